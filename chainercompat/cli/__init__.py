@@ -1,0 +1,47 @@
+"""The `chainercompat` command. Each subcommand is a module with `configure` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from chainercompat import __version__
+from chainercompat.errors import ToolError
+
+COMMANDS = {
+    "migrate": "rewrite Chainer v1 code so that it runs today and prints the same numbers",
+    "rules": "list the migration rules, or explain one",
+    "verify": "compare a program on real Chainer 1.24 with its migrated copy",
+    "run": "execute Chainer v1 code as it is",
+    "convert": "turn a file saved by Chainer v1 into one that stock Chainer loads",
+    "install": "install Chainer into this environment",
+    "doctor": "say whether Chainer works here, and how to cure it",
+    "matrix": "run a command under several Chainer versions",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="chainercompat",
+        description="Make Chainer v1 projects run today and print the same numbers.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    subparsers = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        # Only the chosen command is imported, to start quickly.
+        if arguments[:1] == [name]:
+            command = importlib.import_module(f"{__name__}.{name}")
+            command.configure(subparser)
+    options = parser.parse_args(arguments)
+    try:
+        return int(command.run(options))
+    except ToolError as error:
+        print(f"chainercompat: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("chainercompat: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,1 @@
+"""The tool behind `migrate`: discover, read, analyse, run rules, edit, write, report."""

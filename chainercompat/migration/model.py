@@ -1,0 +1,69 @@
+"""The plain data that the stages of a migration hand to one another."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+class Tier(str, enum.Enum):
+    PLAIN = "plain"
+    SHIM = "shim"
+    MANUAL = "manual"
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    """A place in the file as the user saved it. All three numbers count from 1."""
+
+    line: int
+    column: int
+    cell: int | None = None  # In a notebook, where `line` counts within the cell.
+
+
+@dataclass(frozen=True)
+class Finding:
+    location: Location
+    rule: str
+    message: str
+    tier: Tier
+
+
+@dataclass(frozen=True)
+class Detected:
+    """The major version that a file was written for, and how we know."""
+
+    version: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    chainer: Detected
+    python: Detected
+
+
+@dataclass(frozen=True)
+class Options:
+    target: int = 7
+    plain: bool = False
+    select: frozenset[str] | None = None  # None selects every rule.
+    ignore: frozenset[str] = frozenset()
+    from_chainer: int | None = None
+    from_python: int | None = None
+
+    def enables(self, rule: str) -> bool:
+        return rule not in self.ignore and (self.select is None or rule in self.select)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What migrating one file gives. Nothing has been written yet."""
+
+    data: bytes  # The new content, in the file's own format.
+    text: str  # The same as Python source, with "\n" line ends.
+    lines: tuple[int, ...]  # For each line of `text`, the line of the user's file it came from.
+    findings: tuple[Finding, ...] = ()
+    notes: frozenset[str] = field(default_factory=frozenset)  # Said once, in the summary.
+    renamed: Path | None = None  # Where the file must move, as `async.py` does.
