@@ -7,6 +7,25 @@ from typing import Any
 
 # The module that defines each public name. A module is imported when first used.
 _NAMES: dict[str, tuple[str, ...]] = {
+    "calls": ("call",),
+    "flag": ("AUTO", "Flag", "OFF", "ON", "aggregate_flags"),
+    "mode_functions": (
+        "dropout",
+        "n_step_bigru",
+        "n_step_bilstm",
+        "n_step_birnn",
+        "n_step_gru",
+        "n_step_lstm",
+        "n_step_rnn",
+        "zoneout",
+    ),
+    "volatile": (
+        "Variable",
+        "force_backprop_mode",
+        "no_backprop_mode",
+        "set_volatile",
+        "volatile_of",
+    ),
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 
