@@ -7,6 +7,7 @@ from typing import Any
 
 # The module that defines each public name. A module is imported when first used.
 _NAMES: dict[str, tuple[str, ...]] = {
+    "normalization": ("BatchNormalization", "LayerNormalization", "fixed_batch_normalization"),
     "calls": ("call",),
     "flag": ("AUTO", "Flag", "OFF", "ON", "aggregate_flags"),
     "mode_functions": (
