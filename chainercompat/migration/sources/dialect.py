@@ -1,0 +1,173 @@
+"""What shows that a file runs on only one of Python 2 and Python 3."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from chainercompat.migration.model import Detected
+from chainercompat.migration.sources.changes import PYTHON2_SYNTAX
+from chainercompat.migration.sources.document import Document
+
+_OLD_BUILTINS = {"basestring", "execfile", "raw_input", "unichr", "unicode", "xrange"}
+_OLD_METHODS = {"has_key", "iteritems", "iterkeys", "itervalues"}
+_OLD_MODULES = {
+    *("BaseHTTPServer", "ConfigParser", "Queue", "SocketServer", "StringIO", "Tkinter"),
+    *("__builtin__", "cPickle", "cStringIO", "httplib", "urllib2", "urlparse"),
+}
+_OLD_ITERTOOLS = {"ifilter", "imap", "izip", "izip_longest"}
+_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS)
+_NEW_MODULES = {
+    *("_pickle", "asyncio", "configparser", "dataclasses", "http.client", "http.server"),
+    *("queue", "socketserver", "tkinter", "urllib.error", "urllib.parse", "urllib.request"),
+}
+_NEW_SYNTAX = {
+    ast.AnnAssign: "an annotation",
+    ast.AsyncFunctionDef: "a coroutine",
+    ast.JoinedStr: "an f-string",
+    ast.MatMult: "the @ operator",
+    ast.NamedExpr: "the := operator",
+    ast.Nonlocal: "`nonlocal`",
+    ast.YieldFrom: "`yield from`",
+}
+_VERSION_WORDS = ("PY2", "PY3", "version_info", "python_version")
+_IMPORT_GUARDS = {"AttributeError", "ImportError", "ModuleNotFoundError", "NameError"}
+
+
+def python2_trait(document: Document) -> Detected | None:
+    for finding in document.conversions:
+        if finding.rule == PYTHON2_SYNTAX:
+            return Detected(2, f"Python 2 syntax on line {finding.location.line}")
+    if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
+        return Detected(2, f"an implicit relative import of `{sibling}`")
+    if not any(word in document.text for word in _OLD_WORDS) or _uses_future(document):
+        return None
+    defined = {name for node in ast.walk(document.tree) for name in _names_defined(node)}
+    for node in unconditional_nodes(document.tree):
+        if name := _old_name(node, defined):
+            return Detected(2, f"`{name}` exists only in Python 2")
+    return None
+
+
+def python3_trait(document: Document) -> Detected | None:
+    backported = _uses_future(document)
+    prints = "print_function" not in document.text
+    for node in unconditional_nodes(document.tree):
+        trait = _new_syntax(node, prints) or (None if backported else _new_name(node))
+        if trait:
+            return Detected(3, f"{trait} needs Python 3")
+    return None
+
+
+def is_version_switch(node: ast.AST) -> bool:
+    """Whether this is an `if six.PY2` or a `try: .. except ImportError`, which serve both."""
+    if isinstance(node, (ast.If, ast.IfExp)):
+        return any(word in name for name in _names_in(node.test) for word in _VERSION_WORDS)
+    if not isinstance(node, ast.Try):
+        return False
+    caught = {name for it in node.handlers if it.type for name in _names_in(it.type)}
+    probes = all(isinstance(it, (ast.Import, ast.ImportFrom)) or _is_alias(it) for it in node.body)
+    return bool(node.handlers) and (
+        probes or (len(node.body) == 1 and bool(caught & _IMPORT_GUARDS))
+    )
+
+
+def unconditional_nodes(tree: ast.AST) -> Iterator[ast.AST]:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if not is_version_switch(node):
+            yield node
+            pending += ast.iter_child_nodes(node)
+
+
+def _is_alias(node: ast.stmt) -> bool:
+    return isinstance(node, (ast.Assign, ast.Expr)) and isinstance(node.value, ast.Name)
+
+
+def _names_in(node: ast.AST) -> Iterator[str]:
+    for part in ast.walk(node):
+        if isinstance(part, (ast.Name, ast.Attribute)):
+            yield part.id if isinstance(part, ast.Name) else part.attr
+
+
+def _imported_modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module]
+    return []
+
+
+def _uses_future(document: Document) -> bool:
+    """The `future` package gives either Python the names of the other."""
+    modules = (name for node in document.tree.body for name in _imported_modules(node))
+    return any(name.partition(".")[0] in ("builtins", "future", "past") for name in modules)
+
+
+def _implicit_import(document: Document) -> str | None:
+    if "absolute_import" in document.text or "sys.path" in document.text:
+        return None
+    package = document.path.parent
+    for node in document.tree.body:
+        # A plain `import json` beside a `json.py` may well mean the standard library's.
+        for name in _imported_modules(node) if isinstance(node, ast.ImportFrom) else ():
+            try:
+                sibling = (package / f"{name}.py").read_bytes()
+            except OSError:
+                continue
+            wanted = [alias.name.encode() for alias in getattr(node, "names", ())]
+            if all(b"def " + it in sibling or b"class " + it in sibling for it in wanted):
+                return name
+    return None
+
+
+def _names_defined(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return [node.id]
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return [node.name]
+    if isinstance(node, ast.arg):
+        return [node.arg]
+    if isinstance(node, ast.alias):
+        return [node.asname or node.name]
+    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        return (
+            list(_OLD_BUILTINS)
+            if "compat" in (node.module or "") or node.module == "six.moves"
+            else []
+        )
+    return []
+
+
+def _old_name(node: ast.AST, defined: set[str]) -> str | None:
+    if isinstance(node, ast.Name):
+        return node.id if node.id in _OLD_BUILTINS and node.id not in defined else None
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        name = node.func.attr
+        # `six.iteritems(d)` takes an argument; the method takes none.
+        fits = len(node.args) == (name == "has_key")
+        return name if name in _OLD_METHODS and fits and name not in defined else None
+    if isinstance(node, ast.ImportFrom) and node.module == "itertools":
+        return next((it.name for it in node.names if it.name in _OLD_ITERTOOLS), None)
+    return next((name for name in _imported_modules(node) if name in _OLD_MODULES), None)
+
+
+def _new_syntax(node: ast.AST, prints: bool) -> str | None:
+    if isinstance(node, ast.arguments) and node.kwonlyargs:
+        return "a keyword-only parameter"
+    if getattr(node, "annotation", None) or getattr(node, "returns", None):
+        return "an annotation"
+    if prints and _is_call(node, "print") and getattr(node, "keywords", None):
+        return "a keyword of `print`"
+    return _NEW_SYNTAX.get(type(node))
+
+
+def _new_name(node: ast.AST) -> str | None:
+    if _is_call(node, "super") and not getattr(node, "args", None):
+        return "`super()`"
+    return next((f"`{name}`" for name in _imported_modules(node) if name in _NEW_MODULES), None)
+
+
+def _is_call(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name
