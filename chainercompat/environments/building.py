@@ -1,0 +1,78 @@
+"""Makes one environment."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from chainercompat.environments import host, interpreters, releases
+from chainercompat.environments.processes import call, uv
+from chainercompat.environments.spec import Spec
+
+_LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
+
+
+def build(spec: Spec, folder: Path) -> Path:
+    """Fill the empty `folder`, and return the new environment's Python."""
+    base = interpreters.choose(spec.chainer, spec.python, folder / "python")
+    purpose = f"install Chainer {spec.chainer} on Python {releases.dotted(base.minor)}"
+    root = folder / "venv"
+    python = interpreters.python_in(root)
+    chainer = f"chainer=={spec.chainer}"
+    if base.minor < (3, 6):  # Too old for uv.
+        tool = (f"--python={sys.executable}", f"--from={_LAST_VIRTUALENV_FOR_PYTHON_2}")
+        uv(purpose, "tool", "run", *tool, "virtualenv", f"--python={base.path}", root)
+        pip = (python, "-m", "pip", "install")
+        if spec.requested():
+            call(purpose, *pip, *spec.installer_arguments())
+        call(purpose, *pip, chainer)
+    else:
+        uv(purpose, "venv", "--no-project", f"--python={base.path}", root)
+        if base.minor >= releases.COMMON_PYTHON:
+            # A step of its own, so that the user's pins outrank those of chainercompat.
+            uv(purpose, "pip", "install", f"--python={python}", host.write_wheel(folder))
+        ceilings = _unless_overruled(releases.ceilings(spec.chainer, base.minor), spec.requested())
+        options = uv_install_options(spec.chainer, ceilings, folder)
+        uv(purpose, "pip", "install", f"--python={python}", *options, *spec.installer_arguments())
+    call(f"import Chainer {spec.chainer}", python, "-c", _IMPORT_CHECK)
+    return python
+
+
+# The current folder may hold anything, a numpy.py included.
+_IMPORT_CHECK = "import sys; sys.path = [path for path in sys.path if path]; import chainer"
+
+
+def uv_install_options(release: str, ceilings: dict[str, str], folder: Path) -> list[str]:
+    """What `uv pip install` needs to install `release`. Writes the files it names to `folder`."""
+    chainer = f"chainer=={release}"
+    lists = {
+        "build-constraints": [releases.BUILD_CONSTRAINT],
+        "constraints": [f"{name}<={version}" for name, version in ceilings.items()],
+        # Listing Chainer here sets aside any pin on it in the user's requirements.
+        "overrides": [chainer, *releases.overrides(release)],
+    }
+    # Chainer imports setuptools' pkg_resources without always asking for it.
+    options = [chainer, "setuptools"] if ceilings else [chainer]
+    for option, lines in lists.items():
+        file = folder / f"{option}.txt"
+        file.write_text("\n".join(lines))
+        # uv would split a plain path at its spaces.
+        options.append(f"--{option}={file.as_uri()}")
+    return options
+
+
+def _unless_overruled(ceilings: dict[str, str], requested: Iterable[str]) -> dict[str, str]:
+    """Drop the ceilings that the user's own requirements contradict."""
+    kept = dict(ceilings)
+    for line in requested:
+        try:
+            requirement = Requirement(line)
+        except InvalidRequirement:  # An option, a path or a URL.
+            continue
+        name = requirement.name.lower()
+        if name in kept and kept[name] not in requirement.specifier:
+            del kept[name]
+    return kept

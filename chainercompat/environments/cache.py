@@ -1,0 +1,90 @@
+"""Keeps each environment once it is whole, and never hands out one that is not."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from chainercompat import __version__
+from chainercompat.environments import host, releases
+from chainercompat.environments.spec import Spec
+from chainercompat.errors import ToolError
+
+CACHE_VARIABLE = "CHAINERCOMPAT_CACHE_DIR"
+
+
+@dataclass(frozen=True)
+class Environment:
+    python: Path
+
+    def variables(self) -> dict[str, str]:
+        """This process's variables, as activating the environment would leave them."""
+        scripts = self.python.parent
+        variables = {name: value for name, value in os.environ.items() if name != "PYTHONHOME"}
+        variables["PATH"] = os.pathsep.join([str(scripts), *os.get_exec_path()])
+        variables["VIRTUAL_ENV"] = str(scripts.parent)
+        return variables
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("chainercompat")).absolute()
+
+
+def ensure(spec: Spec, *, rebuild: bool = False) -> Environment:
+    """The environment for `spec`, built now unless it is in the cache."""
+    spec = replace(spec, chainer=releases.resolve(spec.chainer))
+    home = cache_folder() / "environments" / f"{spec.chainer}-{_fingerprint(spec)}"
+    try:
+        if not rebuild and (environment := _finished(home)):
+            return environment
+        home.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{home}.lock"):
+            return (not rebuild and _finished(home)) or _build(spec, home)
+    except OSError as error:
+        raise ToolError(
+            f"cannot write to {cache_folder()}: {error.strerror}; "
+            f"make room there, or name another folder in {CACHE_VARIABLE}"
+        ) from error
+
+
+def _fingerprint(spec: Spec) -> str:
+    requested = spec.requested()
+    # A relative path means something else in another project.
+    relative = any(word.startswith(".") for line in requested for word in line.split())
+    place = os.getcwd() if relative else None
+    facts = (spec.python, requested, place, __version__, host.locations())
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
+
+
+def _finished(home: Path) -> Environment | None:
+    try:
+        python = home / (home / "ready").read_text()
+    except FileNotFoundError:
+        return None
+    # The interpreter that it links to may have been uninstalled since.
+    return Environment(python) if python.is_file() else None
+
+
+def _build(spec: Spec, home: Path) -> Environment:
+    from chainercompat.environments.building import build
+
+    (home / "ready").unlink(missing_ok=True)
+    shutil.rmtree(home, ignore_errors=True)
+    home.mkdir(exist_ok=True)
+    # A fresh name, in case the installer of a killed run is still writing to the last one.
+    folder = Path(tempfile.mkdtemp(prefix="build-", dir=home))
+    try:
+        python = build(spec, folder)
+        (folder / "ready").write_text(str(python.relative_to(home)))
+        (folder / "ready").replace(home / "ready")
+    except BaseException:
+        shutil.rmtree(home, ignore_errors=True)
+        raise
+    return Environment(python)

@@ -1,0 +1,63 @@
+"""Chainer's releases, and the stack that each needs."""
+
+from __future__ import annotations
+
+import re
+
+from chainercompat.errors import ToolError
+
+PythonVersion = tuple[int, int]
+
+#: The last release of each major version.
+RELEASES = ("1.24.0", "2.1.0", "3.5.0", "4.5.0", "5.4.0", "6.7.0", "7.8.1")
+LATEST = RELEASES[-1]
+NEWEST_PYTHON = (3, 14)
+#: The oldest Python that runs chainercompat, and the newest that runs every release.
+COMMON_PYTHON = (3, 9)
+
+#: Chainer's setup.py imports pkg_resources, which later setuptools lack.
+BUILD_CONSTRAINT = "setuptools<81"
+
+
+def resolve(version: str) -> str:
+    """The release meant by `7`, `7.8` or `7.8.1`."""
+    if not re.fullmatch(r"[1-7](\.\d+){0,3}", version):
+        raise ToolError(f"unknown Chainer version {version!r}; try one of {', '.join(RELEASES)}")
+    for release in RELEASES:
+        if f"{release}.".startswith(f"{version}."):
+            return release
+    return version if version.count(".") > 1 else f"{version}.0"
+
+
+def major(release: str) -> int:
+    return int(release.partition(".")[0])
+
+
+def check_python(release: str, python: PythonVersion) -> None:
+    """Refuse a pair that is known not to work."""
+    newest = COMMON_PYTHON if major(release) < 3 else (3, 11)
+    if release != LATEST and python > newest:
+        raise ToolError(
+            f"Chainer {release} does not run on Python {dotted(python)}; "
+            f"use Python {dotted(COMMON_PYTHON)}, or Chainer {LATEST}"
+        )
+    if major(release) >= 7 and python < (3, 5):
+        raise ToolError(f"Chainer {release} needs Python 3; 6.7.0 is the last for Python 2")
+
+
+def ceilings(release: str, python: PythonVersion) -> dict[str, str]:
+    """The newest version that works, for each package that has since broken this release."""
+    if release == LATEST and python >= COMMON_PYTHON:
+        return {}
+    numpy = "1.19.5" if python <= COMMON_PYTHON else "1.23.5"
+    return {"numpy": numpy, "protobuf": "3.20.3", "setuptools": "73.0.1"}
+
+
+def overrides(release: str) -> list[str]:
+    """Requirements that replace Chainer's own."""
+    # Chainer 6 pins a typing-extensions that Python 3.9 cannot import.
+    return ["typing-extensions>=3.7.4"] if major(release) == 6 else []
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

@@ -1,0 +1,112 @@
+"""What breaks in Chainer 7.8.1, on which stack, and the edits that cure it.
+
+An edit maps a regular expression to its replacement, in which `_repair` is the module `helpers`.
+Edits keep the lines where they are, so that tracebacks still quote the right ones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from chainercompat.repairs.conditions import (
+    at_least,
+    forkserver_replaced_fork,
+    numpy_2,
+    old_build_tools_are_gone,
+)
+
+
+class Repair(NamedTuple):
+    name: str
+    modules: tuple[str, ...]
+    needed: Callable[[], bool]
+    edits: dict[str, str]
+
+
+REPAIRS = (
+    Repair(
+        "environment-check",
+        ("_environment_check",),
+        old_build_tools_are_gone,
+        {
+            r"^import (numpy\.distutils\.system_info|pkg_resources)$": "",
+            r"^    _check_(osx_numpy_backend|optional_dependencies)\(\)$": "",
+        },
+    ),
+    Repair(
+        "test-requirements",
+        ("testing.helper", "testing.doctest_helper"),
+        old_build_tools_are_gone,
+        {
+            r"^(import pkg_resources|    ws = pkg_resources\.WorkingSet\(\))$": "",
+            r"\bws\.require\(": "_repair.require(",
+            r"pkg_resources\.ResolutionError": "ImportError",
+        },
+    ),
+    Repair(
+        "as-strided",
+        ("functions.array.as_strided",),
+        numpy_2,
+        {
+            r"np\.sctypes\['int'\]": "(np.int8, np.int16, np.int32, np.int64)",
+            r"np\.sctypes\['float'\]": "(np.float16, np.float32, np.float64, np.longdouble)",
+        },
+    ),
+    Repair(
+        "resize-images",
+        ("functions.array.resize_images",),
+        lambda: at_least("numpy", 1, 24),
+        {r"\bnumpy\.float\b": "float"},
+    ),
+    Repair("categorical", ("distributions.categorical",), numpy_2, {r"\[mg \+ ": "[list(mg) + "}),
+    Repair(
+        "sparse-float16",
+        ("functions.math.sparse_matmul",),
+        lambda: at_least("scipy", 1, 11),
+        {r"(?<=coo_matrix\(\()A_data": "_repair.at_least_float32(A_data)"},
+    ),
+    Repair(
+        "debug-print",
+        ("variable",),
+        numpy_2,
+        {r"getattr\(array, 'device', 'CPU'\)": r"'CPU' if xp is numpy else \g<0>"},
+    ),
+    Repair(
+        "hdf5-strings",
+        ("serializers.hdf5",),
+        lambda: at_least("h5py", 3),
+        {r"(return |type\(value\)\()numpy\.asarray\(dataset\)": r"\1_repair.read(dataset, value)"},
+    ),
+    Repair(
+        "caffe-protobuf",
+        ("links.caffe.protobuf3.caffe_pb2",),
+        lambda: at_least("google.protobuf", 4),
+        {r"(?s)\A.*?serialized_pb=_b\(('[^\n]*')\).*": r"_repair.define_messages(globals(), b\1)"},
+    ),
+    Repair(
+        "summary-precision",
+        ("reporter",),
+        numpy_2,
+        {
+            r"self\._x \+= weight \* value$": (
+                r"value, weight = _repair.widen(value), _repair.widen(weight); \g<0>"
+            )
+        },
+    ),
+    Repair(
+        "scalar-settings",
+        (
+            "functions.normalization.layer_normalization",
+            "functions.normalization.local_response_normalization",
+        ),
+        numpy_2,
+        {r"(self\.(eps|k|alpha|beta) = )\2$": r"\1float(\2)"},
+    ),
+    Repair(
+        "fork-workers",
+        ("iterators.multiprocess_iterator", "training.extensions.snapshot_writers"),
+        forkserver_replaced_fork,
+        {r"multiprocessing\.(?=(Pool|Process|JoinableQueue)\()": "_repair.process_context()."},
+    ),
+)
