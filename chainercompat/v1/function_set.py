@@ -25,7 +25,7 @@ class FunctionSet(chainer.Chain):
                 replaced.name = None
             value.name = name
             self._children.add(name)
-            vars(self)[name] = value
+            self.__dict__[name] = value
         else:
             super().__setattr__(name, value)
 
