@@ -1,0 +1,138 @@
+"""`chainercompat migrate`."""
+
+from __future__ import annotations
+
+import argparse
+import functools
+import gc
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from chainercompat.cli.terminal import print_styled, with_progress
+from chainercompat.errors import ToolError
+from chainercompat.migration.model import Tier
+from chainercompat.migration.pipeline import Migration
+from chainercompat.migration.report.machine import annotations as github_annotations
+from chainercompat.migration.report.machine import as_json
+from chainercompat.migration.report.patch import patch_lines
+from chainercompat.migration.report.text import describe_error, report_lines
+from chainercompat.migration.results import Mode, Results
+from chainercompat.migration.settings import CHOICES, LISTS
+
+DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 all is well, 1 work remains, 2 an error."
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders to migrate")
+    parser.add_argument(
+        "--format", choices=["text", "json", "github"], default="text", help="of the report"
+    )
+
+    add = parser.add_argument_group("instead of rewriting in place").add_argument
+    add("--diff", action="store_true", help="print a patch; the report goes to stderr")
+    add("--check", action="store_true", help="exit with 1 if anything would change")
+    add("--out", type=Path, metavar="DIR", help="write a migrated copy into a new folder")
+    add("--undo", action="store_true", help="put the originals back")
+
+    add = parser.add_argument_group("settings, also read from [tool.chainercompat]").add_argument
+    add("--target", type=int, choices=CHOICES["target"], help="Chainer to write for (default: 7)")
+    add("--plain", action="store_true", default=None, help="never import chainercompat")
+    names: dict[str, Any] = {"action": "extend", "type": _split, "metavar": "RULE,.."}
+    add("--select", **names, help="apply only these rules or topics")
+    add("--ignore", **names, help="leave out these rules or topics")
+    add("--exclude", action="append", metavar="GLOB", help="leave matching paths alone")
+    add("--from", type=int, choices=CHOICES["from"], metavar="N", help="the source's Chainer")
+    add("--from-python", type=int, choices=CHOICES["from-python"], help="the source's Python")
+
+
+def run(options: argparse.Namespace) -> int:
+    if sum(map(bool, (options.diff or options.check, options.out, options.undo))) > 1:
+        raise ToolError("--out and --undo go neither with each other nor with --diff or --check")
+    # Every syntax tree lives to the end, so collecting, now or at exit, would only cost time.
+    gc.disable()
+    try:
+        results = _migrate(options)
+    except OSError as error:
+        raise ToolError(f"{error}. No file is half written: cure that, and run again") from error
+    finally:
+        gc.freeze()
+        gc.enable()
+    try:
+        _report(results, options)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if results.failed:
+        return 2
+    return 1 if results.findings(Tier.MANUAL) or (options.check and results.changed) else 0
+
+
+def _split(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",")]
+
+
+def _flags(options: argparse.Namespace) -> dict[str, Any]:
+    return {key: getattr(options, key.replace("-", "_")) for key in (*CHOICES, *LISTS)}
+
+
+def _migrate(options: argparse.Namespace) -> Results:
+    progress = functools.partial(with_progress, description="Migrating")
+    migration = Migration(options.paths, _flags(options), progress)
+    if options.undo:
+        return migration.undo()
+    if options.out:
+        return migration.write_copy(options.out)
+    return migration.preview() if options.diff or options.check else migration.write()
+
+
+def _report(results: Results, options: argparse.Namespace) -> None:
+    if options.diff:
+        _print_patch(results)
+    errors = ([("error: ", "bold red"), (describe_error(file), "")] for file in results.failed)
+    print_styled(errors, sys.stderr)
+    stream = sys.stderr if options.diff else sys.stdout
+    if options.format == "json":
+        print(as_json(results), file=stream)
+    elif options.format == "github":
+        print_styled(([(line, "")] for line in github_annotations(results)), stream)
+    else:
+        print_styled(report_lines(results, _next_step(results, options)), stream)
+    sys.stdout.flush()
+
+
+def _print_patch(results: Results) -> None:
+    if sys.stdout.isatty():
+        text = b"".join(patch_lines(results)).decode(errors="replace").expandtabs()
+        lines = ([(line, DIFF_STYLES.get(line[:1], ""))] for line in text.splitlines())
+        print_styled(lines, sys.stdout)
+    else:
+        sys.stdout.buffer.writelines(patch_lines(results))
+    sys.stdout.flush()
+
+
+def _next_step(results: Results, options: argparse.Namespace) -> str | None:
+    if results.mode is Mode.UNDO:
+        return None
+    paths = [str(options.out)] if options.out else options.paths
+    again = shlex.join(["chainercompat", "migrate", *paths, *_settings_as_typed(options)])
+    if results.failed:
+        return f"mend the errors, then run: {again}"
+    if results.mode is Mode.PREVIEW and results.changed:
+        return again
+    if results.findings(Tier.MANUAL):
+        return f"mend the places above, then run: {again} --check"
+    if not results.changed:
+        return None
+    folder = paths[0] if os.path.isdir(paths[0]) else os.path.dirname(paths[0]) or "."
+    return f"chainercompat verify {shlex.quote(folder)} -- python YOUR_SCRIPT.py"
+
+
+def _settings_as_typed(options: argparse.Namespace) -> Iterator[str]:
+    for key, value in _flags(options).items():
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None:
+                yield f"--{key}" if each is True else f"--{key}={each}"

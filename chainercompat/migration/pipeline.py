@@ -1,0 +1,109 @@
+"""A whole migration: find the projects, plan every file, then write."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from chainercompat.migration.model import Options
+from chainercompat.migration.planning import Scope, plan_project
+from chainercompat.migration.project import Project
+from chainercompat.migration.results import FileResult, Mode, Results
+from chainercompat.migration.settings import load_settings
+from chainercompat.migration.store.journal import Journal
+from chainercompat.migration.store.originals import find_originals
+from chainercompat.migration.store.undo import restore
+from chainercompat.migration.tree.copying import Copy
+from chainercompat.migration.tree.discovery import discover
+from chainercompat.migration.tree.roots import find_roots
+from chainercompat.migration.tree.selection import Selection
+
+Progress = Callable[[Sequence[Path]], Iterable[Path]]
+
+
+class Migration:
+    """`flags` override `[tool.chainercompat]` and have its keys. `progress` wraps the main loop."""
+
+    def __init__(
+        self,
+        paths: Sequence[str | Path],
+        flags: Mapping[str, Any] | None = None,
+        progress: Progress = iter,
+    ) -> None:
+        names = [os.fspath(path) for path in paths]
+        self._missing = [name for name in names if not os.path.exists(name)]
+        self._selection = Selection(name for name in names if name not in self._missing)
+        self._progress = progress
+        self._scopes = [
+            Scope(root, self._selection, load_settings(root, flags or {}))
+            for root in find_roots(self._selection.paths)
+        ]
+
+    def preview(self) -> Results:
+        results = self._begin(Mode.PREVIEW)
+        for scope in self._scopes:
+            self._plan(scope, results)
+        return results
+
+    def write(self) -> Results:
+        results = self._begin(Mode.WRITE)
+        for scope in self._scopes:
+            journal = Journal(scope.root, scope.settings.options)
+            resumed = {edit.destination for edit in journal.resume(scope.__contains__)}
+            project, files = self._plan(scope, results)
+            edits = [file.edit for file in files if file.edit]
+            if edits:
+                _mark(files, journal.commit(edits, project.engine.origins, project.survey.stores))
+            for file in files:
+                file.changed |= file.path in resumed
+        return results
+
+    def write_copy(self, out: Path) -> Results:
+        """Leaves the source alone. The copy gets a record and originals of its own."""
+        if not self._scopes:
+            return self._begin(Mode.WRITE)
+        copy = Copy(self._selection, out)
+        results = replace(self.preview(), mode=Mode.WRITE)
+        files = results.files
+        origins = {copy.place_of(file.path): file.origin for file in files if file.origin}
+        edits = [replace(file.edit, path=copy.place_of(file.path)) for file in files if file.edit]
+        with copy.making():
+            failures = Journal(copy.out, Options()).commit(edits, origins, ()) if origins else {}
+        for file in files:
+            if file.edit and copy.place_of(file.path) in failures:
+                file.fail(failures[copy.place_of(file.path)])
+        return results
+
+    def undo(self) -> Results:
+        results = self._begin(Mode.UNDO)
+        for scope in self._scopes:
+            stores = discover(scope.root, scope.named).stores
+            originals = [each for each in find_originals(stores) if each.current in scope]
+            files = [
+                FileResult(each.path, self._selection.spell(each.current), changed=True)
+                for each in originals
+            ]
+            if originals:
+                _mark(files, restore(originals, stores))
+            results.files += files
+        return results
+
+    def _begin(self, mode: Mode) -> Results:
+        cause = "no such file or folder"
+        return Results(mode, [FileResult(Path(name), name, error=cause) for name in self._missing])
+
+    def _plan(self, scope: Scope, results: Results) -> tuple[Project, list[FileResult]]:
+        project = Project(scope.root, scope.settings.options, scope.named)
+        first = len(results.files)
+        paths = [path for path in sorted(project.survey.files) if path in scope]
+        plan_project(project, scope, self._progress(paths), results)
+        return project, results.files[first:]
+
+
+def _mark(files: Iterable[FileResult], failures: Mapping[Path, str]) -> None:
+    for file in files:
+        if file.path in failures:
+            file.fail(failures[file.path])

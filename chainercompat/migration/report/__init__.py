@@ -1,0 +1,1 @@
+"""The results of a migration, written out for people and for programs."""

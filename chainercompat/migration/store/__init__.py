@@ -1,0 +1,1 @@
+"""Changing files safely, and what `.chainercompat/` remembers about it."""

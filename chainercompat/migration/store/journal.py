@@ -1,0 +1,118 @@
+"""Applies a run's edits as one plan, which the next run finishes if this one is cut short.
+
+Planning again would not do: a half-migrated project need not yield the facts that the whole did.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from chainercompat.migration.model import Options, Origin
+from chainercompat.migration.store.originals import Original, find_originals
+from chainercompat.migration.store.record import STORE, Record
+from chainercompat.migration.store.writing import (
+    Conflict,
+    digest,
+    remove_leftovers,
+    require_vacant,
+    write_atomically,
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path
+    before: bytes
+    after: bytes
+    new_name: str
+
+    @property
+    def destination(self) -> Path:
+        return self.path.with_name(self.new_name)
+
+    def apply(self) -> None:
+        """Can be repeated after being stopped at any point."""
+        if self.destination != self.path:
+            require_vacant(self.destination)
+        if self.path.read_bytes() != self.after:
+            write_atomically(self.path, self.after, like=self.path, replacing=digest(self.before))
+        if self.destination != self.path:
+            self.path.rename(self.destination)
+
+
+class Journal:
+    def __init__(self, root: Path, options: Options) -> None:
+        self._root = root
+        self._file = plan_file(root)
+        self._options = json.dumps(asdict(options), default=sorted)
+
+    def commit(
+        self, edits: Sequence[Edit], origins: Mapping[Path, Origin], stores: Iterable[Path]
+    ) -> dict[Path, str]:
+        """Saves the record, the originals and the plan, then edits. Returns why any edit failed."""
+        moved = {edit.destination: origins[edit.path] for edit in edits}
+        Record(self._root).add({**moved, **origins}, migrated=moved)
+        kept = {original.current: original for original in find_originals(stores)}
+        for edit in edits:
+            original = kept.get(edit.path) or Original.keep(self._root, edit.path, edit.before)
+            original.note_edit(edit.before, edit.after, edit.new_name)
+        self._save(edits)
+        failures = {}
+        for edit in edits:
+            try:
+                edit.apply()
+            except Conflict as conflict:
+                failures[edit.path] = str(conflict)
+            except OSError as error:
+                failures[edit.path] = f"cannot write the file: {error.strerror}"
+        if not failures:
+            self._file.unlink(missing_ok=True)
+        return failures
+
+    def resume(self, wanted: Callable[[Path], bool]) -> list[Edit]:
+        """Applies what is left of a plan made with the same options, and returns that."""
+        applied = []
+        plan = self._load()
+        edits = [edit for edit in plan if wanted(edit.path)]
+        for edit in edits:
+            # A file that cannot take its edit is planned afresh, and any error is reported then.
+            with suppress(OSError, Conflict):
+                remove_leftovers(edit.path)
+                if edit.path.read_bytes() != edit.after or edit.destination != edit.path:
+                    edit.apply()
+                    applied.append(edit)
+        if plan and edits == plan:
+            self._file.unlink(missing_ok=True)
+        return applied
+
+    def _save(self, edits: Sequence[Edit]) -> None:
+        # Latin-1 carries any bytes through JSON.
+        rows = [
+            (
+                os.path.relpath(edit.path, self._root),
+                edit.before.decode("latin-1"),
+                edit.after.decode("latin-1"),
+                edit.new_name,
+            )
+            for edit in edits
+        ]
+        write_atomically(self._file, json.dumps({self._options: rows}).encode())
+
+    def _load(self) -> list[Edit]:
+        try:
+            rows = json.loads(self._file.read_bytes())[self._options]
+        except (OSError, ValueError, KeyError):
+            return []
+        return [
+            Edit((self._root / name).resolve(), old.encode("latin-1"), new.encode("latin-1"), moved)
+            for name, old, new, moved in rows
+        ]
+
+
+def plan_file(root: Path) -> Path:
+    return root / STORE / "plan.json"

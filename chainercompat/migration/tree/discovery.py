@@ -1,0 +1,119 @@
+"""Lists a project's Python files, and says what it passed over."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chainercompat.migration.store.record import STORE
+from chainercompat.migration.tree.gitignore import Ignores
+
+SUFFIXES = (".py", ".pyw", ".ipynb")
+SHEBANG = re.compile(rb"#![^\r\n]*\b(python|pypy)")
+# Folders of tools, which hold nothing that the user wrote.
+HOUSEKEEPING = {".git", ".hg", ".svn", ".ipynb_checkpoints", "__pycache__", "__MACOSX", STORE}
+INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", ".nox"}
+# A folder with more files than this that lack a suffix holds data, and they are not opened.
+MOST_SCRIPTS = 1000
+
+
+@dataclass
+class Survey:
+    files: set[Path] = field(default_factory=set)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    stores: set[Path] = field(default_factory=set)  # The folders that have a `.chainercompat/`.
+
+
+def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
+    """Surveys `root`. The `named` paths count even where they would have been skipped."""
+    survey = Survey(stores={folder for folder in root.parents if (folder / STORE).is_dir()})
+    visited: set[Path] = set()
+    for path in (root, *named):
+        survey.skipped.pop(path, None)
+        if path.is_dir():
+            _walk(path, survey, visited)
+        elif path.is_file() and (path.name.endswith(SUFFIXES) or _has_shebang(path)):
+            survey.files.add(path)
+        else:
+            survey.skipped[path] = "not a Python file"
+    return survey
+
+
+def is_environment(folder: Path) -> bool:
+    signs = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py", "Scripts/activate_this.py")
+    return any(os.path.exists(folder / sign) for sign in signs)
+
+
+def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
+    waiting = [] if top in visited else [(top, Ignores.above(top))]
+    while waiting:
+        folder, ignores = waiting.pop()
+        visited.add(folder)
+        try:
+            entries = _candidates(folder)
+        except OSError as error:
+            survey.unreadable[folder] = f"cannot list the folder: {error.strerror}"
+            continue
+        ignores = ignores.entering(folder)
+        for entry in entries:
+            path, is_folder = folder / entry.name, os.path.isdir(entry)
+            if entry.name == STORE:
+                survey.stores.add(folder)
+            if entry.name in HOUSEKEEPING or path in visited:
+                continue
+            if not (is_folder or entry.name.endswith(SUFFIXES) or _has_shebang(path)):
+                continue
+            reason = _reason_to_skip(path, is_folder, ignores)
+            if reason:
+                survey.skipped[path] = reason
+            elif is_folder:
+                waiting.append((path, ignores))
+            else:
+                survey.files.add(path)
+
+
+def _candidates(folder: Path) -> list[os.DirEntry[str]]:
+    """The entries worth a closer look, chosen without a system call for each."""
+    likely, bare = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(SUFFIXES) or entry.is_dir(follow_symlinks=False):
+                likely.append(entry)
+            elif "." not in entry.name and len(bare) <= MOST_SCRIPTS:
+                bare.append(entry)
+    return likely + bare if len(bare) <= MOST_SCRIPTS else likely
+
+
+def _has_shebang(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(SHEBANG.match(file.read(200)))
+    except OSError:
+        return False
+
+
+def _reason_to_skip(path: Path, is_folder: bool, ignores: Ignores) -> str | None:
+    if path.is_symlink():
+        return "a symbolic link"
+    if not is_folder:
+        if not path.is_file() or path.name.startswith("._"):  # macOS keeps metadata in `._name`.
+            return "not a Python file"
+    elif is_environment(path):
+        return "a virtual environment"
+    elif path.name in INSTALLED:
+        return "installed packages"
+    elif path.name in ("build", "dist") and not os.path.exists(path / "__init__.py"):
+        return "build output"
+    elif path.name in ("chainer", "cupy") and _is_chainer(path.with_name("chainer")):
+        return "a copy of Chainer"
+    return "ignored by git" if ignores.match(path, is_folder) else None
+
+
+def _is_chainer(folder: Path) -> bool:
+    return all(os.path.exists(folder / name) for name in ("__init__.py", "variable.py"))
