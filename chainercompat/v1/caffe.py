@@ -54,6 +54,8 @@ class CaffeFunction(stock.CaffeFunction):
             # v1 drew weights before it overwrote them, and every later draw depends on that.
             numpy.random.set_state(random_state)
             numpy.random.normal(size=self[layer.name].W.size)
+            for param in self[layer.name].params():
+                param.initializer = None  # It holds the file's blob, which cannot be pickled.
 
     def _add_batch_normalization(self, layer: Any) -> None:
         settings = layer.batch_norm_param

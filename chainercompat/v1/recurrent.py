@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import chainer
+import chainer.functions as F
 import chainer.links as L
 
+from chainercompat.v1.bidirectional import both_ways
 from chainercompat.v1.initializers import get_initializer
 
 
@@ -95,33 +98,40 @@ class _TwoStates(_NStep):
         return self._run(train, hx, cx, xs)
 
 
+class _Bidirectional(chainer.ChainList):
+    def rnn(self, n_layers: int, ratio: float, *args: Any) -> Any:
+        if n_layers > 1 and ratio and chainer.config.train:
+            return both_ways(self._one_way, n_layers, ratio, *args)
+        return super().rnn(n_layers, ratio, *args)
+
+
 class NStepLSTM(_TwoStates, L.NStepLSTM):
     pass
 
 
-class NStepBiLSTM(_TwoStates, L.NStepBiLSTM):
-    pass
+class NStepBiLSTM(_TwoStates, _Bidirectional, L.NStepBiLSTM):
+    _one_way = staticmethod(F.n_step_lstm)
 
 
 class NStepGRU(_OneState, L.NStepGRU):
     pass
 
 
-class NStepBiGRU(_OneState, L.NStepBiGRU):
-    pass
+class NStepBiGRU(_OneState, _Bidirectional, L.NStepBiGRU):
+    _one_way = staticmethod(F.n_step_gru)
 
 
 class NStepRNNTanh(_OneState, L.NStepRNNTanh):
     pass
 
 
-class NStepBiRNNTanh(_OneState, L.NStepBiRNNTanh):
-    pass
+class NStepBiRNNTanh(_OneState, _Bidirectional, L.NStepBiRNNTanh):
+    _one_way = staticmethod(F.n_step_rnn)
 
 
 class NStepRNNReLU(_OneState, L.NStepRNNReLU):
     pass
 
 
-class NStepBiRNNReLU(_OneState, L.NStepBiRNNReLU):
-    pass
+class NStepBiRNNReLU(_OneState, _Bidirectional, L.NStepBiRNNReLU):
+    _one_way = staticmethod(partial(F.n_step_rnn, activation="relu"))
