@@ -98,6 +98,10 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "set_volatile",
         "volatile_of",
     ),
+    "variables": ("hash_variables_by_identity", "len_of", "matmul", "str_of"),
+    "gradients": ("ceil", "clip", "elu", "floor", "leaky_relu", "normalize"),
+    "backprop": ("backward",),
+    "functions": ("functions",),
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 
@@ -108,7 +112,7 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = importlib.import_module(f"{__name__}.{_MODULE_OF[name]}")
-    value = globals()[name] = getattr(module, name)
+    value = globals()[name] = module if name == "functions" else getattr(module, name)
     return value
 
 

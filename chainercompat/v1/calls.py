@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 from collections.abc import Callable
@@ -87,25 +88,30 @@ def _call_link(
     options = dict(**dict(zip(names, values)), **kwargs)
     flag = options.pop(signature.flag, signature.default)
     if flag is None and signature.default is None:
-        train = bool(getattr(link, "train", True))
-    else:
-        train = bool(flag) == (signature.flag == "train")
-    with chainer.using_config("train", train):
-        if "volatile" in signature.later and options.pop("volatile", False) == ON:
-            with chainer.no_backprop_mode():
-                return callee(*args[: signature.position], **options)
+        flag = not getattr(link, "train", True)
+    if _takes(method, signature.flag):  # One of our links, where no flag would mean the config.
+        return callee(*args[: signature.position], **options, **{signature.flag: bool(flag)})
+
+    volatile = "volatile" in signature.later and options.pop("volatile", False) == ON
+    backprop = chainer.no_backprop_mode() if volatile else contextlib.nullcontext()
+    with chainer.using_config("train", bool(flag) == (signature.flag == "train")), backprop:
         return callee(*args[: signature.position], **options)
 
 
 @functools.cache
 def _signature_of(link_class: type, method: Callable[..., Any]) -> _Signature | None:
-    """None if the method never took a mode, is the user's own, or still takes it."""
+    """None if the method never took a mode, or is the user's own."""
     if getattr(method, "__module__", "").partition(".")[0] not in ("chainer", "chainercompat"):
         return None
     for base in filter(_is_stock, link_class.__mro__):
         if signature := _SIGNATURES.get((base.__name__, method.__name__)):
-            return None if signature.flag in inspect.signature(method).parameters else signature
+            return signature
     return None
+
+
+@functools.cache
+def _takes(method: Callable[..., Any], parameter: str) -> bool:
+    return parameter in inspect.signature(method).parameters
 
 
 def _is_stock(definition: Any) -> bool:

@@ -1,0 +1,49 @@
+"""`Variable.backward`, leaving `.grad` as v1 left it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import chainer
+
+
+def backward(y: Any, retain_grad: bool = False) -> None:
+    """`y.backward()`, after which `y` keeps its gradient.
+
+    The gradient of an input or parameter is added into the array that it already has, so a saved
+    reference sees it, and is always writable.
+    """
+    if y.creator is None:
+        return
+    if y.grad is None and y.size == 1:
+        y.grad = chainer.cuda.get_array_module(y.data).ones_like(y.data)
+    root_grad = y.grad
+    leaves = [(leaf, leaf.grad) for leaf in _leaves(y)]
+    y.backward(retain_grad)
+    y.grad = root_grad
+    for leaf, earlier in leaves:
+        if leaf.grad is earlier:
+            continue
+        if earlier is None or not _is_writable(earlier):
+            leaf.grad = leaf.grad.copy()
+        else:
+            earlier[...] = leaf.grad
+            leaf.grad = earlier
+
+
+def _is_writable(array: Any) -> bool:
+    return getattr(array.flags, "writeable", True)  # CuPy has no read-only arrays.
+
+
+def _leaves(y: Any) -> Iterator[Any]:
+    seen, pending = set(), [y.node]
+    while pending:
+        node = pending.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        if node.creator is not None:
+            pending.extend(node.creator.inputs)
+        elif (leaf := node._variable()) is not None:
+            yield leaf
