@@ -1,0 +1,7 @@
+"""Python 2's meaning, for the places where it is known only at run time."""
+
+from chainercompat.py2 import random
+from chainercompat.py2.arithmetic import cmp, div, idiv, round
+from chainercompat.py2.text import decode
+
+__all__ = ["cmp", "decode", "div", "idiv", "random", "round"]
