@@ -19,13 +19,13 @@ _NOT_PASSED_ON = ("ndim", "use_cudnn")
 
 class _Regular(Builtin):
     _function: ClassVar[Callable[..., Any]]
-    __signature__: ClassVar[inspect.Signature]
+    _signature: ClassVar[inspect.Signature]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        vars(self).update(self.__signature__.bind(*args, **kwargs).arguments)
+        self.__dict__.update(self._signature.bind(*args, **kwargs).arguments)
 
     def _compute(self, *inputs: Any) -> Any:
-        names = [name for name in self.__signature__.parameters if name not in _NOT_PASSED_ON]
+        names = [name for name in self._signature.parameters if name not in _NOT_PASSED_ON]
         return type(self)._function(*inputs, **{name: getattr(self, name) for name in names})
 
 
@@ -47,7 +47,7 @@ def _define(
     parameters = [inspect.Parameter(key, kind, default=value) for key, value in settings.items()]
     members = {key: value for key, value in settings.items() if value is not _REQUIRED}
     members.update(
-        __module__=__package__, __signature__=inspect.Signature(parameters), _function=function
+        __module__=__package__, _signature=inspect.Signature(parameters), _function=function
     )
     CLASSES[name] = type(name, (base,), members)
 
