@@ -58,14 +58,25 @@ class Notebook:
         for cell, masked in zip(self.cells, sources):
             source = self._mask.remove(masked)
             if source != _normalized(cell.source):
-                source = source[:-1].replace("\n", "\r\n" if "\r\n" in cell.source else "\n")
-                pieces += [self._json[done : cell.span[0]], cell.literal_for(source)]
+                literal = cell.literal_for(_as_saved(source, cell.source))
+                pieces += [self._json[done : cell.span[0]], literal]
                 done = cell.span[1]
         return ("".join(pieces) + self._json[done:]).encode(errors="backslashreplace")
 
 
 def _normalized(source: str) -> str:
-    return re.sub(r"\r\n?", "\n", source) + "\n"
+    text = re.sub(r"\r\n?", "\n", source) + "\n"
+    return re.sub(f"(?m)^{_margin(source)}", "", text)
+
+
+def _as_saved(text: str, old_source: str) -> str:
+    source = re.sub(r"(?m)^(?=.)", _margin(old_source), text[:-1])
+    return source.replace("\n", "\r\n") if "\r\n" in old_source else source
+
+
+def _margin(source: str) -> str:
+    """IPython lets a whole cell be indented as its first line is."""
+    return source[: len(source) - len(source.lstrip(" \t"))]
 
 
 def _kernel_version(metadata: Any) -> int | None:

@@ -39,6 +39,7 @@ def modernize(text: str) -> Modern:
 
 
 def parse(text: str) -> ast.Module:
+    limits.check_chains(text)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -1,0 +1,65 @@
+import pytest
+
+from chainercompat.migration.language import detect
+from chainercompat.migration.sources import read
+from support.forms import notebook
+from support.oracle import write_files
+
+
+@pytest.fixture
+def detected(tmp_path):
+    def detected(files):
+        write_files(tmp_path, files)
+        return detect([read(tmp_path / name) for name in files], tmp_path)
+
+    return lambda files: detected(files)[tmp_path / next(iter(files))]
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("print 'a'", "Python 2 syntax on line 1"),
+        ("#!/usr/bin/python3\nprint >>f, 'a'", "Python 2 syntax on line 2"),
+        ("for i in xrange(3): pass", "`xrange`"),
+        ("import cPickle", "`cPickle`"),
+        ("from __future__ import print_function\nprint(d.iteritems(), end='')", "`iteritems`"),
+        ("#!/usr/bin/env python2.7\n", "python2"),
+    ],
+)
+def test_python2_is_detected_with_its_reason(detected, source, reason):
+    found = detected({"a.py": source})
+    assert found.version == 2
+    assert reason in found.reason
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x = 1 / 2  # xrange",
+        "from six.moves import xrange, cPickle\nxrange(3)\nsix.iteritems(d)",
+        "from past.builtins import *\nxrange(3)",
+        "try:\n  import cPickle\nexcept ImportError:\n  import pickle",
+        "text = unicode if six.PY2 else str",
+        "if sys.version_info[0] < 3:\n  range = xrange",
+        "f'{unicode}'",
+        "f(async=True)",
+    ],
+)
+def test_code_that_runs_on_python3_is_python3(detected, source):
+    assert detected({"a.py": source}).version == 3
+
+
+@pytest.mark.parametrize(
+    ("files", "version"),
+    [
+        ({"net.py": "", "train.py": "print 1"}, 2),
+        ({"net.py": "print(1, end='')", "train.py": "print 1"}, 3),
+        ({"new/net.py": "", "new/a.py": "super().f()", "b.py": "print 1", "c.py": "print 1"}, 3),
+        ({"net.py": "", "setup.py": "['Programming Language :: Python :: 2.7']"}, 2),
+        ({"a.ipynb": notebook(["1 / 2"], kernel="python2")}, 2),
+        ({"a.ipynb": notebook(["1 / 2"], kernel="python3"), "b.py": "print 1"}, 3),
+        ({"p/net.py": "class Net: pass", "p/__init__.py": "from net import Net"}, 2),
+    ],
+)
+def test_a_file_without_evidence_follows_its_project(detected, files, version):
+    assert detected(files).version == version
