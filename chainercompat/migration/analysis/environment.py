@@ -1,0 +1,52 @@
+"""What the local names hold at one point of a function, with a trail to undo a branch."""
+
+from __future__ import annotations
+
+from chainercompat.migration.analysis.values import NOTHING, Values
+
+Bindings = dict[str, Values]
+
+
+class Environment:
+    def __init__(self) -> None:
+        self.names: Bindings = {}
+        self._trail: list[tuple[str, Values | None, Values]] = []
+
+    def set(self, name: str, values: Values) -> None:
+        self._trail.append((name, self.names.get(name), values))
+        self.names[name] = values
+
+    def mark(self) -> int:
+        return len(self._trail)
+
+    def since(self, mark: int) -> Bindings:
+        """What the names set since the mark hold now."""
+        return {name: values for name, _, values in self._trail[mark:]}
+
+    def undo(self, mark: int) -> Bindings:
+        """Go back to a mark, and return what is thereby undone."""
+        last = self.since(mark)
+        while len(self._trail) > mark:
+            name, before, _ = self._trail.pop()
+            if before is None:
+                del self.names[name]
+            else:
+                self.names[name] = before
+        return last
+
+    def ever_since(self, mark: int) -> Bindings:
+        """Everything that each name set since the mark has held, from the mark on."""
+        held: Bindings = {}
+        for name, before, values in self._trail[mark:]:
+            held[name] = held.get(name, before or NOTHING) | values
+        return held
+
+    def add(self, bindings: Bindings) -> None:
+        for name, values in bindings.items():
+            self.set(name, self.names.get(name, NOTHING) | values)
+
+    def join(self, branches: list[Bindings]) -> None:
+        """Continue after one of these branches, each of which was undone."""
+        for name in {name for branch in branches for name in branch}:
+            before = self.names.get(name, NOTHING)
+            self.set(name, NOTHING.union(*(branch.get(name, before) for branch in branches)))

@@ -1,0 +1,381 @@
+"""Evaluates the expressions of one scope."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from chainercompat.migration.analysis import operators
+from chainercompat.migration.analysis.containers import (
+    Mapping,
+    collection,
+    fixed_tuple,
+    mapping,
+    named_entries,
+)
+from chainercompat.migration.analysis.definitions import RESULT, Class, Function
+from chainercompat.migration.analysis.environment import Bindings, Environment
+from chainercompat.migration.analysis.externals import External, external
+from chainercompat.migration.analysis.flow import Flow
+from chainercompat.migration.analysis.kinds import (
+    ARRAY,
+    ARRAYS,
+    BOOL,
+    BYTES,
+    FLOAT,
+    INT,
+    NONE,
+    STR,
+    VARIABLE,
+    text,
+    widen,
+)
+from chainercompat.migration.analysis.modules import BUILTINS, ModuleFinder, starred
+from chainercompat.migration.analysis.scopes import FunctionNode, Scope
+from chainercompat.migration.analysis.values import (
+    FOREIGN,
+    NOTHING,
+    UNKNOWN,
+    Arguments,
+    Key,
+    Values,
+    attribute,
+    call,
+    elements,
+    union,
+)
+
+_CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES}
+_INSTANCE_OF = {"chainer.Variable": VARIABLE, "numpy.ndarray": ARRAY}
+# A method's name says little about the callee when many classes define it.
+_MOST_NAMESAKES = 6
+
+
+class World:
+    """What the interpreters of all scopes share."""
+
+    def __init__(self, flow: Flow, finder: ModuleFinder) -> None:
+        self.flow = flow
+        self.finder = finder
+        self.functions: dict[Scope, Function] = {}
+        self.classes: dict[Scope, Class] = {}
+        self.methods: dict[str, list[Function]] = defaultdict(list)
+        self.loops: dict[ast.AST, Bindings] = defaultdict(dict)
+        # Reads that found nothing. Those that stay so are given up as unknown.
+        self.dry: dict[ast.AST, Scope | None] = {}
+        self.given_up: set[ast.AST] = set()
+
+
+class Evaluator:
+    def __init__(self, world: World, scope: Scope) -> None:
+        self.world = world
+        self.flow = world.flow
+        self.scope = scope
+        self.environment = Environment()
+
+    def evaluate(self, node: Any) -> Values:
+        method = _EVALUATORS.get(type(node))
+        values = method(self, node) if method else self._opaque(node)
+        self.flow.values[node] = values
+        return values
+
+    def or_unknown(self, node: ast.AST, values: Values) -> Values:
+        if node in self.world.given_up:
+            return values | UNKNOWN.alone
+        if values:
+            self.world.dry.pop(node, None)
+        else:
+            self.world.dry[node] = self.flow.scope
+        return values
+
+    def bind(self, name: str, values: Values) -> None:
+        scope = self.scope
+        if name in scope.outer_names:
+            self.flow.write(scope.owner_of(name), name, values)
+            self.flow.write(scope.owner_of(name), (name, "from within"), values)
+            return
+        self.environment.set(name, values)
+        if scope.is_class:
+            self.flow.write(self.world.classes[scope], name, values)
+        elif scope.has_closures or scope.parent is None:
+            self.flow.write(scope, name, values)
+
+    def assign(self, target: Any, values: Values) -> None:
+        flow = self.flow
+        flow.values[target] = values
+        if isinstance(target, ast.Name):
+            self.bind(target.id, values)
+        elif isinstance(target, ast.Attribute):
+            for owner in self.evaluate(target.value):
+                owner.store(flow, target.attr, values)
+        elif isinstance(target, ast.Subscript):
+            key = self._key(target.slice)
+            for owner in self.evaluate(target.value):
+                owner.store_item(flow, key, values)
+        else:
+            self._unpack(target, values)
+
+    def _unpack(self, target: ast.Tuple | ast.List, values: Values) -> None:
+        flow, count = self.flow, len(target.elts)
+        has_star = any(isinstance(part, ast.Starred) for part in target.elts)
+        fitting = [
+            each for each in values if has_star or getattr(each, "slots", 0) in (0, None, count)
+        ]
+        for index, part in enumerate(target.elts):
+            flow.node = part
+            if isinstance(part, ast.Starred):
+                self.assign(part.value, collection(flow, "list", elements(flow, values)))
+                continue
+            key = Key(UNKNOWN.alone, None if has_star else index)
+            found = union([each.item(flow, key) for each in fitting])
+            self.assign(part, self.or_unknown(part, found) if values else found)
+
+    def iterate(self, loop: ast.For | ast.AsyncFor | ast.comprehension) -> Values:
+        iterable = self.evaluate(loop.iter)
+        self.flow.node = loop.iter
+        return self.or_unknown(loop, elements(self.flow, iterable)) if iterable else NOTHING
+
+    def narrow(self, test: ast.expr, holds: bool) -> None:
+        """Learn from `isinstance(name, cls)` being true or false."""
+        if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+            self.narrow(test.operand, not holds)
+        elif isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) == holds:
+            for operand in test.values:
+                self.narrow(operand, holds)
+        elif isinstance(test, ast.Call) and len(test.args) == 2:
+            subject, classes = test.args
+            is_check = isinstance(test.func, ast.Name) and test.func.id == "isinstance"
+            if is_check and isinstance(subject, ast.Name) and subject.id in self.environment.names:
+                self._narrow_name(subject.id, self.flow.values[classes], holds)
+
+    def _narrow_name(self, name: str, classes: Values, holds: bool) -> None:
+        if not all(isinstance(cls, External) for cls in classes):
+            return
+        names = [cls.stock_name for cls in classes if isinstance(cls, External)]
+        values = self.environment.names[name]
+        if len(names) == 1 and names[0] in _INSTANCE_OF:
+            matching = frozenset(value for value in values if value.is_a(*names))
+            known = matching | _INSTANCE_OF[names[0]].alone
+            self.environment.set(name, known if holds else values - matching)
+
+    def define(self, node: FunctionNode, role: str = "function") -> Function:
+        scope = self.scope.module.scopes[node]
+        function = self.world.functions.get(scope)
+        if function is None:
+            owner = self.world.classes.get(self.scope)
+            function = self.world.functions[scope] = Function(scope, owner, role)
+            if owner and not isinstance(node, ast.Lambda):
+                self.world.methods[node.name].append(function)
+            self.flow.schedule(scope)
+        args = node.args
+        defaults = [
+            *zip(reversed([*args.posonlyargs, *args.args]), reversed(args.defaults)),
+            *zip(args.kwonlyargs, args.kw_defaults),
+        ]
+        for parameter, default in defaults:
+            if default:
+                self.flow.write(function, parameter.arg, self.evaluate(default))
+        return function
+
+    def operate(self, node: ast.BinOp | ast.AugAssign, left: Values, right: Values) -> Values:
+        self.flow.node = node
+        return operators.binary(self.flow, node.op, left, right, self.scope.module.floors_division)
+
+    def _opaque(self, node: ast.AST) -> Values:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr):
+                self.evaluate(child)
+        return UNKNOWN.alone
+
+    def _Constant(self, node: ast.Constant) -> Values:
+        if isinstance(node.value, str):
+            return text(node.value) if len(node.value) <= 40 else STR.alone
+        return _CONSTANTS.get(type(node.value), FOREIGN).alone
+
+    def _JoinedStr(self, node: ast.JoinedStr) -> Values:
+        self._opaque(node)
+        return text("".join(str(p.value) if type(p) is ast.Constant else "*" for p in node.values))
+
+    def _Name(self, node: ast.Name) -> Values:
+        name, flow = node.id, self.flow
+        values = self.environment.names.get(name)
+        if values is not None:
+            if name in self.scope.module.shared_names:
+                return values | flow.read(self.scope, (name, "from within"))
+            return values
+        owner = self.scope.owner_of(name)
+        if owner is self.scope and owner.is_class and owner.parent:
+            owner = owner.parent.owner_of(name)
+        if owner is self.scope and owner.parent:
+            return NOTHING
+        if owner and owner is not self.scope:
+            return flow.read(owner, name)
+        values = starred(flow, self.scope.module, name)
+        if not values and name in BUILTINS:
+            return external(f"builtins.{name}").alone
+        return values | flow.read(owner, name) if owner else self.or_unknown(node, values)
+
+    def _Attribute(self, node: ast.Attribute) -> Values:
+        owners = self.evaluate(node.value)
+        if not owners:
+            return NOTHING
+        self.flow.node = node
+        return self.or_unknown(node, attribute(self.flow, owners, node.attr))
+
+    def _key(self, node: ast.expr) -> Key:
+        values = self.evaluate(node)
+        number = None
+        if isinstance(node, ast.Constant) and type(node.value) is int:
+            number = node.value
+        return Key(values, number, isinstance(node, ast.Slice))
+
+    def _Subscript(self, node: ast.Subscript) -> Values:
+        owners, key = self.evaluate(node.value), self._key(node.slice)
+        if not owners:
+            return NOTHING
+        self.flow.node = node
+        return self.or_unknown(node, union([owner.item(self.flow, key) for owner in owners]))
+
+    def _Call(self, node: ast.Call) -> Values:
+        func, flow = node.func, self.flow
+        callees, arguments = self.evaluate(func), self._arguments(node)
+        flow.node = node
+        if isinstance(func, ast.Attribute):
+            if UNKNOWN in callees:
+                namesakes = self.world.methods.get(func.attr, ())
+                for method in namesakes if len(namesakes) <= _MOST_NAMESAKES else ():
+                    method.invoke(flow, arguments)
+            elif func.attr == "format" and isinstance(func.value, ast.Constant):
+                return operators.formatted(str(func.value.value))
+        return self.or_unknown(node, call(flow, callees, arguments)) if callees else NOTHING
+
+    def _arguments(self, node: ast.Call) -> Arguments:
+        arguments = Arguments()
+        for argument in node.args:
+            values = self.evaluate(argument)
+            if arguments.rest is None and type(argument) is not ast.Starred:
+                arguments.positional.append(values)
+            else:
+                arguments.rest = (arguments.rest or NOTHING) | values
+        named = arguments.keywords
+        for keyword in node.keywords:
+            values = self.evaluate(keyword.value)
+            if keyword.arg:
+                named[keyword.arg] = values
+                continue
+            for each in values:
+                known = isinstance(each, Mapping)
+                entries = named_entries(self.flow, each) if known else {"*": UNKNOWN.alone}
+                for name, held in entries.items():
+                    named[name] = named.get(name, NOTHING) | held
+        return arguments
+
+    def _Starred(self, node: ast.Starred) -> Values:
+        iterable = self.evaluate(node.value)
+        return self.or_unknown(node, elements(self.flow, iterable)) if iterable else NOTHING
+
+    def _BinOp(self, node: ast.BinOp) -> Values:
+        left, right = self.evaluate(node.left), self.evaluate(node.right)
+        template = node.left.value if type(node.left) is ast.Constant else None
+        if isinstance(template, str) and isinstance(node.op, ast.Mod):
+            return operators.formatted(template)
+        return self.operate(node, left, right)
+
+    def _UnaryOp(self, node: ast.UnaryOp) -> Values:
+        values = self.evaluate(node.operand)
+        if isinstance(node.op, ast.Not):
+            return BOOL.alone
+        return operators.binary(self.flow, ast.Mult(), values, INT.alone, floors=False)
+
+    def _Compare(self, node: ast.Compare) -> Values:
+        operands = union([self.evaluate(each) for each in (node.left, *node.comparators)])
+        is_identity = isinstance(node.ops[0], (ast.Is, ast.IsNot, ast.In, ast.NotIn))
+        return (BOOL if is_identity or ARRAYS.isdisjoint(operands) else ARRAY).alone
+
+    def _BoolOp(self, node: ast.BoolOp) -> Values:
+        is_and = isinstance(node.op, ast.And)
+        mark, results = self.environment.mark(), []
+        for operand in node.values:
+            values = self.evaluate(operand)
+            results.append(values if is_and or operand is node.values[-1] else values - NONE.alone)
+            self.narrow(operand, is_and)
+        self.environment.add(self.environment.ever_since(mark))
+        return union(results)
+
+    def _IfExp(self, node: ast.IfExp) -> Values:
+        self.evaluate(node.test)
+        values = NOTHING
+        for branch, holds in ((node.body, True), (node.orelse, False)):
+            mark = self.environment.mark()
+            self.narrow(node.test, holds)
+            values |= self.evaluate(branch)
+            self.environment.undo(mark)
+        return values
+
+    def _NamedExpr(self, node: ast.NamedExpr) -> Values:
+        values = self.evaluate(node.value)
+        self.assign(node.target, values)
+        return values
+
+    def _Lambda(self, node: ast.Lambda) -> Values:
+        return self.define(node).alone
+
+    def _Tuple(self, node: ast.Tuple | ast.List | ast.Set) -> Values:
+        parts = [self.evaluate(part) for part in node.elts]
+        self.flow.node = node
+        if isinstance(node, ast.Tuple) and not any(type(p) is ast.Starred for p in node.elts):
+            return fixed_tuple(self.flow, parts)
+        return collection(self.flow, type(node).__name__.lower(), widen(NOTHING, union(parts)))
+
+    _List = _Set = _Tuple
+
+    def _Dict(self, node: ast.Dict) -> Values:
+        self.flow.node = node
+        made = mapping(self.flow)
+        for key, value in zip(node.keys, node.values):
+            if key is None:
+                made.merge(self.flow, self.evaluate(value))
+            else:
+                made.put(self.flow, self.evaluate(key), self.evaluate(value))
+        return made.alone
+
+    def _ListComp(self, node: Any) -> Values:
+        mark = self.environment.mark()
+        for loop in node.generators:
+            self.assign(loop.target, self.iterate(loop))
+            for test in loop.ifs:
+                self.evaluate(test)
+                self.narrow(test, True)
+        is_dict = isinstance(node, ast.DictComp)
+        parts = [
+            self.evaluate(part) for part in ((node.key, node.value) if is_dict else (node.elt,))
+        ]
+        self.environment.undo(mark)
+        self.flow.node = node
+        if is_dict:
+            mapping(self.flow).put(self.flow, *parts)
+            return mapping(self.flow).alone
+        kind = {ast.ListComp: "list", ast.SetComp: "set"}.get(type(node), "iterator")
+        return collection(self.flow, kind, parts[0])
+
+    _SetComp = _DictComp = _GeneratorExp = _ListComp
+
+    def _Yield(self, node: ast.Yield | ast.YieldFrom) -> Values:
+        values = self.evaluate(node.value) if node.value else NONE.alone
+        if isinstance(node, ast.YieldFrom):
+            values = elements(self.flow, values)
+        self.flow.node = self.scope.node
+        generator = collection(self.flow, "iterator", values)
+        self.flow.write(self.world.functions.get(self.scope), RESULT, generator)
+        return UNKNOWN.alone
+
+    _YieldFrom = _Yield
+
+
+_EVALUATORS: dict[type, Callable[[Evaluator, Any], Values]] = {
+    getattr(ast, name[1:]): method
+    for name, method in vars(Evaluator).items()
+    if name[1:2].isupper()
+}

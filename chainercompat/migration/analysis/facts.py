@@ -1,0 +1,80 @@
+"""Runs the analysis over a project, and answers questions about the result."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from chainercompat.migration.analysis import models  # noqa: F401  (registers the models)
+from chainercompat.migration.analysis.definitions import Class, Function
+from chainercompat.migration.analysis.expressions import World
+from chainercompat.migration.analysis.flow import Flow, Target
+from chainercompat.migration.analysis.kinds import widen
+from chainercompat.migration.analysis.modules import ModuleFinder
+from chainercompat.migration.analysis.scopes import ParsedModule, Scope
+from chainercompat.migration.analysis.statements import interpret
+from chainercompat.migration.analysis.values import UNKNOWN, Values, attribute, elements
+
+
+class Facts:
+    def __init__(self, modules: Sequence[ParsedModule], root: Path) -> None:
+        self.flow = Flow(widen)
+        self.finder = ModuleFinder(modules, root)
+        self._world = World(self.flow, self.finder)
+        for module in modules:
+            self.flow.schedule(module.scope)
+        self._solve()
+
+    def _solve(self) -> None:
+        world, flow = self._world, self.flow
+        step = functools.partial(interpret, world)
+        flow.solve(step)
+        # What the project never calls, its users may call with anything.
+        for function in list(world.functions.values()):
+            if not function.is_called:
+                function.escape(flow)
+        flow.solve(step)
+        while world.dry:
+            dry, world.dry = world.dry, {}
+            world.given_up.update(dry)
+            for scope in filter(None, dry.values()):
+                flow.schedule(scope)
+            flow.solve(step)
+
+    def values(self, node: ast.AST) -> Values:
+        """What an expression may be. Also of an import's alias, a `def` and a `class`."""
+        return self.flow.values.get(node) or UNKNOWN.alone
+
+    def attribute(self, values: Values, name: str) -> Values:
+        return attribute(self.flow, values, name) or UNKNOWN.alone
+
+    def elements(self, values: Values) -> Values:
+        return elements(self.flow, values) or UNKNOWN.alone
+
+    def targets(self, call: ast.Call) -> set[Target]:
+        """What the call runs first."""
+        return {target for value in self.values(call.func) for target in value.targets(self.flow)}
+
+    def reached(self, node: ast.AST) -> set[Target]:
+        """Its targets, and what those call back: a Classifier's predictor, a `map`'s function."""
+        return self.flow.reached.get(node, set())
+
+    def reachable(self, calls: Iterable[ast.Call]) -> set[Scope]:
+        """Every function of the project that may run during these calls."""
+        found: set[Scope] = set()
+        pending = list(calls)
+        while pending:
+            for target in self.reached(pending.pop()):
+                if isinstance(target, Scope) and target not in found:
+                    found.add(target)
+                    pending += target.calls
+        return found
+
+    def function(self, scope: Scope) -> Function | None:
+        return self._world.functions.get(scope)
+
+    @property
+    def classes(self) -> list[Class]:
+        return list(self._world.classes.values())

@@ -1,0 +1,144 @@
+"""Finds the file that an import means, and reads a module's names."""
+
+from __future__ import annotations
+
+import builtins
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.externals import (
+    FOREIGN_PACKAGES,
+    External,
+    external,
+    external_named,
+)
+from chainercompat.migration.analysis.flow import Flow
+from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.analysis.values import NOTHING, Inert, Value, Values, union
+
+STARS = "<stars>"
+BUILTINS = frozenset(dir(builtins)) | {
+    *("xrange", "unicode", "unichr", "long", "basestring", "raw_input", "reduce", "file", "cmp"),
+    *("execfile", "reload", "apply", "intern", "buffer", "StandardError"),
+}
+_NEVER_LOCAL = frozenset({"chainer", "chainercompat", "six", "__future__"})
+# A file of one of these names, far from its importer, is not what the import means.
+_WELL_KNOWN = FOREIGN_PACKAGES | {"collections", "copy", "functools", "itertools", "pickle"}
+
+
+class Module(Inert):
+    """A file or folder of the project. `location` is its path without a suffix."""
+
+    def __init__(self, location: Path, finder: ModuleFinder) -> None:
+        super().__init__(f"module {location.name}")
+        self.location = location
+        self.parsed: ParsedModule | None = None
+        self._finder = finder
+
+    def attribute(self, flow: Flow, name: str) -> Values:
+        submodule = self._finder.at(self.location / name)
+        found = submodule.alone if submodule else NOTHING
+        if self.parsed is None:
+            return found
+        if submodule is None and not self.parsed.scope.binds(name):
+            found = starred(flow, self.parsed, name)
+        return found | flow.read(self.parsed.scope, name)
+
+    def store(self, flow: Flow, name: str, values: Values) -> None:
+        if self.parsed:
+            flow.write(self.parsed.scope, name, values)
+
+
+def starred(
+    flow: Flow, module: ParsedModule, name: str, seen: frozenset[ParsedModule] = frozenset()
+) -> Values:
+    """What the module's `import *` statements bind to the name."""
+    if name.startswith("_") or module in seen or "*" not in module.scope.imported:
+        return NOTHING
+    sources = flow.read(module.scope, STARS)
+    found = union([_exported(flow, source, name, seen | {module}) for source in sources])
+    if found or name in BUILTINS:
+        return found
+    foreign = [each for each in sources if isinstance(each, External) and each.package != "chainer"]
+    return union([source.attribute(flow, name) for source in foreign])
+
+
+def _exported(flow: Flow, source: Value, name: str, seen: frozenset[ParsedModule]) -> Values:
+    if isinstance(source, Module) and source.parsed:
+        if source.parsed.scope.binds(name):
+            return flow.read(source.parsed.scope, name)
+        return starred(flow, source.parsed, name, seen)
+    if isinstance(source, External) and source.package == "chainer":
+        path = f"{source.name}.{name}"
+        if api.release(1).member(path) or (name not in BUILTINS and api.release(7).member(path)):
+            return source.attribute(flow, name)
+    return NOTHING
+
+
+class ModuleFinder:
+    def __init__(self, parsed: Iterable[ParsedModule], root: Path) -> None:
+        self._root = root
+        self._modules: dict[Path, Module] = {}
+        self._by_name: dict[str, list[Module]] = defaultdict(list)
+        for each in parsed:
+            if each.path.suffix == ".py":
+                is_package = each.path.name == "__init__.py"
+                self._add(
+                    each.path.parent if is_package else each.path.with_suffix("")
+                ).parsed = each
+
+    def _add(self, location: Path) -> Module:
+        if location not in self._modules:
+            module = self._modules[location] = Module(location, self)
+            self._by_name[location.name].append(module)
+            if self._root in location.parents:
+                self._add(location.parent)
+        return self._modules[location]
+
+    def at(self, location: Path) -> Module | None:
+        return self._modules.get(location)
+
+    def find(self, importer: ParsedModule, name: str | None, level: int = 0) -> Value | None:
+        """The module of `import name`, or of `from <level dots>name import ..`."""
+        parts = name.split(".") if name else []
+        if level:
+            folders = importer.path.parents
+            return self.at(folders[level - 1].joinpath(*parts)) if level <= len(folders) else None
+        if local := self._search(importer, parts):
+            return local
+        path = ".".join(parts)
+        if path in api.release(1).modules:
+            return external_named(path)
+        return external(f"future.{path}" if path == "builtins" else path)
+
+    def _search(self, importer: ParsedModule, parts: list[str]) -> Module | None:
+        if parts[0] in _NEVER_LOCAL:
+            return None
+        found = {
+            top.location.parent: module
+            for top in self._by_name.get(parts[0], ())
+            if (module := self.at(top.location.joinpath(*parts[1:])))
+            and module.parsed is not importer
+        }
+        folder = importer.path.parent
+        if not found:
+            return None
+        # Only Python 2 looks inside the importer's own package first.
+        on_path = [each for each in importer.path.parents if not self._is_package(each)]
+        for each in [folder] * importer.is_python2 + on_path:
+            if each in found and (found[each].parsed or parts[0] not in _WELL_KNOWN):
+                return found[each]
+        if parts[0] in _WELL_KNOWN:
+            return None
+        # A script inside a package, or a folder added to `sys.path`: take the nearest.
+        return found[max(found, key=lambda each: (_shared_depth(each, folder), -len(each.parts)))]
+
+    def _is_package(self, folder: Path) -> bool:
+        module = self.at(folder)
+        return bool(module and module.parsed and module.parsed.path.parent == folder)
+
+
+def _shared_depth(first: Path, second: Path) -> int:
+    return len({first, *first.parents} & {second, *second.parents})

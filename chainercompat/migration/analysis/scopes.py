@@ -1,0 +1,144 @@
+"""One walk over a file's tree: parents, nodes by type, and the names that each scope binds."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, TypeVar, Union
+
+NodeT = TypeVar("NodeT", bound=ast.AST)
+FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
+
+_LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
+_CHILD_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
+
+
+class Scope:
+    """A module, a class body, a function or a lambda."""
+
+    def __init__(self, node: Any, parent: Scope | None, module: ParsedModule) -> None:
+        self.node = node
+        self.parent = parent
+        self.module = module
+        self.is_class = isinstance(node, ast.ClassDef)
+        self.assigned: set[str] = set()  # Bound by anything but an import.
+        self.imported: dict[str, list[ast.alias]] = {}
+        self.outer_names: set[str] = set()  # Declared global or nonlocal.
+        self.loop_names: set[str] = set()  # The targets of comprehensions.
+        self.calls: list[ast.Call] = []
+        self.has_closures = False
+        self.is_generator = False
+
+    def binds(self, name: str) -> bool:
+        return (name in self.assigned or name in self.imported) and name not in self.outer_names
+
+    def owner_of(self, name: str) -> Scope | None:
+        """The scope whose binding a use of `name` here sees; None for builtins and `import *`."""
+        scope: Scope | None = self
+        while scope is not None:
+            visible = scope is self or not scope.is_class
+            if visible and (scope.binds(name) or (scope is not self and name in scope.loop_names)):
+                return scope
+            scope = scope.parent
+        return None
+
+
+class ParsedModule:
+    def __init__(self, path: Path, tree: ast.Module, is_python2: bool) -> None:
+        self.path = path
+        self.tree = tree
+        self.is_python2 = is_python2
+        self.scope = Scope(tree, None, self)
+        self.scopes: dict[ast.AST, Scope] = {tree: self.scope}
+        self.parents: dict[ast.AST, Any] = {}
+        self._nodes: dict[type, list[Any]] = defaultdict(list)
+        self._walk(tree, self.scope)
+        # Names that some function assigns through `global` or `nonlocal`.
+        self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
+        self.floors_division = is_python2 and "division" not in self.scope.imported
+
+    def nodes(self, kind: type[NodeT]) -> list[NodeT]:
+        return self._nodes.get(kind, [])
+
+    def scope_of(self, node: ast.AST) -> Scope:
+        while node is not self.tree:
+            child, node = node, self.parents[node]
+            if node in self.scopes and _is_in_body(child, node):
+                return self.scopes[node]
+        return self.scope
+
+    def _walk(self, node: Any, scope: Scope) -> None:
+        kind = type(node)
+        self._nodes[kind].append(node)
+        if kind is ast.Name:
+            if type(node.ctx) is not ast.Load:
+                self._bind_name(node, scope)
+            return
+        inner = scope
+        if kind is ast.Call:
+            scope.calls.append(node)
+        elif kind in _BINDING_NODES:
+            inner = self._bind(node, scope)
+        if kind not in _CHILD_FIELDS:
+            _CHILD_FIELDS[kind] = tuple(name for name in kind._fields if name not in _LEAVES)
+        for name in _CHILD_FIELDS[kind]:
+            children = getattr(node, name)
+            for child in children if type(children) is list else (children,):
+                if isinstance(child, ast.AST):
+                    self.parents[child] = node
+                    self._walk(child, inner if name == "body" else scope)
+
+    def _bind_name(self, node: ast.Name, scope: Scope) -> None:
+        parent = self.parents[node]
+        while isinstance(parent, (ast.Tuple, ast.List, ast.Starred)):
+            parent = self.parents[parent]
+        (scope.loop_names if type(parent) is ast.comprehension else scope.assigned).add(node.id)
+        if node.id in scope.outer_names and not (scope.parent and scope.parent.owner_of(node.id)):
+            self.scope.assigned.add(node.id)
+
+    def _bind(self, node: Any, scope: Scope) -> Scope:
+        """Note what the node binds, and return the scope of its body."""
+        if isinstance(node, ast.alias):
+            scope.imported.setdefault(bound_name(node), []).append(node)
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            scope.outer_names.update(node.names if scope.parent else ())
+        elif isinstance(node, (ast.Yield, ast.YieldFrom)):
+            scope.is_generator = True
+        elif getattr(node, "name", None):
+            scope.assigned.add(node.name)
+        if not isinstance(node, _SCOPE_NODES):
+            return scope
+        scope.has_closures = True
+        inner = self.scopes[node] = Scope(node, scope, self)
+        if not isinstance(node, ast.ClassDef):
+            inner.assigned.update(parameter.arg for parameter in parameters_of(node))
+        return inner
+
+
+_SCOPE_NODES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_BINDING_NODES = frozenset(
+    {
+        *_SCOPE_NODES,
+        ast.alias,
+        ast.Global,
+        ast.Nonlocal,
+        ast.Yield,
+        ast.YieldFrom,
+        ast.ExceptHandler,
+    }
+)
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def parameters_of(function: FunctionNode) -> list[ast.arg]:
+    args = function.args
+    every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
+    return [parameter for parameter in every if parameter]
+
+
+def _is_in_body(child: ast.AST, node: Any) -> bool:
+    return child is node.body if isinstance(node, ast.Lambda) else isinstance(child, ast.stmt)

@@ -1,0 +1,258 @@
+"""Interprets the statements of one scope."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from chainercompat.migration.analysis.containers import Collection
+from chainercompat.migration.analysis.definitions import (
+    INSTANCES,
+    RESULT,
+    Class,
+    Function,
+    Instance,
+)
+from chainercompat.migration.analysis.environment import Bindings
+from chainercompat.migration.analysis.expressions import Evaluator, World
+from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.analysis.kinds import NONE, widen
+from chainercompat.migration.analysis.modules import STARS
+from chainercompat.migration.analysis.scopes import Scope, bound_name
+from chainercompat.migration.analysis.values import (
+    FOREIGN,
+    NOTHING,
+    UNKNOWN,
+    Arguments,
+    Values,
+    attribute,
+    call,
+    elements,
+)
+
+_ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
+_ROLES |= {"cached_property": "property", "abstractproperty": "property"}
+# Decorators that change neither the arguments nor the result.
+_TRANSPARENT = frozenset({*_ROLES, "abstractmethod", "wraps", "make_extension"})
+
+
+def interpret(world: World, scope: Scope) -> None:
+    interpreter = Interpreter(world, scope)
+    function = world.functions.get(scope)
+    if function is None:
+        interpreter.run(scope.node.body)
+    else:
+        interpreter.run_function(function)
+
+
+class Interpreter(Evaluator):
+    """A statement's method returns True if control never goes on to the next statement."""
+
+    def __init__(self, world: World, scope: Scope) -> None:
+        super().__init__(world, scope)
+        self._loops: list[tuple[int, Bindings]] = []
+
+    def run_function(self, function: Function) -> None:
+        flow, node = self.flow, self.scope.node
+        if function.receiver and function.owner:
+            receivers = flow.read(function.owner, INSTANCES)
+            if function.role == "classmethod":
+                receivers = frozenset(each.cls for each in receivers if type(each) is Instance)
+            self.bind(function.receiver, receivers)
+        for name in function.named:
+            self.bind(name, flow.read(function, name))
+        if node.args.vararg:
+            self.bind(node.args.vararg.arg, function.rest.alone)
+        if node.args.kwarg:
+            self.bind(node.args.kwarg.arg, function.other_keywords.alone)
+        if isinstance(node, ast.Lambda):
+            flow.write(function, RESULT, self.evaluate(node.body))
+        elif not self.run(node.body) and not self.scope.is_generator:
+            flow.write(function, RESULT, NONE.alone)
+
+    def run(self, statements: list[ast.stmt]) -> bool:
+        ends = False
+        for statement in statements:
+            method = _INTERPRETERS.get(type(statement), Interpreter._other)
+            ends |= bool(method(self, statement))
+        return ends
+
+    def _other(self, node: ast.stmt) -> bool:
+        self._opaque(node)
+        for case in getattr(node, "cases", ()):
+            mark = self.environment.mark()
+            for part in ast.walk(case.pattern):
+                if name := getattr(part, "name", None):
+                    self.bind(name, UNKNOWN.alone)
+            self.run(case.body)
+            self.environment.add(self.environment.ever_since(mark))
+        return isinstance(node, ast.Raise)
+
+    def _Expr(self, node: ast.Expr) -> None:
+        self.evaluate(node.value)
+
+    def _Return(self, node: ast.Return) -> bool:
+        values = self.evaluate(node.value) if node.value else NONE.alone
+        if not self.scope.is_generator:
+            self.flow.write(self.world.functions.get(self.scope), RESULT, values)
+        return True
+
+    def _Assign(self, node: ast.Assign) -> None:
+        values = self.evaluate(node.value)
+        for target in node.targets:
+            self.assign(target, values)
+
+    def _AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.evaluate(node.value))
+
+    def _AugAssign(self, node: ast.AugAssign) -> None:
+        before, operand = self.evaluate(node.target), self.evaluate(node.value)
+        lists = frozenset(each for each in before if each.is_a("builtins.list"))
+        for each in lists:
+            if isinstance(each, Collection):
+                each.add(self.flow, elements(self.flow, operand))
+        self.assign(node.target, lists | self.operate(node, before - lists, operand))
+        self.flow.values[node.target] = before
+
+    def _If(self, node: ast.If) -> bool:
+        self.evaluate(node.test)
+        continuing = []
+        for body, holds in ((node.body, True), (node.orelse, False)):
+            mark = self.environment.mark()
+            self.narrow(node.test, holds)
+            ends = self.run(body)
+            bindings = self.environment.undo(mark)
+            continuing += [] if ends else [bindings]
+        self.environment.join(continuing)
+        return not continuing
+
+    def _For(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
+        items = NOTHING if isinstance(node, ast.While) else self.iterate(node)
+        # What a round may leave behind, at its end or at a jump; kept, so that nesting stays cheap.
+        carried, before = self.world.loops[node], None
+        while carried != before:
+            before = dict(carried)
+            mark = self.environment.mark()
+            self.environment.add(carried)
+            self._loops.append((mark, carried))
+            if isinstance(node, ast.While):
+                self.evaluate(node.test)
+            else:
+                self.assign(node.target, items)
+            self.run(node.body)
+            self._Continue(node)
+            self._loops.pop()
+            self.environment.undo(mark)
+        self.environment.add(carried)
+        mark = self.environment.mark()
+        self.run(node.orelse)
+        self.environment.add(self.environment.ever_since(mark))
+
+    _AsyncFor = _While = _For
+
+    def _Continue(self, node: ast.stmt) -> bool:
+        for mark, carried in self._loops[-1:]:
+            for name, values in self.environment.since(mark).items():
+                carried[name] = widen(carried.get(name, NOTHING), values)
+        return True
+
+    _Break = _Continue
+
+    def _Try(self, node: ast.Try) -> bool:
+        environment, mark = self.environment, self.environment.mark()
+        ends = self.run(node.body)
+        midway = environment.ever_since(mark)
+        ends |= self.run(node.orelse)
+        finished = environment.undo(mark)
+        continuing = [] if ends else [finished]
+        for handler in node.handlers:
+            environment.add(midway)
+            self._opaque(handler)
+            if handler.name:
+                self.bind(handler.name, FOREIGN.alone)
+            ends = self.run(handler.body)
+            bindings = environment.undo(mark)
+            continuing += [] if ends else [bindings]
+        environment.join(continuing or [midway])
+        return self.run(node.finalbody) or not continuing
+
+    def _With(self, node: ast.With | ast.AsyncWith) -> bool:
+        for item in node.items:
+            managers = self.evaluate(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, self._enter(managers))
+        return self.run(node.body)
+
+    _AsyncWith = _With
+
+    def _enter(self, managers: Values) -> Values:
+        objects = frozenset(each for each in managers if isinstance(each, Object))
+        entered = call(self.flow, attribute(self.flow, objects, "__enter__"), Arguments())
+        return (managers - objects) | entered
+
+    def _Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            finder, importer = self.world.finder, self.scope.module
+            name = alias.name if alias.asname else bound_name(alias)
+            self._bind_import(alias, (finder.find(importer, name) or UNKNOWN).alone)
+
+    def _ImportFrom(self, node: ast.ImportFrom) -> None:
+        module = self.world.finder.find(self.scope.module, node.module, node.level) or UNKNOWN
+        self.flow.values[node] = module.alone
+        for alias in node.names:
+            if alias.name == "*":
+                self.flow.write(self.scope.module.scope, STARS, module.alone)
+            else:
+                found = module.attribute(self.flow, alias.name)
+                self._bind_import(alias, self.or_unknown(alias, found))
+
+    def _bind_import(self, alias: ast.alias, values: Values) -> None:
+        self.flow.values[alias] = values
+        self.bind(bound_name(alias), values)
+
+    def _FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        for decorator in node.decorator_list:
+            self.evaluate(decorator)
+        names = [_last_name(decorator) for decorator in node.decorator_list]
+        role = "method" if self.scope.is_class else "function"
+        function = self.define(node, next((_ROLES[n] for n in names if n in _ROLES), role))
+        self.flow.values[node] = function.alone
+        if not _TRANSPARENT.issuperset(names):
+            function.escape(self.flow)
+            self.flow.write(function, RESULT, UNKNOWN.alone)
+        if "setter" not in names:
+            self.bind(node.name, function.alone)
+
+    _AsyncFunctionDef = _FunctionDef
+
+    def _ClassDef(self, node: ast.ClassDef) -> None:
+        scope = self.scope.module.scopes[node]
+        if scope not in self.world.classes:
+            self.world.classes[scope] = Class(scope)
+        cls = self.world.classes[scope]
+        for extra in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
+            self.evaluate(extra)
+        cls.set_bases(self.flow, [group for base in node.bases for group in self._bases(base)])
+        Interpreter(self.world, scope).run(node.body)
+        self.flow.values[node] = cls.alone
+        self.bind(node.name, cls.alone)
+
+    def _bases(self, base: ast.expr) -> list[Values]:
+        values = self.evaluate(base)
+        if isinstance(base, ast.Call) and _last_name(base) == "with_metaclass":
+            return [self.flow.values[argument] for argument in base.args[1:]]
+        return [values]
+
+
+def _last_name(node: ast.expr) -> str:
+    node = node.func if isinstance(node, ast.Call) else node
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+_INTERPRETERS: dict[type, Callable[[Interpreter, Any], bool | None]] = {
+    getattr(ast, name[1:]): method
+    for name, method in vars(Interpreter).items()
+    if name[1:2].isupper()
+}
