@@ -79,6 +79,11 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "reorder",
     ),
     "normalization": ("BatchNormalization", "LayerNormalization", "fixed_batch_normalization"),
+    "iterators": ("SerialIterator",),
+    "multiprocess_iterator": ("MultiprocessIterator",),
+    "updaters": ("Evaluator", "ParallelUpdater", "StandardUpdater"),
+    "triggers": ("IntervalTrigger", "ManualScheduleTrigger", "get_trigger"),
+    "trainer": ("Trainer", "make_extension", "snapshot", "snapshot_object"),
     "calls": ("call",),
     "flag": ("AUTO", "Flag", "OFF", "ON", "aggregate_flags"),
     "mode_functions": (
