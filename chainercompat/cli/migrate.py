@@ -10,10 +10,10 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from chainercompat.cli.terminal import print_styled, with_progress
 from chainercompat.errors import ToolError
+from chainercompat.migration.flags import add_settings, given_settings
 from chainercompat.migration.model import Tier
 from chainercompat.migration.pipeline import Migration
 from chainercompat.migration.report.machine import annotations as github_annotations
@@ -21,7 +21,6 @@ from chainercompat.migration.report.machine import as_json
 from chainercompat.migration.report.patch import patch_lines
 from chainercompat.migration.report.text import describe_error, report_lines
 from chainercompat.migration.results import Mode, Results
-from chainercompat.migration.settings import CHOICES, LISTS
 
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -39,15 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="write a migrated copy into a new folder")
     add("--undo", action="store_true", help="put the originals back")
 
-    add = parser.add_argument_group("settings, also read from [tool.chainercompat]").add_argument
-    add("--target", type=int, choices=CHOICES["target"], help="Chainer to write for (default: 7)")
-    add("--plain", action="store_true", default=None, help="never import chainercompat")
-    names: dict[str, Any] = {"action": "extend", "type": _split, "metavar": "RULE,.."}
-    add("--select", **names, help="apply only these rules or topics")
-    add("--ignore", **names, help="leave out these rules or topics")
-    add("--exclude", action="append", metavar="GLOB", help="leave matching paths alone")
-    add("--from", type=int, choices=CHOICES["from"], metavar="N", help="the source's Chainer")
-    add("--from-python", type=int, choices=CHOICES["from-python"], help="the source's Python")
+    add_settings(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -71,17 +62,9 @@ def run(options: argparse.Namespace) -> int:
     return 1 if results.findings(Tier.MANUAL) or (options.check and results.changed) else 0
 
 
-def _split(names: str) -> list[str]:
-    return [name.strip() for name in names.split(",")]
-
-
-def _flags(options: argparse.Namespace) -> dict[str, Any]:
-    return {key: getattr(options, key.replace("-", "_")) for key in (*CHOICES, *LISTS)}
-
-
 def _migrate(options: argparse.Namespace) -> Results:
     progress = functools.partial(with_progress, description="Migrating")
-    migration = Migration(options.paths, _flags(options), progress)
+    migration = Migration(options.paths, given_settings(vars(options)), progress)
     if options.undo:
         return migration.undo()
     if options.out:
@@ -132,7 +115,6 @@ def _next_step(results: Results, options: argparse.Namespace) -> str | None:
 
 
 def _settings_as_typed(options: argparse.Namespace) -> Iterator[str]:
-    for key, value in _flags(options).items():
+    for key, value in given_settings(vars(options)).items():
         for each in value if isinstance(value, list) else [value]:
-            if each is not None:
-                yield f"--{key}" if each is True else f"--{key}={each}"
+            yield f"--{key}" if each is True else f"--{key}={each}"

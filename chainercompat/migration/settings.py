@@ -35,7 +35,7 @@ def load_settings(root: Path, flags: Mapping[str, Any]) -> Settings:
         table = _checked(_read_table(file))
     except (ToolError, OSError, ValueError) as error:
         raise ToolError(f"{file}: {error}") from error
-    given = _checked({key: value for key, value in flags.items() if value is not None})
+    given = _checked(dict(flags))
     values = {**table, **given}
     ignored_by_table = table.get("ignore", frozenset()) - given.get("select", frozenset())
     options = Options(

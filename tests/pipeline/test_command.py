@@ -1,0 +1,136 @@
+import os
+import pty
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).parents[2]
+PIN = {"requirements.txt": "numpy\nchainer==1.24.0\n"}
+
+
+def test_check_writes_nothing_and_passes_once_migrated(here):
+    here.write({"a.py": here.OLD})
+    run = here.migrate(".", "--check", "--target", "2")
+    assert run.status == 1 and here.contents() == {"a.py": here.OLD.encode()}
+    assert run.out.endswith("Next: chainercompat migrate . --target=2\n")
+    assert [here.migrate(".").status, here.migrate(".", "--check").status] == [0, 0]
+
+
+@pytest.mark.parametrize("tool", [["git", "apply"], ["patch", "-p1", "--binary"]])
+def test_the_diff_is_a_patch(here, tool):
+    files = {
+        "a b.py": here.OLD.replace("\n", "\r\n"),
+        'q"uote.py': here.OLD.rstrip(),
+        "日本.py": ("# coding: cp932\n" + here.OLD + "# 表\f\n").encode("cp932"),
+        "async.py": here.OLD,
+    }
+    here.write({f"{top}/{name}": text for top in ("x", "y") for name, text in files.items()})
+    command = [sys.executable, "-m", "chainercompat", "migrate", "x", "--diff"]
+    patch = subprocess.run(command, capture_output=True, check=True).stdout
+    assert patch.startswith(b"--- ") and here.contents("x") == here.contents("y")
+    subprocess.run(tool, input=patch, check=True)
+    here.migrate("y")
+    assert here.contents("x") == {k: v for k, v in here.contents("y").items() if k.endswith(".py")}
+
+
+def test_bad_files_are_named_and_the_others_migrated(here):
+    here.write({"src/a.py": here.OLD, "src/bad.py": "import chainer\ndef (:\n"})
+    run = here.migrate("src", "gone.py", "--format", "json")
+    assert run.status == 2 and here.read("src/a.py") == here.NEW
+    assert "src/bad.py:2: " in run.err and "gone.py: no such file" in run.err
+    files = {each["path"]: (each["changed"], bool(each["error"])) for each in run.json["files"]}
+    failed = dict.fromkeys(["gone.py", "src/bad.py"], (False, True))
+    assert files == {"src/a.py": (True, False), **failed}
+    (finding,) = run.json["findings"]
+    assert (finding["path"], finding["line"], finding["tier"]) == ("src/a.py", 5, "plain")
+
+
+def test_the_report_leads_with_manual_work(here):
+    here.write({"a.py": here.OLD, **PIN})
+    run = here.migrate(".")
+    lines = run.out.splitlines()
+    assert run.status == 1 and lines[1].startswith("requirements.txt:2:1: chainer-pin: ")
+    assert "Chainer v1 in 1 file: " in run.out and "\x1b" not in run.out
+    assert lines[-2].endswith("1 place to mend by hand.") and lines[-1].startswith("Next: ")
+
+
+def test_a_pin_can_be_ignored_like_any_finding(here):
+    here.write({"a.py": here.NEW, **PIN})
+    assert here.migrate(".", "--ignore", "chainer-pin").status == 0
+    here.write({"requirements.txt": "chainer<2  # chainercompat: ignore[chainer-pin]\n"})
+    assert here.migrate(".").status == 0
+
+
+def test_github_annotations_keep_names_as_text(here):
+    here.write({"a,b%\n::c.py": here.OLD, "bad.py": "def (", **PIN})
+    lines = here.migrate(".", "--check", "--format", "github").out.splitlines()
+    assert [line.split(",")[0] for line in lines] == [
+        "::error file=bad.py",
+        "::notice file=a%2Cb%25%0A%3A%3Ac.py",
+        "::warning file=requirements.txt",
+    ]
+
+
+def test_settings_come_from_pyproject_and_flags_win(here):
+    table = '[tool.chainercompat]\ntarget = 2\nexclude = ["b.py"]\n'
+    data = "import chainer\n\nchainer.Variable(x).data\n"
+    here.write({"pyproject.toml": table, "a.py": data, "b.py": here.OLD})
+    assert here.would_change(".") == []
+    assert here.would_change(".", "--target", "7") == ["a.py"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("targt = 2", "did you mean 'target'"),
+        ("target = 3", "target must be one of 2, 7"),
+        ("plain = 1", "plain must be one of true, false"),
+        ("select = 'x'", "list of strings"),
+        ("ignore = ['chainer-pim']", "did you mean 'chainer-pin'"),
+        ("target =", "line 2"),
+    ],
+)
+def test_a_bad_setting_stops_the_run(here, line, cause):
+    here.write({"pyproject.toml": f"[tool.chainercompat]\n{line}\n", "a.py": here.OLD})
+    run = here.migrate(".")
+    assert run.status == 2 and "pyproject.toml" in run.err and cause in run.err
+    assert here.read("a.py") == here.OLD
+
+
+@pytest.mark.parametrize("flags", [["--select", "nope"], ["--undo", "--check"], ["--out", "a.py"]])
+def test_bad_flags_stop_the_run(here, flags):
+    here.write({"a.py": here.OLD})
+    assert here.migrate(".", *flags).status == 2
+    assert here.contents() == {"a.py": here.OLD.encode()}
+
+
+def test_a_terminal_gets_colour_and_names_stay_text(here):
+    here.write({"[red]\x1b.py": here.OLD})
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "chainercompat", "migrate", "."]
+    subprocess.run(command, stdout=terminal, env={**os.environ, "TERM": "xterm", "NO_COLOR": ""})
+    shown = os.read(screen, 10_000).decode()
+    os.close(screen), os.close(terminal)
+    assert "\x1b[1;32mMigrated" in shown and "[red]\\x1b.py" in shown
+
+
+def test_rules_lists_and_explains(here):
+    assert "chainer-pin" in here.command("rules").out
+    assert "Before:" in here.command("rules", "chainer-pin").out
+    assert here.command("rules", "nope").status == 2
+
+
+def test_the_rules_page_is_current():
+    tool = runpy.run_path(str(REPOSITORY / "tools" / "write_rules_page.py"))
+    assert tool["PAGE"].read_text("utf-8") == tool["page"](), "run tools/write_rules_page.py"
+
+
+def test_libcst_runs_the_rules_with_the_facts_of_the_project(here):
+    user = "from names import G\n\nG.relu(x, use_cudnn=True)\n"
+    here.write({"names.py": "import chainer.functions as G\n", "user.py": user})
+    tool = [sys.executable, "-m", "libcst.tool", "codemod", "--no-format", "--jobs", "1"]
+    subprocess.run([*tool, "-x", "chainercompat.migration.codemod.Migrate", "user.py"], check=True)
+    assert here.read("user.py") == user.replace(", use_cudnn=True", "")

@@ -1,0 +1,85 @@
+import os
+
+import pytest
+
+from chainercompat.migration.tree.roots import find_root
+
+
+def test_finds_scripts_and_says_what_it_skips(here):
+    found = ["bin/train", "main.py", "pkg/build/__init__.py", "日本語 dir/a b.py"]
+    skipped = {
+        "build": "build output",
+        "env": "a virtual environment",
+        "lib/chainer": "a copy of Chainer",
+        "node_modules": "installed packages",
+    }
+    hidden = [f"{folder}/variable.py" for folder in [*skipped, ".ipynb_checkpoints"]]
+    here.write(dict.fromkeys(found + hidden, "#!/usr/bin/env python2\n" + here.OLD))
+    here.write({"env/pyvenv.cfg": "", "lib/chainer/__init__.py": "", "bin/go": "#!/bin/sh\n"})
+    assert here.would_change(".") == found
+    report = here.migrate(".", "--check", "--format", "json").json
+    assert {each["path"]: each["reason"] for each in report["skipped"]} == skipped
+    assert "a virtual environment: env" in here.migrate(".", "--check").out
+
+
+def test_obeys_nested_gitignore_files(here):
+    names = ["a.py", "gen_a.py", "old/a.py", "sub/gen_a.py", "sub/gen_b.py", "sub/top.py", "top.py"]
+    here.write(dict.fromkeys(names, here.OLD))
+    here.write({".gitignore": "gen_*\r\nold/\n/top.py\n!\nodd\\\n", "sub/.gitignore": "!gen_b.py"})
+    assert here.would_change(".") == ["a.py", "sub/gen_b.py", "sub/top.py"]
+
+
+def test_a_named_path_is_migrated_although_git_ignores_it(here):
+    here.write({".git/HEAD": "", ".gitignore": "old/\n", "old/sub/a.py": here.OLD})
+    assert here.would_change("old/sub") == here.would_change("old/sub/a.py") == ["old/sub/a.py"]
+
+
+def test_links_are_kept_and_never_followed(here):
+    here.write({"src/a.py": here.OLD, "outside/b.py": here.OLD})
+    links = {"alias.py": "a.py", "b.py": "../outside/b.py", "out": "../outside", "loop": "."}
+    for name, target in {**links, "dead.py": "gone", "self.py": "self.py"}.items():
+        os.symlink(target, f"src/{name}")
+    os.mkfifo("src/pipe.py")
+    assert here.migrate("src").status == 0
+    assert (here.read("src/a.py"), here.read("outside/b.py")) == (here.NEW, here.OLD)
+    assert {name: os.readlink(f"src/{name}") for name in links} == links
+
+
+@pytest.mark.parametrize("glob", ["old", "old/", "old/*", "src/old", "./src/old/*.py", "**/b.py"])
+def test_exclude(here, glob):
+    here.write({"src/a.py": here.OLD, "src/old/b.py": here.OLD})
+    assert here.would_change("src", "--exclude", glob) == ["src/a.py"]
+    assert here.would_change("src/old/b.py", "--exclude", "b.*") == []
+
+
+def test_the_root_is_the_nearest_marker_or_the_folder_given(here):
+    here.write({"a/setup.py": "", "a/src/x.py": "", "b/src/x.py": ""})
+    assert find_root(here.folder / "a/src") == here.folder / "a"
+    assert find_root(here.folder / "b/src") == here.folder / "b/src"
+    assert find_root(here.folder / "b/src/x.py") == here.folder / "b/src"
+    here.write({"b/main.py": "from src import x\n"})
+    assert find_root(here.folder / "b/src/x.py") == here.folder / "b"
+
+
+def test_a_record_marks_the_root_only_of_what_it_lists(here):
+    here.write({"a.py": here.OLD, "sub/b.py": here.OLD})
+    here.migrate(".")
+    here.write({"other/c.py": here.OLD})
+    assert find_root(here.folder / "sub") == here.folder
+    assert find_root(here.folder / "other") == here.folder / "other"
+
+
+def test_facts_come_from_files_that_are_not_migrated_and_their_errors_do_not(here):
+    user = "from names import G\n\nG.relu(x, use_cudnn=True)\n"
+    others = {"setup.py": "", "names.py": "import chainer.functions as G\n", "bad.py": "def ("}
+    here.write({**others, "src/user.py": user})
+    run = here.migrate("src")
+    assert (run.status, run.err) == (0, "")
+    assert here.read("src/user.py") == user.replace(", use_cudnn=True", "")
+
+
+def test_a_project_without_chainer_is_not_touched(here):
+    here.write({"a.py": "print 'hello'\n"})
+    assert "No file imports Chainer" in here.migrate(".").out
+    assert here.contents() == {"a.py": b"print 'hello'\n"}
+    assert here.would_change(".", "--from", "1") == ["a.py"]
