@@ -16,8 +16,7 @@ from chainercompat.errors import ToolError
 from chainercompat.migration.flags import add_settings, given_settings
 from chainercompat.migration.model import Tier
 from chainercompat.migration.pipeline import Migration
-from chainercompat.migration.report.machine import annotations as github_annotations
-from chainercompat.migration.report.machine import as_json
+from chainercompat.migration.report.machine import as_annotations, as_json
 from chainercompat.migration.report.patch import patch_lines
 from chainercompat.migration.report.text import describe_error, report_lines
 from chainercompat.migration.results import Mode, Results
@@ -81,7 +80,7 @@ def _report(results: Results, options: argparse.Namespace) -> None:
     if options.format == "json":
         print(as_json(results), file=stream)
     elif options.format == "github":
-        print_styled(([(line, "")] for line in github_annotations(results)), stream)
+        print_styled(([(line, "")] for line in as_annotations(results)), stream)
     else:
         print_styled(report_lines(results, _next_step(results, options)), stream)
     sys.stdout.flush()

@@ -36,7 +36,7 @@ def as_json(results: Results) -> str:
     return json.dumps(report, indent=2)
 
 
-def annotations(results: Results) -> Iterator[str]:
+def as_annotations(results: Results) -> Iterator[str]:
     for file in results.failed:
         yield _annotation("error", str(file.error), file=file.name, line=file.error_line)
     # Edits that were made need no attention; those that are still to be made do.

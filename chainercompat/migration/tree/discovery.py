@@ -78,7 +78,8 @@ def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
 
 def _candidates(folder: Path) -> list[os.DirEntry[str]]:
     """The entries worth a closer look, chosen without a system call for each."""
-    likely, bare = [], []
+    likely: list[os.DirEntry[str]] = []
+    bare: list[os.DirEntry[str]] = []
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.endswith(SUFFIXES) or entry.is_dir(follow_symlinks=False):

@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -36,7 +36,7 @@ class Ignores:
             return self
         from pathspec import GitIgnoreSpec
 
-        patterns = []
+        patterns: list[Any] = []
         for line in lines:
             with suppress(ValueError):  # Git passes over a malformed line too.
                 patterns += GitIgnoreSpec.from_lines([line]).patterns
