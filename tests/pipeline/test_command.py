@@ -131,6 +131,7 @@ def test_the_rules_page_is_current():
 def test_libcst_runs_the_rules_with_the_facts_of_the_project(here):
     user = "from names import G\n\nG.relu(x, use_cudnn=True)\n"
     here.write({"names.py": "import chainer.functions as G\n", "user.py": user})
-    tool = [sys.executable, "-m", "libcst.tool", "codemod", "--no-format", "--jobs", "1"]
-    subprocess.run([*tool, "-x", "chainercompat.migration.codemod.Migrate", "user.py"], check=True)
+    tool = [sys.executable, "-m", "libcst.tool", "codemod", "-x"]
+    command = [*tool, "chainercompat.migration.codemod.Migrate", "--no-format", "user.py"]
+    subprocess.run(command, check=True)
     assert here.read("user.py") == user.replace(", use_cudnn=True", "")

@@ -45,8 +45,8 @@ class Original:
 
     def note_edit(self, before: bytes, after: bytes, new_name: str) -> None:
         # Once the user has edited the file, undoing a later migration would lose their work.
-        written = (*self.written, digest(after)) if digest(before) in self.written else self.written
-        notes = {"new_name": new_name, "written": written}
+        written = {*self.written, digest(after)} if digest(before) in self.written else self.written
+        notes = {"new_name": new_name, "written": sorted(written)}
         write_atomically(self.copy.with_suffix(".json"), json.dumps(notes).encode())
 
     def restore(self) -> None:
