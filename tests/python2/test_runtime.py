@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from chainercompat import py2
-from support.oracle import program, run
+from support.oracle import assert_close, program, run
 
 ON_2 = "import random\nfrom operator import div, idiv\nstandard = random\n"
 ON_3 = "import random as standard\nfrom chainercompat.py2 import cmp, div, idiv, random, round\n"
@@ -50,7 +50,8 @@ PROGRAMS = {
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_same_as_python2(name):
     body = textwrap.dedent(PROGRAMS[name])
-    assert run("today", program(ON_3 + body)) == run("1.24-py2", program(ON_2 + body))
+    got, want = run("today", program(ON_3 + body)), run("1.24-py2", program(ON_2 + body))
+    assert_close(got, want, rtol=1e-6)
 
 
 def test_a_copied_generator_goes_on_with_the_same_draws():

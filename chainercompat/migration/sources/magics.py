@@ -17,7 +17,7 @@ _RUNS_PYTHON = {"capture", "debug", "prun", "time", "timeit"}
 _TIMED = re.compile(r"([ \t]*)(%(?:time|timeit|prun)(?: +-[nrpls] *\w+| +-[tcqo])* +)(?=\w)")
 _MAGIC = re.compile(
     r"""([ \t]*(?:[\w.][\w., \t]*=[ \t]*(?=[%!]))?)  # The indent, and `files = ` before `!ls`.
-        ([%!?](?:\\\n|.)* | [\w.*]+\?\??[ \t]*$)""",
+        ([%!?](?:\\\n(?!\Z)|.)* | [\w.*]+\?\??[ \t]*$)""",
     re.VERBOSE | re.MULTILINE,
 )
 _WITHOUT_PERCENT = re.compile(

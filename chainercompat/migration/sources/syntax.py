@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from chainercompat.migration.sources import limits, reserved, tabs
 from chainercompat.migration.sources.changes import Change
 from chainercompat.migration.sources.errors import Refusal
+from chainercompat.migration.sources.lexing import position
 
 # Python 3.14 would take Python 2's `except X, e` for a pair of exception types.
 _GRAMMAR = min(sys.version_info[:2], (3, 13))
@@ -25,6 +26,10 @@ class Modern:
 
 
 def modernize(text: str) -> Modern:
+    if "\0" in text:
+        raise Refusal(
+            "not Python source: it holds a null byte", position(text, text.index("\0"))[0]
+        )
     same_lines = range(1, text.count("\n") + 1)
     tree = _parse_if_python3(text)
     if tree:
