@@ -13,6 +13,8 @@ from chainercompat.environments.processes import call, uv
 from chainercompat.environments.spec import Spec
 
 _LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
+# The current folder may hold anything, a numpy.py included.
+_IMPORT_CHECK = "import sys; sys.path = [path for path in sys.path if path]; import chainer"
 
 
 def build(spec: Spec, folder: Path) -> Path:
@@ -39,10 +41,6 @@ def build(spec: Spec, folder: Path) -> Path:
         uv(purpose, "pip", "install", f"--python={python}", *options, *spec.installer_arguments())
     call(f"import Chainer {spec.chainer}", python, "-c", _IMPORT_CHECK)
     return python
-
-
-# The current folder may hold anything, a numpy.py included.
-_IMPORT_CHECK = "import sys; sys.path = [path for path in sys.path if path]; import chainer"
 
 
 def uv_install_options(release: str, ceilings: dict[str, str], folder: Path) -> list[str]:

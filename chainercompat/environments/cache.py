@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from platformdirs import user_cache_path
 
 from chainercompat import __version__
 from chainercompat.environments import host, releases
+from chainercompat.environments.inventory import installed_versions
 from chainercompat.environments.spec import Spec
 from chainercompat.errors import ToolError
 
@@ -23,6 +25,13 @@ CACHE_VARIABLE = "CHAINERCOMPAT_CACHE_DIR"
 @dataclass(frozen=True)
 class Environment:
     python: Path
+
+    def versions(self) -> dict[str, str]:
+        """The version of each installed package, and of `python` itself."""
+        root = self.python.parents[1]
+        folders = [*root.glob("lib/python*/site-packages"), root / "Lib/site-packages"]
+        python = re.findall(r"version_info = (\d+\.\d+)", (root / "pyvenv.cfg").read_text())[0]
+        return {**installed_versions(map(str, folders)), "python": python}
 
     def variables(self) -> dict[str, str]:
         """This process's variables, as activating the environment would leave them."""

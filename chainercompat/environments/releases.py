@@ -33,16 +33,19 @@ def major(release: str) -> int:
     return int(release.partition(".")[0])
 
 
+class UnsupportedPython(ToolError):
+    """This Chainer is known not to work on that Python."""
+
+
 def check_python(release: str, python: PythonVersion) -> None:
-    """Refuse a pair that is known not to work."""
     newest = COMMON_PYTHON if major(release) < 3 else (3, 11)
     if release != LATEST and python > newest:
-        raise ToolError(
+        raise UnsupportedPython(
             f"Chainer {release} does not run on Python {dotted(python)}; "
             f"use Python {dotted(COMMON_PYTHON)}, or Chainer {LATEST}"
         )
     if major(release) >= 7 and python < (3, 5):
-        raise ToolError(f"Chainer {release} needs Python 3; 6.7.0 is the last for Python 2")
+        raise UnsupportedPython(f"Chainer {release} needs Python 3; 6.7.0 is the last for Python 2")
 
 
 def ceilings(release: str, python: PythonVersion) -> dict[str, str]:

@@ -97,11 +97,19 @@ REPAIRS = (
     Repair(
         "scalar-settings",
         (
+            "functions.normalization.batch_normalization",
+            "functions.normalization.batch_renormalization",
             "functions.normalization.layer_normalization",
             "functions.normalization.local_response_normalization",
         ),
         numpy_2,
-        {r"(self\.(eps|k|alpha|beta) = )\2$": r"\1float(\2)"},
+        {r"(self\.(eps|k|alpha|beta|rmax|dmax) = )\2$": r"\1float(\2)"},
+    ),
+    Repair(
+        "smorms3-state",
+        ("optimizers.smorms3",),
+        numpy_2,
+        {r"(?<=g2 \+ )self\.hyperparam\.eps": r"float(\g<0>)"},
     ),
     Repair(
         "fork-workers",

@@ -1,0 +1,68 @@
+"""Run as a script, tries Chainer as a user's plain `python` would, and prints JSON line by line."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import json
+import sys
+
+
+def try_numpy() -> str:
+    import numpy
+
+    return numpy.__version__
+
+
+def try_chainer() -> str:
+    import chainer
+
+    return chainer.__version__
+
+
+def try_training() -> str:
+    import chainer
+    import numpy
+
+    layer = chainer.links.Linear(2, 1, initialW=numpy.array([[3, 4]], numpy.float32))
+    output = layer(numpy.array([[1, 2]], numpy.float32))
+    layer.zerograds()
+    chainer.functions.sum(output * output).backward()
+    found = (output.data.tolist(), layer.W.grad.tolist())
+    if found != ([[11]], [[22, 44]]):
+        raise ArithmeticError(f"wrong output and gradient: {found}")
+    return "a forward and a backward pass give the right numbers"
+
+
+def try_repairs() -> str:
+    from chainercompat.repairs.loader import applied
+    from chainercompat.repairs.table import REPAIRS
+
+    for repair in REPAIRS:
+        for module in repair.modules:
+            # Older releases lack some of them, and others need optional packages.
+            with contextlib.suppress(Exception):
+                importlib.import_module(f"chainer.{module}")
+    return ", ".join(sorted(applied))
+
+
+def try_cupy() -> str:
+    import chainer
+
+    chainer.cuda.check_cuda_available()
+    return f"{chainer.cuda.cupy.cuda.runtime.getDeviceCount()} GPU(s)"
+
+
+def main() -> None:
+    print(json.dumps(["hook", "_chainercompat_startup" in sys.modules, ""]), flush=True)
+    for step in (try_numpy, try_chainer, try_training, try_repairs, try_cupy):
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                worked, detail = True, step()
+        except Exception as error:
+            worked, detail = False, f"{type(error).__name__}: {error}"
+        print(json.dumps([step.__name__.removeprefix("try_"), worked, detail]), flush=True)
+
+
+if __name__ == "__main__":
+    main()
