@@ -11,15 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from chainercompat import __version__
+from chainercompat.cache_folder import CACHE_VARIABLE, cache_folder
 from chainercompat.environments import host, releases
 from chainercompat.environments.inventory import installed_versions
 from chainercompat.environments.spec import Spec
 from chainercompat.errors import ToolError
-
-CACHE_VARIABLE = "CHAINERCOMPAT_CACHE_DIR"
 
 
 @dataclass(frozen=True)
@@ -40,10 +38,6 @@ class Environment:
         variables["PATH"] = os.pathsep.join([str(scripts), *os.get_exec_path()])
         variables["VIRTUAL_ENV"] = str(scripts.parent)
         return variables
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("chainercompat")).absolute()
 
 
 def ensure(spec: Spec, *, rebuild: bool = False) -> Environment:
