@@ -1,0 +1,79 @@
+"""`chainercompat verify`"""
+
+from __future__ import annotations
+
+import argparse
+import signal
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+from chainercompat.cli.terminal import print_styled
+from chainercompat.errors import ToolError
+from chainercompat.verify import page, report
+from chainercompat.verify.verification import Request, verify
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s SRC [options] -- python train.py ..."
+    parser.add_argument("source", type=Path, metavar="SRC", help="the folder of the v1 project")
+    parser.add_argument(
+        "--against", type=Path, metavar="DIR", help="check this port instead of the migration"
+    )
+    parser.add_argument("--cpu", action="store_true", help="run GPU code on NumPy, on both sides")
+    parser.add_argument("--steps", type=int, metavar="N", help="stop after N updates")
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="give up on a run that takes longer"
+    )
+    parser.add_argument(
+        "--with",
+        dest="packages",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="also install this on both sides",
+    )
+    parser.add_argument(
+        "-r",
+        "--requirements",
+        action="append",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="install these, instead of what the project seems to need",
+    )
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("command", nargs="+", metavar="COMMAND", help="run in a copy of SRC")
+
+
+def run(options: argparse.Namespace) -> int:
+    if sys.platform == "win32":
+        raise ToolError("verify needs Linux or macOS; on Windows, use WSL")
+    for name in ("steps", "timeout"):
+        if (limit := getattr(options, name)) is not None and not limit > 0:
+            raise ToolError(f"--{name} must be greater than 0")
+    if options.report and (options.report.is_dir() or not options.report.parent.is_dir()):
+        raise ToolError(f"cannot write the report to {options.report}: name a file in a folder")
+    # Being terminated must end both sides too.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
+    try:
+        verdict = verify(request, _progress)
+        if options.format == "json":
+            print(report.as_json(verdict))
+        else:
+            print_styled(report.text_lines(verdict), sys.stdout)
+            print_styled(([(note, "dim")] for note in report.notes(verdict)), sys.stderr)
+        if options.report:
+            html = page.render(verdict, options.command)
+            options.report.write_text(html, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise ToolError(str(error)) from error
+    return verdict.exit_status
+
+
+def _progress(message: str) -> None:
+    if sys.stderr.isatty():
+        print(message, file=sys.stderr)

@@ -1,0 +1,100 @@
+"""Keeps the compiled migration of each project for as long as none of its files changes."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+from importlib.util import source_hash
+from types import CodeType
+from typing import Any
+
+from chainercompat.errors import ToolError
+from chainercompat.runner import PREFIX_VARIABLE
+
+# What `compiling` writes, with marshal:
+#   stamps    path -> `stamp(path)`, for every file that the result depends on
+#   code      path -> marshalled code, or None where Python should compile the file itself
+#   findings  path -> its manual findings, as text
+Index = dict[str, Any]
+
+
+def stamp(path: str) -> tuple[int, ...] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Cache:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._indexes: list[Index] = []
+
+    def code(self, path: str) -> CodeType | None:
+        """A file that no project in hand holds, a new one say, is the way into another."""
+        index = next((each for each in self._indexes if _holds(each, path)), None)
+        if index is None:
+            index = self._stored(path) or self._compiled(path)
+            self._indexes.insert(0, index)
+        if findings := index["findings"].get(path):
+            self._show_once(findings)
+        code = index["code"].get(path)
+        return code and marshal.loads(code)
+
+    def _file(self, *key: str) -> str:
+        return os.path.join(self._folder, source_hash(ascii(key).encode()).hex())
+
+    def _index_file(self, path: str) -> str:
+        return self._file(os.path.dirname(path), sys.prefix, sys.version, str(sys.flags.optimize))
+
+    def _stored(self, path: str) -> Index | None:
+        try:
+            with open(self._index_file(path), "rb") as file:
+                index = marshal.loads(file.read())
+        except (OSError, EOFError, ValueError):
+            return None
+        fresh = all(stamp(each) == known for each, known in index["stamps"].items())
+        return index if fresh and path in index["code"] else None
+
+    def _compiled(self, path: str) -> Index:
+        import subprocess
+        import tempfile
+
+        try:
+            os.makedirs(self._folder, exist_ok=True)
+            descriptor, draft = tempfile.mkstemp(dir=self._folder)
+        except OSError as error:
+            raise ToolError(
+                f"cannot write to {self._folder}: {error.strerror}; "
+                "name another folder in CHAINERCOMPAT_CACHE_DIR"
+            ) from error
+        optimize = ["-O"] * sys.flags.optimize
+        with open(descriptor, "w+b") as file:
+            done = subprocess.run(
+                [sys.executable, *optimize, "-m", "chainercompat.runner.compiling", path],
+                cwd=self._folder,  # Away from the user's modules, which could hide ours.
+                env={**os.environ, PREFIX_VARIABLE: ""},
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=subprocess.PIPE,
+            )
+            if done.returncode:
+                os.unlink(draft)
+                raise ToolError(done.stderr.decode(errors="replace").strip())
+            file.seek(0)
+            index: Index = marshal.loads(file.read())
+        os.replace(draft, self._index_file(path))
+        return index
+
+    def _show_once(self, findings: str) -> None:
+        try:
+            os.close(os.open(self._file(findings), os.O_CREAT | os.O_EXCL))
+        except OSError:
+            return
+        print(findings, file=sys.stderr)
+
+
+def _holds(index: Index, path: str) -> bool:
+    return path in index["code"] and index["stamps"][path] == stamp(path)

@@ -1,0 +1,114 @@
+"""Migrates the project around one file in memory, and writes its compiled code to stdout."""
+
+from __future__ import annotations
+
+import ast
+import marshal
+import sys
+import warnings
+from dataclasses import replace
+from importlib import metadata, util
+from pathlib import Path
+from types import CodeType
+
+from chainercompat.errors import ToolError
+from chainercompat.migration.model import Outcome, Tier
+from chainercompat.migration.project import Project
+from chainercompat.migration.settings import load_settings
+from chainercompat.migration.sources import SourceError
+from chainercompat.migration.store.record import Record
+from chainercompat.migration.tree.roots import find_root
+from chainercompat.migration.tree.selection import is_excluded
+from chainercompat.runner.cache import Index, stamp
+
+_SETTINGS = ("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py")
+
+
+def compile_project(entry: Path) -> Index:
+    root = find_root(entry)
+    settings = load_settings(root, {})
+    chainer = _installed_major()
+    options = replace(settings.options, plain=False, target=2 if 1 < chainer < 7 else 7)
+    project = Project(root, options, [entry])
+    if project.engine.uses_chainer and chainer < 2:
+        raise ToolError("`run` needs Chainer 2 or later here; `chainercompat install` brings 7.8.1")
+
+    code: dict[str, bytes | None] = {str(entry): None}
+    findings = {}
+    for path in project.survey.files:
+        code[str(path)] = None
+        if path.suffix == ".ipynb" or is_excluded(path, root, settings.exclude):
+            continue
+        try:
+            if path in project.errors:
+                raise project.errors[path]
+            # A Python 2 file needs its rules even in a project that never imports Chainer.
+            outcome = project.engine.migrate(project.documents[path])
+            code[str(path)] = marshal.dumps(_compile(outcome, path))
+            findings[str(path)] = _manual_findings(outcome, path)
+        except SourceError as error:
+            findings[str(path)] = f"chainercompat: not migrated: {error}"
+        except SyntaxError:  # Python reports it if the file is ever imported.
+            continue
+    depends_on = [*code, *map(str, _inputs(project))]
+    return {
+        "stamps": {path: stamp(path) for path in depends_on},
+        "code": code,
+        "findings": findings,
+    }
+
+
+def _installed_major() -> int:
+    try:
+        return int(metadata.version("chainer").partition(".")[0])
+    except metadata.PackageNotFoundError:
+        return 0
+
+
+def _inputs(project: Project) -> list[Path]:
+    """What the result depends on beside the sources: settings, Chainer and our own code."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("chainercompat")]
+    specs = [util.find_spec("chainer"), *(module.__spec__ for module in modules)]
+    return [
+        Record(project.root).file,
+        *(project.root / name for name in _SETTINGS),
+        *(Path(spec.origin) for spec in specs if spec and spec.origin),
+    ]
+
+
+def _compile(outcome: Outcome, path: Path) -> CodeType:
+    """Compile the migrated text with the positions of the user's file, which tracebacks show."""
+    tree = ast.parse(outcome.text)
+    saved = path.read_bytes().splitlines()
+    migrated = outcome.text.encode(errors="replace").split(b"\n")
+
+    def intact(line: int) -> bool:
+        origin = outcome.lines[line - 1]
+        return saved[origin - 1 : origin] == [migrated[line - 1]]
+
+    for node in ast.walk(tree):
+        if (last := getattr(node, "end_lineno", None)) is None:
+            continue
+        place = vars(node)
+        first = place["lineno"]
+        start, end = outcome.lines[first - 1], outcome.lines[last - 1]
+        place.update(lineno=start, end_lineno=max(start, end))
+        if not (intact(first) and intact(last) and end - start == last - first):
+            place.update(col_offset=-1, end_col_offset=-1)  # No carets, rather than wrong ones.
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+def _manual_findings(outcome: Outcome, path: Path) -> str:
+    return "\n".join(
+        f"{path}:{each.location.line}:{each.location.column}: {each.rule}: {each.message}"
+        for each in outcome.findings
+        if each.tier is Tier.MANUAL
+    )
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    try:
+        sys.stdout.buffer.write(marshal.dumps(compile_project(Path(sys.argv[1]))))
+    except ToolError as error:
+        sys.exit(str(error))

@@ -1,0 +1,162 @@
+"""Compares the weights, outputs, losses and gradients of two recordings."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from chainercompat.verify.alignment import align
+from chainercompat.verify.differences import Difference, Tally, relative_difference, tolerance
+from chainercompat.verify.events import Digest, Event, Recording, read
+from chainercompat.verify.kinks import Kinks
+from chainercompat.verify.probe.pairing import pair
+
+KINDS = ("initial", "statistics", "output", "loss", "gradients", "weights")
+ABSENT = "absent"
+# A gradient is judged against at least this share of the model's largest whole gradient so far:
+# one that should be 0, such as that of a bias before batch normalisation, is all rounding.
+GRADIENT_FLOOR = 0.05
+# An update may be wrong by this share of itself, plus the rounding of the weights.
+UPDATE_TOLERANCE, WEIGHT_ROUNDING = 1e-3, 3e-6
+
+
+def compare_computed(ours: Recording, theirs: Recording, tally: Tally, lockstep: bool) -> None:
+    for our_trace, their_trace in zip_longest(_computing(ours), _computing(theirs)):
+        pairs = align(_events(our_trace), _events(their_trace))
+        comparison = _Comparison(tally, lockstep)
+        for our_event, their_event in pairs:
+            comparison.take(our_event, their_event)
+        comparison.finish()
+
+
+def _computing(recording: Recording) -> list[Path]:
+    return [trace for trace in recording.traces if next(_events(trace), None)]
+
+
+def _events(trace: Path | None) -> Iterator[Event]:
+    return read(trace, *KINDS) if trace else iter(())
+
+
+class _Comparison:
+    """Of one process with its counterpart."""
+
+    def __init__(self, tally: Tally, lockstep: bool) -> None:
+        self._tally = tally
+        self._lockstep = lockstep
+        self._kinks: defaultdict[str, Kinks] = defaultdict(Kinks)
+        self._largest_gradient: defaultdict[str, float] = defaultdict(float)
+        self._last_weights: dict[str, tuple[Digest, Digest]] = {}
+        self._paired: set[tuple[str, str]] = set()
+        self._lone: dict[tuple[str, str], Difference] = {}
+        self._steps = 0
+        self._time = 0.0
+
+    def take(self, ours: Event | None, theirs: Event | None) -> None:
+        self._time = ours.time if ours else self._time
+        if ours and theirs:
+            self._paired.add((ours.kind, ours.subject))
+            self._compare(ours, theirs)
+        elif event := ours or theirs:
+            lone = Difference(event.kind, event.step, event.time, event.subject, ABSENT, ABSENT)
+            if ours:
+                lone = replace(lone, original="computed", site=event.site)
+            else:  # The other side's clock says nothing about the original's order.
+                lone = replace(lone, candidate="computed", candidate_site=event.site)
+                lone = replace(lone, time=self._time)
+            self._lone.setdefault((event.kind, event.subject), lone)
+
+    def finish(self) -> None:
+        self._tally.steps += self._steps
+        for key, lone in self._lone.items():
+            if lone.kind in ("loss", "weights") or (lone.kind == "output" and key in self._paired):
+                self._tally.differ(lone)
+            elif lone.kind == "output":
+                self._tally.notes.add("Links that only one side calls directly were not compared.")
+        for kinks in self._kinks.values():
+            for difference in kinks.finish():
+                self._tally.differ(difference)
+        if excused := sum(kinks.excused for kinks in self._kinks.values()):
+            self._tally.notes.add(
+                f"At {excused} of {self._steps} steps a gradient differed as it does when rounding "
+                "moves an input across a kink of ReLU or max pooling."
+            )
+
+    def _compare(self, ours: Event, theirs: Event) -> None:
+        floor = None
+        whole = math.hypot(*(digest.norm for digest in ours.arrays.values()))
+        if ours.kind == "gradients":
+            self._steps = ours.step
+            largest = max(self._largest_gradient[ours.subject], whole)
+            self._largest_gradient[ours.subject] = largest
+            floor = GRADIENT_FLOOR * largest
+        found = list(self._differences(ours, theirs, floor))
+        if ours.kind == "statistics":
+            if found:  # Whatever depends on them is compared in its own right.
+                self._tally.notes.add("The running statistics of some links start differently.")
+            return
+        if ours.kind == "gradients" and self._lockstep:
+            distance = math.hypot(*(_distance(*each.arrays) for each in found))
+            effect = distance / whole if whole else math.inf
+            found = self._kinks[ours.subject].judge(found, effect, ours.facts["load"])
+        for difference in found:
+            self._tally.differ(difference)
+
+    def _differences(self, ours: Event, theirs: Event, floor: float | None) -> Iterator[Difference]:
+        for name, first, second in _arrays(ours, theirs):
+            relative = math.inf
+            if first and second:
+                relative = relative_difference(first, second, floor)
+                wrong_update = self._update_error(ours.kind, name, first, second)
+                if relative <= tolerance(first) and not wrong_update:
+                    if ours.kind != "statistics":
+                        self._tally.agree(first.size - first.broken, relative)
+                    if first.broken and ours.kind == "loss":
+                        self._tally.notes.add("The loss is NaN or infinite on both sides.")
+                    continue
+                relative = max(relative, wrong_update)
+            yield Difference(
+                ours.kind,
+                ours.step,
+                ours.time,
+                ours.subject if ours.kind in ("output", "loss") else name,
+                first.describe() if first else ABSENT,
+                second.describe() if second else ABSENT,
+                relative,
+                ours.site,
+                theirs.site,
+                (first, second),
+            )
+
+    def _update_error(self, kind: str, name: str, ours: Digest, theirs: Digest) -> float:
+        """How wrong the change since the last step is, or 0. The weights would hide it for long."""
+        if kind not in ("initial", "weights") or ours.shape != theirs.shape or ours.half:
+            return 0.0
+        before = self._last_weights.get(name)
+        self._last_weights[name] = ours, theirs
+        if not before or before[0].shape != ours.shape:
+            return 0.0
+        our_change, their_change = (
+            [new - old for new, old in zip(now.sketch, then.sketch)]
+            for now, then in zip((ours, theirs), before)
+        )
+        error, change = math.dist(our_change, their_change), math.hypot(*our_change)
+        allowed = UPDATE_TOLERANCE * change + WEIGHT_ROUNDING * max(ours.norm, 1e-2)
+        return error / (change or error) if error > allowed else 0.0
+
+
+def _arrays(ours: Event, theirs: Event) -> Iterator[tuple[str, Digest | None, Digest | None]]:
+    names = {name: name for name in ours.arrays}
+    if ours.arrays.keys() != theirs.arrays.keys():
+        names = pair(*([(n, d.shape) for n, d in each.arrays.items()] for each in (ours, theirs)))
+    for name, digest in ours.arrays.items():
+        yield name, digest, theirs.arrays.get(names.get(name, ""))
+    taken = set(names.values())
+    yield from ((name, None, d) for name, d in theirs.arrays.items() if name not in taken)
+
+
+def _distance(ours: Digest | None, theirs: Digest | None) -> float:
+    return ours.distance(theirs) if ours and theirs else math.inf

@@ -1,0 +1,59 @@
+"""What a comparison finds."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+from chainercompat.verify.events import Digest, Site
+
+RELATIVE_TOLERANCE = 1e-4
+# Values smaller than this are judged as if they had this size.
+SMALLEST_SCALE = 1e-2
+MOST_DIFFERENCES = 50
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: str  # initial, output, loss, gradients, weights, statistics or printed
+    step: int
+    time: float  # When the original got there, which orders the differences.
+    subject: str  # A link or a parameter, or the words before a printed number.
+    original: str
+    candidate: str
+    relative: float = math.inf
+    site: Site | None = None  # In the original.
+    candidate_site: Site | None = None
+    arrays: tuple[Digest | None, Digest | None] = (None, None)
+
+
+@dataclass
+class Tally:
+    values: int = 0
+    printed: int = 0  # How many of the values were printed ones.
+    steps: int = 0
+    largest: float = 0.0  # Relative, among the values that agree.
+    differences: list[Difference] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
+
+    def agree(self, values: int, relative: float) -> None:
+        self.values += values
+        self.largest = max(self.largest, relative)
+
+    def differ(self, difference: Difference) -> None:
+        """Keeps the earliest differences only."""
+        self.differences.append(difference)
+        self.differences.sort(key=lambda each: each.time)
+        del self.differences[MOST_DIFFERENCES:]
+
+
+def relative_difference(ours: Digest, theirs: Digest, floor: float | None = None) -> float:
+    """The distance as a share of the original's norm, or of `floor` if that is larger."""
+    if floor is None:
+        floor = SMALLEST_SCALE * math.sqrt(ours.size)
+    distance = ours.distance(theirs)
+    return distance and distance / (max(ours.norm, floor) or distance)
+
+
+def tolerance(digest: Digest) -> float:
+    return 1e-2 if digest.half else RELATIVE_TOLERANCE

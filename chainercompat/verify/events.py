@@ -1,0 +1,99 @@
+"""Reads what the probe recorded."""
+
+from __future__ import annotations
+
+import math
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Site(NamedTuple):
+    file: str  # Relative to the project.
+    line: int
+
+
+class Digest(NamedTuple):
+    shape: tuple[int, ...]
+    half: bool  # float16
+    broken: int  # How many values are NaN or infinite. They count as 0 in `sketch`.
+    sketch: list[float]
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def norm(self) -> float:
+        return math.hypot(*self.sketch)
+
+    def distance(self, other: Digest) -> float:
+        if self.shape != other.shape or self.broken != other.broken:
+            return math.inf
+        return math.dist(self.sketch, other.sketch)
+
+    def describe(self) -> str:
+        if self.broken:
+            return f"{self.broken} of {self.size} values NaN or infinite"
+        if self.size == 1:
+            return f"{self.sketch[0]:.7g}"
+        return f"shape {self.shape}, about {self.norm / math.sqrt(self.size or 1):.2g} in size"
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    step: int
+    time: float
+    subject: str
+    site: Site | None
+    arrays: dict[str, Digest]
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Recording:
+    """One execution of the command: its traces, its output, and how it ended."""
+
+    folder: Path
+    status: int | None  # None if it had to be ended.
+
+    @property
+    def traces(self) -> list[Path]:
+        """One for each process, oldest first."""
+        return sorted(self.folder.glob("*.trace"), key=lambda path: int(path.stem))
+
+    @property
+    def stopped(self) -> bool:
+        """Whether `--steps` ended it."""
+        return (self.folder / "stopped").exists()
+
+    @property
+    def crashed(self) -> bool:
+        return bool(self.status) and not self.stopped
+
+    def events(self, *kinds: str) -> Iterator[Event]:
+        for trace in self.traces:
+            yield from read(trace, *kinds)
+
+    def output(self, stream: str) -> bytes:
+        return (self.folder / stream).read_bytes()
+
+
+def read(trace: Path, *kinds: str) -> Iterator[Event]:
+    with trace.open("rb") as file:
+        while True:
+            try:
+                kind, step, time, subject, site, arrays, facts = pickle.load(
+                    file, encoding="utf-8", errors="replace"
+                )
+            except (EOFError, pickle.UnpicklingError):  # A killed process leaves half an event.
+                return
+            if kind in kinds:
+                yield Event(kind, step, time, subject, site and Site(*site), digests(arrays), facts)
+
+
+def digests(arrays: list[tuple[str, Any]]) -> dict[str, Digest]:
+    return {name: Digest(*fields) for name, fields in arrays}

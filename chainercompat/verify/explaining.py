@@ -1,0 +1,110 @@
+"""Puts differences and crashes in terms of the user's own files."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from pathlib import Path
+
+from chainercompat.verify.causes import likely_cause
+from chainercompat.verify.differences import Difference
+from chainercompat.verify.events import Recording, Site
+from chainercompat.verify.locating import Links, locate
+from chainercompat.verify.sides import Side, Sides
+from chainercompat.verify.verdict import Place, Row, Verdict
+
+MOST_TRACEBACK_LINES = 60
+MOST_STATEMENT_LINES = 6
+_KINDS = {
+    "initial": "the initial value of",
+    "output": "the output of",
+    "loss": "the loss",
+    "gradients": "the gradient of",
+    "weights": "the update of",
+    "printed": "the number printed after",
+}
+_FRAME = re.compile(r'File "([^"]+)", line (\d+)')
+_PROBE_FRAME = re.compile(r'  File "[^"]*chainercompat_probe[^"]*".*\n(?:    .*\n)*')
+
+
+def describe(row: Row) -> str:
+    if row.kind == "printed":
+        return f"{_KINDS[row.kind]} `{row.name}`" if row.name else "a printed number"
+    return f"{_KINDS[row.kind]} {row.name}".rstrip()
+
+
+def rows(differences: list[Difference], recording: Recording, side: Side) -> list[Row]:
+    links = Links(recording)
+    return [
+        Row(
+            each.step,
+            each.kind,
+            each.subject if each.kind == "printed" else links.spell(each.subject),
+            each.original,
+            each.candidate,
+            each.relative if math.isfinite(each.relative) else None,
+            _place(side, links.site_of(each.subject) if each.kind == "initial" else each.site),
+        )
+        for each in differences
+    ]
+
+
+def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording) -> None:
+    onset = locate(verdict.tally.differences[0], ours, theirs)
+    verdict.place = _place(sides.original, onset.site)
+    if not sides.candidate.lines and sides.candidate.title != "the unmigrated copy":
+        verdict.candidate_place = _place(sides.candidate, onset.candidate_site)
+    statement, findings = "", []
+    if onset.site:
+        file, line = onset.site
+        lines = sides.original.source(file).splitlines()
+        span = _statement_lines(lines, line)
+        statement = "\n".join(lines[span.start - 1 : span.stop - 1])
+        findings = [each for each in sides.findings.get(file, ()) if each.location.line in span]
+    names = {*map(str, sides.original.replaced)}
+    names |= {str(path.relative_to(sides.original.folder)) for path in sides.files}
+    program = "\n".join(map(sides.original.source, sorted(names)))
+    verdict.cause = likely_cause(onset, statement, program, findings)
+
+
+def _statement_lines(lines: list[str], line: int) -> range:
+    """The lines of the call at `line`. Python 2 names its last line, Python 3 its first."""
+    first = last = line
+
+    def depth() -> int:
+        text = "".join(lines[first - 1 : last])
+        return text.count("(") - text.count(")")
+
+    while depth() and last - first < MOST_STATEMENT_LINES:
+        first, last = (first, last + 1) if depth() > 0 else (max(first - 1, 1), last + (first == 1))
+    return range(first, last + 1)
+
+
+def _place(side: Side, site: Site | None) -> Place | None:
+    if site is None:
+        return None
+    text = "".join(side.source(site.file).split("\n")[site.line - 1 : site.line])
+    return Place(_shown(side.folder / site.file), site.line, text.strip())
+
+
+def _shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def traceback_of(recording: Recording, side: Side) -> str:
+    """The end of what the side wrote, with the user's paths and lines and without our frames."""
+    copy = recording.folder / "tree" / side.folder.name
+
+    def restore(frame: re.Match[str]) -> str:
+        path, line = copy / frame[1], int(frame[2])
+        if not path.is_relative_to(copy) or frame[1].startswith("<"):
+            return frame[0]
+        name = path.relative_to(copy)
+        origins = side.lines.get(name, ())
+        line = origins[line - 1] if 0 < line <= len(origins) else line
+        return f'File "{_shown(side.folder / name)}", line {line}'
+
+    text = (recording.output("stderr") or recording.output("stdout")).decode(errors="replace")
+    text = _FRAME.sub(restore, _PROBE_FRAME.sub("", text)).replace(str(copy), str(side.folder))
+    return "\n".join(text.rstrip().splitlines()[-MOST_TRACEBACK_LINES:])

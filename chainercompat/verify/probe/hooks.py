@@ -1,0 +1,58 @@
+"""Routes link calls, backward passes and updates through the recorder.
+
+On v1 every link and optimizer brings its own `__call__` or `update`, so each class is wrapped when
+its first instance appears.
+"""
+
+from __future__ import absolute_import
+
+import functools
+import types
+
+from six.moves import copyreg
+
+
+def install(chainer, recorder):
+    link_methods = {"__call__": recorder.call, "forward": recorder.call}
+    optimizer_methods = {"setup": recorder.setup, "update": recorder.update}
+    wrapped = set()
+
+    def adopt(instance):
+        if isinstance(instance, chainer.Link):
+            recorder.models.entry(instance)
+            _wrap_classes(type(instance), chainer.Link, link_methods, wrapped)
+        elif isinstance(instance, chainer.Optimizer):
+            _wrap_classes(type(instance), chainer.Optimizer, optimizer_methods, wrapped)
+        return instance
+
+    def new(cls, *args, **kwargs):
+        return adopt(object.__new__(cls))
+
+    # Pickle protocols 0 and 1 go round __new__.
+    reconstruct = copyreg._reconstructor
+    reconstructor = functools.wraps(reconstruct)(lambda *args: adopt(reconstruct(*args)))
+    __import__(reconstruct.__module__)._reconstructor = reconstructor  # type: ignore[attr-defined]
+    chainer.Link.__new__ = chainer.Optimizer.__new__ = staticmethod(new)
+    _wrap(chainer.Variable, "backward", chainer.Variable, recorder.backward)
+
+
+def _wrap_classes(cls, base, handlers, wrapped):
+    for owner in cls.__mro__:
+        if owner not in wrapped:
+            wrapped.add(owner)
+            for name, handler in handlers.items():
+                _wrap(owner, name, base, handler)
+
+
+def _wrap(owner, name, base, handler):
+    method = vars(owner).get(name)
+    if not isinstance(method, types.FunctionType):
+        return
+
+    @functools.wraps(method)
+    def recorded(self, *args, **kwargs):
+        if isinstance(self, base):
+            return handler(method, self, args, kwargs)
+        return method(self, *args, **kwargs)  # `owner` is a mixin with other uses.
+
+    setattr(owner, name, recorded)

@@ -1,0 +1,154 @@
+"""The runs that lead to a verdict.
+
+Both sides run freely. The original then runs again, to show that it repeats itself. If the two
+sides parted, the other one joins that second run and is kept in step, which leaves only the
+differences that rounding cannot explain.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from chainercompat.verify import explaining
+from chainercompat.verify.clocks import Clocks
+from chainercompat.verify.computed import compare_computed
+from chainercompat.verify.differences import Tally
+from chainercompat.verify.events import Recording
+from chainercompat.verify.execution import Executor, Job
+from chainercompat.verify.printed import compare_printed
+from chainercompat.verify.sides import Sides
+from chainercompat.verify.verdict import Failure, Result, Verdict
+
+
+class Ended(Exception):
+    """A side crashed or ran out of time."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+class Trial:
+    def __init__(
+        self,
+        sides: Sides,
+        jobs: tuple[Job, Job],
+        executor: Executor,
+        progress: Callable[[str], object],
+    ) -> None:
+        self._sides = sides
+        self._jobs = jobs
+        self._executor = executor
+        self._progress = progress
+        self._clocks = Clocks(sides.original)
+        self._title = sides.candidate.title
+
+    def decide(self) -> Verdict:
+        self._progress(f"Running the original and {self._title}")
+        free = self._run(self._jobs)
+        verdict = self._judge(*free)
+        verdict.losses = _losses(free[0]), _losses(free[1])
+        return verdict
+
+    def _judge(self, original: Recording, candidate: Recording) -> Verdict:
+        parted = self._compare(original, candidate).differences
+        focus = parted[0].step if parted else None
+        self._progress("Running both again, in step" if parted else "Running the original again")
+        again = self._run(self._jobs if parted else self._jobs[:1], focus, again=True)
+        if unsteady := self._check_repeatable(original, again[0]):
+            return unsteady
+        tally = self._compare(original, candidate)  # Now without the printed times.
+        if tally.differences:
+            drift = tally.differences[0].step
+            tally = self._compare(*again, lockstep=True)
+            if not tally.differences:
+                tally.notes.add(
+                    f"Left to themselves the runs drift apart from step {drift}, as rounding "
+                    "grows. Each step was therefore checked from the original's gradients."
+                )
+        if not tally.differences:
+            return self._agreement(tally, original.stopped)
+        if tally.differences[0].step != focus:
+            focus = tally.differences[0].step
+            self._progress(f"Running both up to step {focus}, to find the line")
+            again = self._run(self._jobs, focus, again=True, steps=focus)
+            exact = self._compare(*again, lockstep=True)
+            if exact.differences and exact.differences[0].step == focus:
+                tally.differences[0] = exact.differences[0]  # With the clock of this run.
+        verdict = self._parting(Result.DIFFERENT, tally, again[0])
+        explaining.add_cause(verdict, self._sides, *again)
+        return verdict
+
+    def _run(
+        self,
+        jobs: Sequence[Job],
+        focus: int | None = None,
+        again: bool = False,
+        steps: int | None = None,
+    ) -> list[Recording]:
+        executor = replace(self._executor, steps=steps or self._executor.steps)
+        recordings = executor.run(*jobs, focus=focus, again=again)
+        stacks = {"original": "Chainer 1.24", "candidate": "today's stack"}
+        for (role, stack), job, recording in sorted(
+            zip(stacks.items(), jobs, recordings), key=lambda each: not each[2].crashed
+        ):
+            if recording.crashed or recording.status is None:
+                result, what = Result.CRASHED, f"ended with status {recording.status}"
+                if not recording.crashed:
+                    result = Result.TIMED_OUT
+                    what = f"was still running after {executor.timeout:g} s; try --steps"
+                summary = f"{job.side.title}, on {stack}, {what}"
+                traceback = explaining.traceback_of(recording, job.side)
+                failure = Failure(role, recording.status, traceback)
+                raise Ended(Verdict(result, summary, self._title, failure=failure))
+        return recordings
+
+    def _compare(self, ours: Recording, theirs: Recording, *, lockstep: bool = False) -> Tally:
+        tally = Tally()
+        compare_computed(ours, theirs, tally, lockstep)
+        compare_printed(ours, theirs, tally, self._clocks.excuses)
+        return tally
+
+    def _check_repeatable(self, first: Recording, second: Recording) -> Verdict | None:
+        tally = Tally()
+        compare_computed(first, second, tally, lockstep=False)
+        agrees = bool(tally.values) and not tally.differences
+        compare_printed(first, second, tally, lambda *seen: self._clocks.learn(*seen, agrees))
+        if not tally.differences:
+            return None
+        verdict = self._parting(Result.NOT_DETERMINISTIC, tally, first)
+        verdict.candidate, verdict.place = "its second run", verdict.rows[0].place
+        verdict.cause = (
+            "a random generator that is not seeded (`numpy.random.seed()`, `RandomState()`, "
+            "`split_dataset_random` without `seed=`), the clock, the order of a set, or workers"
+        )
+        return verdict
+
+    def _parting(self, result: Result, tally: Tally, recording: Recording) -> Verdict:
+        rows = explaining.rows(tally.differences, recording, self._sides.original)
+        who = "two runs of the original on Chainer 1.24" if result is not Result.DIFFERENT else ""
+        when = f"at step {rows[0].step}"
+        if 0 < tally.steps < rows[0].step:
+            when = f"after step {tally.steps}, the last"
+        summary = f"{who or f'the original and {self._title}'} part {when}, in "
+        return Verdict(result, summary + explaining.describe(rows[0]), self._title, tally, rows)
+
+    def _agreement(self, tally: Tally, stopped: bool) -> Verdict:
+        if not tally.values:
+            summary = "the command called no link, ran no backward pass and printed no number"
+            return Verdict(Result.NOTHING_RECORDED, summary, self._title, tally)
+        if self._clocks.slots:
+            tally.notes.add("Printed numbers that vary on 1.24 itself were taken for times.")
+        kind = "printed values" if tally.printed == tally.values else "values"
+        steps = f" over {'the first ' * stopped}{tally.steps:,} steps" if tally.steps > 1 else ""
+        summary = (
+            f"{tally.values:,} {kind} compared{steps}, "
+            f"largest relative difference {tally.largest:.1e}"
+        )
+        return Verdict(Result.SAME, summary, self._title, tally)
+
+
+def _losses(recording: Recording) -> list[float]:
+    digests = (event.arrays["0"] for event in recording.events("loss"))
+    return [math.nan if each.broken else each.sketch[0] for each in digests if each.size == 1]
