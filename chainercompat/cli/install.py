@@ -8,7 +8,7 @@ import sys
 from chainercompat.cli.doctor import report
 from chainercompat.environments import releases
 from chainercompat.environments.health import examine
-from chainercompat.environments.installing import Change, install
+from chainercompat.environments.installing import Change, install, left_unmet
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +27,8 @@ def run(options: argparse.Namespace) -> int:
     changes = install(release)
     for change in changes:
         print(_describe(change, release))
+        for need in left_unmet(change):
+            print(f"    warning: {need}")
     if not changes:
         print(f"Chainer {release} is already installed")
     checks = examine()

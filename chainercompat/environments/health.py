@@ -51,7 +51,7 @@ def examine() -> list[Check]:
     if not steps["chainer"].worked:
         return [*checks, hook_fault] if hook_fault else checks
     # Where Chainer starts without the repairs, going without them is the user's right.
-    in_force = hook_fault.detail if hook_fault else steps["repairs"].detail or "none needed"
+    in_force = hook_fault.detail if hook_fault else (steps["repairs"].detail or "none needed")
     worked, detail = steps["training"]
     return [
         *checks,

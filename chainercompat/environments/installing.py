@@ -5,9 +5,12 @@ from __future__ import annotations
 import importlib
 import sys
 import tempfile
+from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import Version
 
 from chainercompat.environments import releases
@@ -32,10 +35,11 @@ def install(release: str, *, afresh: bool = False) -> list[Change]:
     python = sys.version_info[:2]
     releases.check_python(release, python)
     before = installed_versions(sys.path)
+    ceilings = releases.ceilings(release, python, lenient=True)
     purpose = f"install Chainer {release} into {sys.prefix}"
     try:
         with tempfile.TemporaryDirectory() as folder:
-            options = uv_install_options(release, releases.ceilings(release, python), Path(folder))
+            options = uv_install_options(release, ceilings, Path(folder))
             if afresh:
                 options += ["--reinstall-package=chainer", "--reinstall-package=numpy"]
                 options.append(f"numpy=={before['numpy']}")
@@ -48,3 +52,20 @@ def install(release: str, *, afresh: bool = False) -> list[Change]:
         for package, version in sorted(installed_versions(sys.path).items())
         if version != before.get(package)
     ]
+
+
+def left_unmet(change: Change) -> Iterator[str]:
+    """What other installed packages ask of the changed one, and no longer get."""
+    for distribution in metadata.distributions():
+        for line in distribution.requires or []:
+            try:
+                needs = Requirement(line)
+            except InvalidRequirement:  # Old packages have some.
+                continue
+            applies = needs.marker is None or needs.marker.evaluate({"extra": ""})
+            if (
+                applies
+                and needs.name.lower() == change.package
+                and change.new not in needs.specifier
+            ):
+                yield f"{distribution.metadata['Name']} needs {needs.name}{needs.specifier}"

@@ -48,11 +48,14 @@ def check_python(release: str, python: PythonVersion) -> None:
         raise UnsupportedPython(f"Chainer {release} needs Python 3; 6.7.0 is the last for Python 2")
 
 
-def ceilings(release: str, python: PythonVersion) -> dict[str, str]:
-    """The newest version that works, for each package that has since broken this release."""
+def ceilings(release: str, python: PythonVersion, *, lenient: bool = False) -> dict[str, str]:
+    """The newest version that works, for each package that has since broken this release.
+
+    `lenient` allows a NumPy on which it trains, though lists no longer work as indices.
+    """
     if release == LATEST and python >= COMMON_PYTHON:
         return {}
-    numpy = "1.19.5" if python <= COMMON_PYTHON else "1.23.5"
+    numpy = "1.19.5" if python <= COMMON_PYTHON and not lenient else "1.23.5"
     return {"numpy": numpy, "protobuf": "3.20.3", "setuptools": "73.0.1"}
 
 

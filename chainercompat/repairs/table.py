@@ -61,6 +61,12 @@ REPAIRS = (
     ),
     Repair("categorical", ("distributions.categorical",), numpy_2, {r"\[mg \+ ": "[list(mg) + "}),
     Repair(
+        "unsigned-padding",
+        ("functions.array.pad_sequence",),
+        numpy_2,
+        {r"(?<=y\[i, l:\] = )self\.padding": r"numpy.asarray(\g<0>).astype(y.dtype)[()]"},
+    ),
+    Repair(
         "sparse-float16",
         ("functions.math.sparse_matmul",),
         lambda: at_least("scipy", 1, 11),

@@ -46,6 +46,12 @@ def test_sparse_product_in_float16(shape):
     assert (product.dtype, product.ravel().tolist()) == (np.float16, [6, 0, 0, 6])
 
 
+@latest_only
+def test_padding_with_minus_one_wraps_in_an_unsigned_type():
+    padded = F.pad_sequence([np.ones(1, np.uint8)], length=2, padding=-1)
+    assert padded.array.tolist() == [[1, 255]]
+
+
 def test_debug_print_names_the_cpu():
     assert "device: CPU" in variable(2).debug_print()
 

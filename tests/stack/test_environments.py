@@ -8,6 +8,7 @@ import pytest
 
 import chainercompat
 from chainercompat.environments import Spec, building, ensure, interpreters, releases
+from chainercompat.environments.installing import Change, left_unmet
 from chainercompat.environments.processes import call
 from chainercompat.errors import ToolError
 from support.oracle import python_of
@@ -104,3 +105,8 @@ def test_a_full_disk_is_named():
     fail = "import errno, os; raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))"
     with pytest.raises(ToolError, match="cannot copy: the disk is full"):
         call("copy", sys.executable, "-c", fail)
+
+
+def test_a_downgrade_names_the_packages_that_it_leaves_wanting():
+    assert "chainercompat needs six>=1.16" in left_unmet(Change("six", "1.17.0", "1.9.0"))
+    assert not list(left_unmet(Change("six", "1.9.0", "1.17.0")))
