@@ -9,6 +9,8 @@ __version__ = "0.1.0"
 # Importing `typing` would double the time that this package takes to import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from chainercompat.saved.loading import load_hdf5, load_npz, load_npz_no_strict
+    from chainercompat.saved.unpickling import load_pickle
     from chainercompat.shims.config import using_config
     from chainercompat.shims.gradients import clip_grads, compute_grads_norm, weight_decay
     from chainercompat.shims.initializers import LeCunNormal, init_weight
@@ -28,6 +30,10 @@ _MODULE_OF = {
     "init_scope": "shims.parameters",
     "init_weight": "shims.initializers",
     "int32_batch_size": "shims.values",
+    "load_hdf5": "saved.loading",
+    "load_npz": "saved.loading",
+    "load_npz_no_strict": "saved.loading",
+    "load_pickle": "saved.unpickling",
     "namedpersistent": "shims.links",
     "using_config": "shims.config",
     "weight_decay": "shims.gradients",
@@ -44,6 +50,10 @@ __all__ = [
     "init_scope",
     "init_weight",
     "int32_batch_size",
+    "load_hdf5",
+    "load_npz",
+    "load_npz_no_strict",
+    "load_pickle",
     "namedpersistent",
     "using_config",
     "weight_decay",

@@ -1,0 +1,46 @@
+"""`chainercompat convert`: a file that v1 saved becomes one that stock Chainer loads."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from chainercompat.errors import ToolError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", type=Path, help="a pickle, npz, HDF5 or snapshot")
+    parser.add_argument(
+        "new",
+        metavar="NEW",
+        type=Path,
+        help="the file to write; the suffix .npz or .h5 chooses its format",
+    )
+    parser.add_argument(
+        "--model",
+        metavar="FILE",
+        type=Path,
+        help="the saved model, when OLD is an optimizer without state such as SGD",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    old, new, model = options.old, options.new, options.model
+    try:
+        from chainercompat.saved.conversion import convert
+
+        if new.exists() and any(new.samefile(given) for given in (old, model) if given):
+            raise ToolError(f"{new} is an input, and is never overwritten: choose another name")
+        if not new.parent.is_dir():
+            raise ToolError(f"there is no folder {new.parent}")
+        kind, count, warnings = convert(old, new, model)
+    except ModuleNotFoundError as error:
+        raise ToolError(f"converting {old} needs {error.name}: pip install {error.name}") from error
+    except (OSError, TypeError, ValueError) as error:
+        raise ToolError(f"cannot convert {old}: {error}") from error
+    print(f"Wrote {count} arrays to {new}. Load it with chainer.serializers.load_{kind}.")
+    for warning in warnings:
+        advice = f"chainercompat.load_{kind} resumes exactly"
+        print(f"chainercompat: warning: {warning}; {advice}", file=sys.stderr)
+    return 0
