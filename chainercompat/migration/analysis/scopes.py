@@ -68,6 +68,17 @@ class ParsedModule:
                 return self.scopes[node]
         return self.scope
 
+    def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
+        """The statement and its neighbours."""
+        parent = self.parents[statement]
+        blocks: Any = (getattr(parent, name, ()) for name in ("body", "orelse", "finalbody"))
+        return next(block for block in blocks if _holds(block, statement))
+
+    def statement_of(self, node: ast.AST) -> ast.stmt:
+        while not isinstance(node, ast.stmt):
+            node = self.parents[node]
+        return node
+
     def _walk(self, node: Any, scope: Scope) -> None:
         kind = type(node)
         self._nodes[kind].append(node)
@@ -138,6 +149,13 @@ def parameters_of(function: FunctionNode) -> list[ast.arg]:
     args = function.args
     every = [*args.posonlyargs, *args.args, args.vararg, *args.kwonlyargs, args.kwarg]
     return [parameter for parameter in every if parameter]
+
+
+def _holds(block: Any, statement: ast.stmt) -> bool:
+    return bool(block) and (statement.lineno, statement.col_offset) <= (
+        block[-1].lineno,
+        block[-1].col_offset,
+    )
 
 
 def _is_in_body(child: ast.AST, node: Any) -> bool:

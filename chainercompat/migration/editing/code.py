@@ -1,0 +1,85 @@
+"""New code, as a template whose holes take the user's own expressions."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Union
+
+from chainercompat.migration.editing.precedence import needed, precedence
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A dotted name, written with the file's own imports; an import is added if none serves."""
+
+    path: str
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """A string literal, in the file's own quotes."""
+
+    text: str
+
+
+class Code:
+    """`Code("{}({})", Ref("math.sqrt"), node)`. Parentheses are added where they are needed.
+
+    A node keeps its text and its own edits; a keyword stands for its name. A `str` is source.
+    """
+
+    def __init__(self, template: str, *parts: Part) -> None:
+        self.template = template
+        self.parts = parts
+
+    def leaves(self) -> Iterator[Part]:
+        for part in self.parts:
+            yield from part.leaves() if isinstance(part, Code) else (part,)
+
+
+Part = Union[ast.expr, ast.keyword, Code, Ref, Quoted, str]
+
+
+def as_code(part: Part) -> Code:
+    return part if isinstance(part, Code) else Code("{}", part)
+
+
+def call_of(function: Part, *arguments: Part, **keywords: Part) -> Code:
+    slots = ["{}"] * len(arguments) + [f"{name}={{}}" for name in keywords]
+    return Code(f"{{}}({', '.join(slots)})", function, *arguments, *keywords.values())
+
+
+def shim(name: str) -> Ref:
+    return Ref(f"chainercompat.v1.{name}")
+
+
+def negation(flag: ast.expr) -> Part:
+    """Only the truth of the result counts."""
+    if isinstance(flag, ast.UnaryOp) and isinstance(flag.op, ast.Not):
+        return flag.operand
+    return str(not flag.value) if isinstance(flag, ast.Constant) else Code("not {}", flag)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How tightly a template binds, and how tightly each of its holes must."""
+
+    precedence: int
+    holes: tuple[int, ...]
+
+
+@functools.cache
+def shape_of(template: str, count: int) -> Shape:
+    names = [f"_{index}_" for index in range(count)]
+    statement = template.format(*names)
+    tree = ast.parse(statement + " pass" * statement.endswith(":")).body[0]
+    holes = dict.fromkeys(names, 0)
+    for parent in ast.walk(tree):
+        for child in ast.iter_child_nodes(parent):
+            if isinstance(child, ast.Name) and child.id in holes:
+                holes[child.id] = max(holes[child.id], needed(parent, child))
+    own = precedence(tree.value, statement) if isinstance(tree, ast.Expr) else 0
+    return Shape(own, tuple(holes.values()))

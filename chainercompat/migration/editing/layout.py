@@ -1,0 +1,155 @@
+"""Keeps edited statements tidy: continuation lines follow their brackets, and long lines break."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from chainercompat.migration.editing.renderer import Piece
+from chainercompat.migration.editing.source import TOKEN, Source, indent_of
+
+
+@dataclass
+class OutputLine:
+    text: str
+    origin: int
+    is_in_string: bool = False  # It begins inside a string, so its indentation is data.
+    is_in_brackets: bool = False
+
+
+class _Bracket(NamedTuple):
+    old_column: int | None  # Of what follows it, unless that is on the next line.
+    column_shift: int
+    indent_shift: int
+
+    def shift(self, indent: int) -> int:
+        is_aligned = self.old_column is not None and indent >= self.old_column
+        return self.column_shift if is_aligned else self.indent_shift
+
+
+def lay_out(pieces: list[Piece], source: Source) -> list[OutputLine]:
+    """The lines of a rendered stretch of whole lines."""
+    pieces = [piece for piece in pieces if piece.text]
+    text = "".join(piece.text for piece in pieces)
+    starts = [0, *itertools.accumulate(len(piece.text) for piece in pieces)]
+
+    def original(position: int) -> tuple[int, bool]:
+        index = bisect.bisect_right(starts, position) - 1
+        piece = pieces[index]
+        return piece.offset + (position - starts[index]) * piece.is_original, piece.is_original
+
+    lines, line_starts = [], [0]
+    for line in text.split("\n")[:-1]:
+        start = line_starts[-1]
+        later = (each for each in starts if start < each < start + len(line))
+        places = [original(each) for each in (start + len(indent_of(line)), *later)]
+        offset = next((offset for offset, is_original in places if is_original), places[0][0])
+        lines.append(OutputLine(line, source.line_at(offset)))
+        line_starts.append(start + len(line) + 1)
+    if len(lines) < 2:
+        return lines
+
+    brackets: list[_Bracket] = []
+    row = shift = 0
+    for token in TOKEN.finditer(text):
+        if token.lastgroup == "open":
+            offset, is_original = original(token.start())
+            column = token.start() - line_starts[row] + shift
+            inherited = brackets[-1] if brackets else _Bracket(None, 0, 0)
+            brackets.append(
+                _moved(source, offset, column, lines[row]) if is_original else inherited
+            )
+        elif token.lastgroup == "close":
+            del brackets[-1:]
+        for _ in range(token[0].count("\n") if token.end() < len(text) else 0):
+            row, shift = row + 1, 0
+            line = lines[row]
+            line.is_in_string = token.lastgroup == "string"
+            if brackets and not line.is_in_string and line.text.strip():
+                shift = _shift(line, brackets[-1].shift(len(indent_of(line.text))))
+    return lines
+
+
+def _moved(source: Source, offset: int, column: int, line: OutputLine) -> _Bracket:
+    old_line = source.line_at(offset)
+    old_column = offset - source.line_start(old_line)
+    hangs = source.rest_of_line(offset + 1).lstrip()[:1] in ("", "#")
+    indent_shift = len(indent_of(line.text)) - len(source.indent(old_line))
+    return _Bracket(None if hangs else old_column + 1, column - old_column, indent_shift)
+
+
+def _shift(line: OutputLine, by: int) -> int:
+    indent = indent_of(line.text)
+    kept = indent.rstrip(" ")
+    by = max(by, len(kept) - len(indent))
+    line.text = kept + " " * (len(indent) - len(kept) + by) + line.text[len(indent) :]
+    return by
+
+
+def mark_beginnings(lines: list[OutputLine]) -> None:
+    """Note what each line begins in. The lines must make up whole statements."""
+    row = depth = 0
+    for token in TOKEN.finditer("\n".join(line.text for line in lines)):
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+        for _ in range(token[0].count("\n")):
+            row += 1
+            lines[row].is_in_string = token.lastgroup == "string"
+            lines[row].is_in_brackets = depth > 0
+
+
+def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine]:
+    """Break the lines that the edits made longer than the file's author would have."""
+    limit = source.line_limit
+    if limit is None or not any(len(line.text) > limit for line in lines):
+        return lines
+    mark_beginnings(lines)
+    broken = []
+    for line, following in zip(lines, [*lines[1:], lines[0]]):
+        has_string = line.is_in_string or following.is_in_string
+        if len(source.lines[line.origin - 1]) <= limit < len(line.text) and not has_string:
+            texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
+            broken += [OutputLine(text, line.origin) for text in texts]
+        else:
+            broken.append(line)
+    return broken
+
+
+def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
+    """Break a line that is too long, if that can be done without disturbing the next ones."""
+    if len(text) <= limit:
+        return [text]
+    best = [text]
+    for position, indent in _breaks(text, unit, is_continuation):
+        head, tail = text[:position].rstrip(), indent + text[position:].lstrip()
+        if len(head) <= limit and len(tail) <= limit:
+            return [head, tail]
+        if len(head) <= limit and len(tail) < len(text) and len(best) == 1:
+            rest = _break_line(tail, limit, unit, is_continuation=True)
+            best = [head, *rest] if max(map(len, rest)) <= limit else best
+    return best
+
+
+def _breaks(text: str, unit: str, is_continuation: bool) -> Iterator[tuple[int, str]]:
+    """Places to break, the best first, each with the indentation of what follows."""
+    indent = indent_of(text)
+    opened: list[int] = []
+    places: list[tuple[int, bool, int, str]] = []  # Shallow first, then commas, then rightmost.
+    for token in TOKEN.finditer(text):
+        kind, end = token.lastgroup, token.end()
+        has_more = text[end:].lstrip()[:1] not in ("", "#", ")", "]", "}")
+        if kind == "open":
+            opened.append(end)
+            if has_more:
+                places.append((len(opened), True, -end, indent + unit * (1 + text.endswith(":"))))
+        elif kind == "close":
+            is_continuation = is_continuation and bool(opened)
+            del opened[-1:]
+        elif kind == "comma" and has_more and (opened or is_continuation):
+            places.append((len(opened), False, -end, indent.ljust(opened[-1] if opened else 0)))
+    for _, _, position, new_indent in sorted(places):
+        # The lines below may be aligned with a bracket that stays open, so it must not move.
+        if not opened or -position > opened[-1]:
+            yield -position, new_indent

@@ -1,0 +1,90 @@
+"""A file's text: where its nodes are, and the style that new code must follow."""
+
+from __future__ import annotations
+
+import ast
+import bisect
+import functools
+import itertools
+import re
+from collections import Counter
+from typing import Any
+
+TOKEN = re.compile(
+    r"""(?P<string>'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"
+        |'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")
+    |(?P<comment>\#[^\n]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)
+    |(?P<joined>\\\n)|(?P<newline>\n)""",
+    re.VERBOSE | re.DOTALL,
+)
+_BLOCK_OPENING = re.compile(r"^([ \t]*)(?:def|class|if|for) .*:\n\1([ \t]+)[^\s#]", re.MULTILINE)
+_LINE_LIMITS = (79, 100, 120)
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = text.split("\n")
+        self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
+
+    def column(self, line: int, byte_column: int) -> int:
+        """`ast` counts columns in UTF-8 bytes."""
+        text = self.lines[line - 1]
+        return byte_column if text.isascii() else len(text.encode()[:byte_column].decode())
+
+    def start(self, node: Any) -> int:
+        return self._starts[node.lineno - 1] + self.column(node.lineno, node.col_offset)
+
+    def end(self, node: Any) -> int:
+        return self._starts[node.end_lineno - 1] + self.column(node.end_lineno, node.end_col_offset)
+
+    def of(self, node: ast.AST) -> str:
+        return self.text[self.start(node) : self.end(node)]
+
+    def line_start(self, line: int) -> int:
+        return min(self._starts[line - 1], len(self.text))
+
+    def line_at(self, offset: int) -> int:
+        return bisect.bisect_right(self._starts, offset)
+
+    def indent(self, line: int) -> str:
+        return indent_of(self.lines[line - 1])
+
+    def rest_of_line(self, offset: int) -> str:
+        return self.text[offset : self._starts[self.line_at(offset)] - 1]
+
+    def stands_alone(self, statement: ast.stmt) -> bool:
+        """Whether the statement shares its lines with no other, nor with a block's header."""
+        before = self.text[self.line_start(statement.lineno) : self.start(statement)]
+        after = self.rest_of_line(self.end(statement)).lstrip("; \t")
+        previous = self.lines[statement.lineno - 2] if statement.lineno > 1 else ""
+        is_continued = previous.endswith("\\") and "#" not in previous
+        return not before.strip() and after[:1] in ("", "#") and not is_continued
+
+    def next_token(self, offset: int, wanted: str) -> int:
+        """The offset of the next `wanted` that is in no comment. No string may come before it."""
+        found = re.compile(rf"(?:#[^\n]*\n|[^#])*?(?={re.escape(wanted)})").match(self.text, offset)
+        assert found, wanted
+        return found.end()
+
+    @functools.cached_property
+    def indent_unit(self) -> str:
+        units = Counter(match[2] for match in _BLOCK_OPENING.finditer(self.text))
+        return units.most_common(1)[0][0] if units else "    "
+
+    @functools.cached_property
+    def quote(self) -> str:
+        strings = (match["string"] for match in TOKEN.finditer(self.text))
+        quotes = Counter(text[0] for text in strings if text and text[:3] != text[0] * 3)
+        return '"' if quotes['"'] > quotes["'"] else "'"
+
+    @functools.cached_property
+    def line_limit(self) -> int | None:
+        """The width that the file's author kept to, give or take a few lines."""
+        widths = [len(line) for line in self.lines]
+        allowed = len(widths) // 50
+        return next((n for n in _LINE_LIMITS if sum(w > n for w in widths) <= allowed), None)
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]

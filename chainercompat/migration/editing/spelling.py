@@ -1,0 +1,131 @@
+"""Writes a dotted name with the file's own imports, and notes the imports that it lacks."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from dataclasses import dataclass
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.facts import Facts
+from chainercompat.migration.analysis.modules import starred
+from chainercompat.migration.analysis.scopes import ParsedModule, Scope
+from chainercompat.migration.analysis.values import Values
+
+_CUSTOMARY_ALIASES = {"chainer.functions": "F", "chainer.links": "L", "numpy": "np"}
+# Importing the package is enough to reach these of its modules.
+_LOADED_WITH_PACKAGE = frozenset(
+    {"os.path", "numpy.random", "numpy.linalg", "numpy.ma", "six.moves"}
+    | {f"chainer.{name}" for name in ("initializers", "initializer", "optimizers", "optimizer")}
+    | {f"chainer.{name}" for name in ("serializers", "iterators", "training", "cuda", "dataset")}
+)
+
+
+@dataclass
+class NewImport:
+    module: str
+    name: str  # What it binds.
+    first_use: int  # A line.
+
+    @property
+    def statement(self) -> str:
+        package, _, last = self.module.rpartition(".")
+        if self.name == self.module.partition(".")[0]:
+            return f"import {self.module}"
+        if not package or self.module in _CUSTOMARY_ALIASES:
+            return f"import {self.module} as {self.name}"
+        return f"from {package} import {last}" + f" as {self.name}" * (self.name != last)
+
+
+class Speller:
+    def __init__(self, module: ParsedModule, text: str, facts: Facts, target: int) -> None:
+        self.new_imports: dict[str, NewImport] = {}
+        self.used_names: set[str] = set()
+        self._module = module
+        self._text = text
+        self._facts = facts
+        self._target = target
+
+    def spell(self, path: str, place: ast.AST, line: int) -> str:
+        scope = self._module.scope_of(place)
+        home, _, last = path.rpartition(".")
+        if home == "builtins" and scope.owner_of(last) is None:
+            return last
+        if not home or path in api.release(self._target).modules:
+            home = path
+        visible = self._visible(scope, line)
+        package = home.partition(".")[0]
+        is_spelled_out = f"{visible.get(package)}.{home.partition('.')[2]}." in self._text
+        through_package = home in _LOADED_WITH_PACKAGE or (
+            home in _CUSTOMARY_ALIASES and is_spelled_out
+        )
+        for prefix in (path, home, package)[: 2 + through_package]:
+            if prefix in visible:
+                self.used_names.add(visible[prefix])
+                return visible[prefix] + path[len(prefix) :]
+        module = package if home in _LOADED_WITH_PACKAGE and package != "chainer" else home
+        return self._import(module, line) + path[len(module) :]
+
+    def _visible(self, scope: Scope, line: int) -> dict[str, str]:
+        """The local name of everything imported that is sure to be bound there."""
+        found: dict[str, str] = {}
+        owner: Scope | None = scope
+        while owner:
+            for name, aliases in owner.imported.items():
+                meanings = {self._meaning(self._facts.values(alias)) for alias in aliases}
+                is_stable = scope.owner_of(name) is owner and name not in owner.assigned
+                runs_now = scope is owner or scope.is_class
+                limit = line if runs_now else len(self._text)
+                if is_stable and len(meanings) == 1 and self._runs_before(aliases, owner, limit):
+                    found.setdefault(meanings.pop(), name)
+            owner = owner.parent
+        return found
+
+    def _runs_before(self, aliases: list[ast.alias], owner: Scope, line: int) -> bool:
+        parents = self._module.parents
+        statements = [parents[alias] for alias in aliases]
+        return any(each.lineno < line and parents[each] is owner.node for each in statements)
+
+    @staticmethod
+    def _meaning(values: Values) -> str:
+        only = next(iter(values)) if len(values) == 1 else None
+        return only.name if isinstance(only, External) else ""
+
+    def _import(self, module: str, line: int) -> str:
+        if module not in self.new_imports:
+            self.new_imports[module] = NewImport(module, self._free_name(module), line)
+        new = self.new_imports[module]
+        new.first_use = min(new.first_use, line)
+        return module if new.name == module.partition(".")[0] else new.name
+
+    def _free_name(self, module: str) -> str:
+        package, last = module.partition(".")[0], module.rpartition(".")[2]
+        name = _CUSTOMARY_ALIASES.get(module, last if package.startswith("chainer") else package)
+        meaning = package if name == package else module
+        if self._is_free(name, meaning):
+            return name
+        name = f"chainer_{last}" if last != module else f"{module}_"
+        while not self._is_free(name, module):
+            name += "_"
+        return name
+
+    def _is_free(self, name: str, meaning: str) -> bool:
+        """Whether the file has no use for the name, or only this one."""
+        if name in self._assigned:
+            return False
+        scopes = self._module.scopes.values()
+        aliases = [alias for scope in scopes for alias in scope.imported.get(name, ())]
+        others = [self._facts.values(alias) for alias in aliases]
+        if name in self._read and not aliases:
+            others.append(starred(self._facts.flow, self._module, name))
+        return all(self._meaning(values) == meaning for values in others)
+
+    @functools.cached_property
+    def _assigned(self) -> set[str]:
+        scopes = self._module.scopes.values()
+        return {name for scope in scopes for name in (*scope.assigned, *scope.loop_names)}
+
+    @functools.cached_property
+    def _read(self) -> set[str]:
+        return {node.id for node in self._module.nodes(ast.Name)}

@@ -1,0 +1,45 @@
+"""Everything that a rule needs, in one place. See docs/adding-a-rule.md."""
+
+from chainercompat.migration.editing.code import Code, Part, Quoted, Ref, call_of, negation, shim
+from chainercompat.migration.editing.edits import (
+    Edit,
+    Insert,
+    Line,
+    MoveImport,
+    Rename,
+    Replace,
+    ReplaceOperator,
+    ReplaceStatement,
+    Wrap,
+)
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.rule import Applies, Fix, Manual, Note, Results, Rule
+
+__all__ = [
+    "Applies",
+    "Call",
+    "Code",
+    "Edit",
+    "File",
+    "Files",
+    "Fix",
+    "Insert",
+    "Line",
+    "Manual",
+    "MoveImport",
+    "Note",
+    "Part",
+    "Quoted",
+    "Ref",
+    "Rename",
+    "Replace",
+    "ReplaceOperator",
+    "ReplaceStatement",
+    "Results",
+    "Rule",
+    "Wrap",
+    "call_of",
+    "negation",
+    "shim",
+]

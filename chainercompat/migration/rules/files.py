@@ -1,0 +1,177 @@
+"""The project as rules see it: its files, with the facts about their nodes."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.facts import Facts
+from chainercompat.migration.analysis.kinds import NONE, VARIABLES
+from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
+from chainercompat.migration.analysis.values import UNKNOWN, Values
+from chainercompat.migration.directives import Directives
+from chainercompat.migration.editing.source import Source
+from chainercompat.migration.model import Options
+from chainercompat.migration.rules.calls import Call
+
+T = TypeVar("T")
+
+
+class File:
+    def __init__(self, module: ParsedModule, text: str, project: Files) -> None:
+        self.module = module
+        self.text = text
+        self.project = project
+        self.facts = project.facts
+        self.plain = project.options.plain
+        self.target = project.options.target
+        self.is_python2 = module.is_python2
+        self.is_v1 = True  # The engine decides, once it has asked every file for its evidence.
+        self._answers: dict[object, Any] = {}
+
+    def ask(self, question: Callable[[File], T]) -> T:
+        """`question(file)`, worked out only once."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return self._answers[question]
+
+    @functools.cached_property
+    def source(self) -> Source:
+        return Source(self.text)
+
+    @functools.cached_property
+    def directives(self) -> Directives:
+        return Directives(self.text, self.module)
+
+    def nodes(self, kind: type[NodeT]) -> list[NodeT]:
+        return self.module.nodes(kind)
+
+    def parent(self, node: ast.AST) -> Any:
+        return self.module.parents[node]
+
+    def ancestors(self, node: ast.AST) -> Iterator[Any]:
+        while node is not self.module.tree:
+            yield (node := self.module.parents[node])
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return self.module.statement_of(node)
+
+    def scope(self, node: ast.AST) -> Scope:
+        return self.module.scope_of(node)
+
+    def values(self, node: ast.AST) -> Values:
+        return self.facts.values(node)
+
+    def is_a(self, node: ast.AST, *classes: str) -> bool:
+        """Whether it is sure to be an instance of one of these library classes, or None."""
+        values = self.values(node) - NONE.alone
+        return bool(values) and all(value.is_a(*classes) for value in values)
+
+    def may_be_a(self, node: ast.AST, *classes: str) -> bool:
+        """True of what is unknown, too."""
+        return any(value is UNKNOWN or value.is_a(*classes) for value in self.values(node))
+
+    def is_variable(self, node: ast.AST) -> bool:
+        return self.is_a(node, "chainer.Variable")
+
+    def may_be_variable(self, node: ast.AST) -> bool:
+        values = self.values(node)
+        return UNKNOWN in values or not VARIABLES.isdisjoint(values)
+
+    def name_of(self, node: ast.AST) -> str | None:
+        """The usual name of the one library module, class or function that the node is."""
+        values = self.facts.flow.values.get(node, ())
+        if len(values) != 1:
+            return None
+        (value,) = values
+        return value.name if type(value) is External else None
+
+    def is_imported(self, node: ast.AST) -> bool:
+        """Whether it is a dotted name that starts from an import or a builtin."""
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        if not isinstance(node, ast.Name):
+            return False
+        owner = self.scope(node).owner_of(node.id)
+        return owner is None or node.id in owner.imported
+
+    def is_called(self, node: ast.AST) -> bool:
+        parent = self.parent(node)
+        return isinstance(parent, ast.Call) and parent.func is node
+
+    def calls(self, *names: str) -> list[Call]:
+        """The calls that may run one of these. A name that ends in `*` is a prefix."""
+        return _select(self._calls, names)
+
+    def references(self, *names: str) -> list[ast.expr]:
+        return [node for node in _select(self._references, names) if self.is_imported(node)]
+
+    def attributes(self, *names: str) -> list[ast.Attribute]:
+        return _select(self._attributes, names)
+
+    @functools.cached_property
+    def _calls(self) -> dict[str, list[Call]]:
+        index = defaultdict(list)
+        for node in self.nodes(ast.Call):
+            targets = self.facts.targets(node)
+            for target in targets:
+                if isinstance(target, str):
+                    index[target].append(Call(node, target, len(targets) == 1, self))
+        return dict(sorted(index.items()))
+
+    @functools.cached_property
+    def _references(self) -> dict[str, list[ast.expr]]:
+        index: dict[str, list[ast.expr]] = defaultdict(list)
+        nodes: list[Any] = [*self.nodes(ast.Name), *self.nodes(ast.Attribute)]
+        for node in nodes:
+            if (name := self.name_of(node)) and type(node.ctx) is ast.Load:
+                index[name].append(node)
+        return dict(index)
+
+    @functools.cached_property
+    def _attributes(self) -> dict[str, list[ast.Attribute]]:
+        index = defaultdict(list)
+        for node in self.nodes(ast.Attribute):
+            index[node.attr].append(node)
+        return dict(index)
+
+
+def _select(index: dict[str, list[T]], names: tuple[str, ...]) -> list[T]:
+    exact, prefixes = _split(names)
+    if prefixes or len(exact) > len(index):
+        keys = [key for key in index if key in exact or key.startswith(prefixes)]
+    else:
+        keys = [name for name in exact if name in index]
+    return [item for key in keys for item in index[key]]
+
+
+@functools.cache
+def _split(names: tuple[str, ...]) -> tuple[dict[str, None], tuple[str, ...]]:
+    prefixes = tuple(name[:-1] for name in names if name.endswith("*"))
+    return dict.fromkeys(name for name in names if not name.endswith("*")), prefixes
+
+
+class Files:
+    """All the files of the project, also those that this run leaves alone."""
+
+    def __init__(self, facts: Facts, options: Options) -> None:
+        self.facts = facts
+        self.options = options
+        self.by_module: dict[ParsedModule, File] = {}
+        self._answers: dict[object, Any] = {}
+
+    def __iter__(self) -> Iterator[File]:
+        return iter(self.by_module.values())
+
+    def calls(self, *names: str) -> list[Call]:
+        return [call for file in self for call in file.calls(*names)]
+
+    def ask(self, question: Callable[[Files], T]) -> T:
+        """`question(project)`, worked out only once."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return self._answers[question]

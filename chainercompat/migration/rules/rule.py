@@ -1,0 +1,90 @@
+"""A rule: what it looks at, and what it may say."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar, Union
+
+from chainercompat.migration.editing.edits import Edit
+from chainercompat.migration.rules.files import File
+
+
+class Applies(enum.Enum):
+    V1 = "code written for Chainer v1"
+    PYTHON2 = "code written for Python 2"
+    ALWAYS = "all code"
+
+
+class Fix:
+    """Edits that keep the behaviour. The tier is `shim` if they name chainercompat."""
+
+    def __init__(self, node: ast.AST, message: str, *edits: Edit) -> None:
+        self.node = node
+        self.message = message
+        self.edits = edits
+
+
+class Manual(Fix):
+    """A risk that the owner must look at. With edits, it leaves a TODO comment in their place."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Said once in the summary, however often it is yielded."""
+
+    text: str
+
+
+Results = Iterator[Union[Fix, Note]]
+CheckT = TypeVar("CheckT", bound=Callable[..., Results])
+
+
+class Rule:
+    """The registry fills in the name and the words from the rule's file and its docstring."""
+
+    name: str
+    topic: str
+    summary: str
+    explanation: str
+
+    def __init__(self, before: str, after: str, applies: Applies = Applies.V1) -> None:
+        self.before = inspect.cleandoc("\n" + before)
+        self.after = inspect.cleandoc("\n" + after)
+        self.applies = applies
+        self._checks: list[tuple[Callable[[File], Iterable[Any]], Callable[..., Results]]] = []
+
+    def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
+        """`check(call, file)` for each call that is sure to run one of these.
+
+        With `uncertain`, also for those that may run something else.
+        """
+        return self._on(lambda file: (c for c in file.calls(*names) if uncertain or c.is_certain))
+
+    def references(self, *names: str) -> Callable[[CheckT], CheckT]:
+        """`check(node, file)` for each spelling of these names through the file's imports."""
+        return self._on(lambda file: file.references(*names))
+
+    def attributes(self, *names: str) -> Callable[[CheckT], CheckT]:
+        """`check(node, file)` for each `anything.name`, read or written."""
+        return self._on(lambda file: file.attributes(*names))
+
+    def nodes(self, *kinds: type[ast.AST]) -> Callable[[CheckT], CheckT]:
+        """`check(node, file)` for each node of these types. `ast.Module` gives one for the file."""
+        return self._on(lambda file: (node for kind in kinds for node in file.nodes(kind)))
+
+    def _on(self, select: Callable[[File], Iterable[Any]]) -> Callable[[CheckT], CheckT]:
+        def register(check: CheckT) -> CheckT:
+            self._checks.append((select, check))
+            return check
+
+        return register
+
+    def run(self, file: File) -> Results:
+        applies = {Applies.V1: file.is_v1, Applies.PYTHON2: file.is_python2}.get(self.applies, True)
+        for select, check in self._checks if applies else ():
+            for subject in select(file):
+                yield from check(subject, file)

@@ -1,0 +1,1 @@
+"""Arguments that Chainer removed or moved."""

@@ -1,0 +1,1 @@
+"""Training mode and volatile Variables, which v1 passed along and later Chainer configures."""

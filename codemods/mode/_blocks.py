@@ -1,0 +1,124 @@
+"""Finds the runs of statements that one `with chainer.using_config('train', ..)` can cover."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+
+from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.rules import Call, File, Files
+
+from ._flags import Flag, flag_of, may_read_ambient_mode, obeying_calls
+
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
+_SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await)
+_DEFERRED = (ast.Lambda, ast.GeneratorExp)
+
+
+@dataclass
+class Block:
+    flag: Flag
+    statements: list[ast.stmt]
+    calls: list[Call]
+
+
+def find_blocks(calls: list[Call], file: File) -> list[Block]:
+    """`calls` are those that a block may relieve of their flag. Some may end up in no block."""
+    by_statement: dict[ast.stmt, list[Call]] = {}
+    for call in sorted(calls, key=lambda call: (call.node.lineno, call.node.col_offset)):
+        by_statement.setdefault(file.statement(call.node), []).append(call)
+    blocks: list[Block] = []
+    for statement, group in by_statement.items():
+        flag = flag_of(group[0])
+        if not all(flag_of(call).key == flag.key and _runs_at_once(call, file) for call in group):
+            continue
+        if not is_plain_read(flag.node) or not _can_cover(statement, flag, group, file):
+            continue
+        between = _bridge(blocks[-1], statement, flag, file) if blocks else None
+        if between is None:
+            blocks.append(Block(flag, [statement], group))
+        else:
+            blocks[-1].statements += [*between, statement]
+            blocks[-1].calls += group
+    return blocks
+
+
+def is_coverable(statement: ast.stmt, file: File) -> bool:
+    is_simple = isinstance(statement, _SIMPLE) and file.source.stands_alone(statement)
+    return is_simple and not any(isinstance(node, _SUSPENDING) for node in ast.walk(statement))
+
+
+def is_plain_read(node: ast.expr | None) -> bool:
+    """Whether it can be evaluated early, and once for many calls."""
+    effects = (ast.Call, ast.NamedExpr, *_SUSPENDING)
+    return node is None or not any(isinstance(part, effects) for part in ast.walk(node))
+
+
+def _runs_at_once(call: Call, file: File) -> bool:
+    """Whether the call runs within its statement, with a flag that is known beforehand."""
+    flag = flag_of(call).node
+    read = _words(flag)
+    # As `options.train` would, in `F.dropout(x, train=options.train) if options else x`.
+    may_raise = len(read - {"self"}) > 1
+    for ancestor in file.ancestors(call.node):
+        if isinstance(ancestor, ast.stmt):
+            break
+        targets = [loop.target for loop in getattr(ancestor, "generators", ())]
+        is_guarded = isinstance(ancestor, (ast.IfExp, ast.BoolOp)) and may_raise
+        is_bound_within = any(read & _words(target, ast.Store) for target in targets)
+        if isinstance(ancestor, _DEFERRED) or is_guarded or is_bound_within:
+            return False
+    return True
+
+
+def _can_cover(statement: ast.stmt, flag: Flag, own: list[Call], file: File) -> bool:
+    if not is_coverable(statement, file):
+        return False
+    relieved = {call.node for call in own}
+    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    others = [node for node in calls if node not in relieved]
+    # A shim beside it keeps its flag, so the whole statement reads best with flags.
+    if any(node in obeying_calls(file) for node in others) or may_read_ambient_mode(others, file):
+        return False
+    setters = file.project.ask(_attribute_setters)
+    risky = {scope for word in _attributes(flag.node) for scope in setters.get(word, ())}
+    return not risky or risky.isdisjoint(file.facts.reachable(others))
+
+
+def _bridge(block: Block, statement: ast.stmt, flag: Flag, file: File) -> list[ast.stmt] | None:
+    """The statements between the block and this one, if the block can take them all in."""
+    last = block.statements[-1]
+    if block.flag.key != flag.key or file.parent(last) is not file.parent(statement):
+        return None
+    neighbours = file.module.block_of(statement)
+    if neighbours is not file.module.block_of(last):
+        return None
+    between = neighbours[neighbours.index(last) + 1 : neighbours.index(statement)]
+    read = _words(flag.node)
+    if any(read & _words(each, ast.Store) for each in (last, *between)):
+        return None
+    return between if all(_can_cover(each, flag, [], file) for each in between) else None
+
+
+def _words(tree: ast.AST | None, context: type = ast.Load) -> set[str]:
+    """The names and attributes that it reads or, with `ast.Store`, assigns."""
+    words = set()
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(getattr(node, "ctx", None), context):
+            while isinstance(node, ast.Subscript):
+                node = node.value
+            words.add(getattr(node, "id", None) or getattr(node, "attr", ""))
+    return words - {""}
+
+
+def _attributes(tree: ast.AST | None) -> list[str]:
+    return [node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)] if tree else []
+
+
+def _attribute_setters(project: Files) -> dict[str, set[Scope]]:
+    setters: dict[str, set[Scope]] = {}
+    for file in project:
+        for node in file.nodes(ast.Attribute):
+            if isinstance(node.ctx, ast.Store):
+                setters.setdefault(node.attr, set()).add(file.scope(node))
+    return setters

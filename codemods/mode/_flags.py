@@ -1,0 +1,140 @@
+"""Which calls obey the training mode, and which mode each of them asks for.
+
+Migrated code keeps one invariant: outside the blocks that we write, `chainer.config.train` is True.
+That was v1's default, so a call without a flag needs no edit.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.rules import Call, File, Files, Part, negation
+
+_V1 = api.release(1)
+_TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]
+FUNCTIONS = [name for name in _TAKERS if name.count(".") == 2 and name.islower()]
+BATCH_NORMALIZATION = "chainer.links.BatchNormalization.__call__"
+RECURRENT = [name for name in _TAKERS if ".NStep" in name and name.endswith(".__call__")]
+# These had other defaults or a `train` attribute. Their v1 subclasses take v1's arguments.
+MODELS = [
+    name
+    for name in _TAKERS
+    if name.endswith((".__call__", ".extract")) and name not in (BATCH_NORMALIZATION, *RECURRENT)
+]
+
+
+def with_shims(*names: str) -> list[str]:
+    tails = (name.split(".")[-1 - (not name.islower()) :] for name in names)
+    return [*names, *(".".join([api.SHIM_PACKAGE, *tail]) for tail in tails)]
+
+
+OBEYING = frozenset(
+    with_shims(*FUNCTIONS, BATCH_NORMALIZATION, *RECURRENT, *MODELS)
+    + with_shims("chainer.links.StatefulZoneoutLSTM.__call__")
+)
+# Called on something unknown, these are still an array's, a list's or a Variable's methods.
+_HARMLESS_METHODS = frozenset(
+    {"append", "astype", "copy", "format", "get", "items", "keys", "max", "mean", "min", "ravel"}
+    | {"reshape", "sum", "tolist", "transpose", "values", "array", "asarray", "zeros", "ones"}
+)
+
+
+@dataclass(frozen=True)
+class Flag:
+    """The value that `config.train` must have. Equal flags have the same `key`."""
+
+    code: Part
+    key: str
+    node: ast.expr | None = None
+
+
+TRAINING, TESTING = Flag("True", "True"), Flag("False", "False")
+
+
+def parameter_of(call: Call) -> str:
+    return "test" if call.signature and "test" in call.signature.keywords else "train"
+
+
+def flag_of(call: Call) -> Flag:
+    name = parameter_of(call)
+    node = call.get(name)
+    if node is None:
+        default = call.signature.defaults.get(name) if call.signature else None
+        return TESTING if default == str(name == "test") else TRAINING
+    if isinstance(node, ast.Constant):
+        return TRAINING if bool(node.value) == (name == "train") else TESTING
+    code = node if name == "train" else negation(node)
+    key = ast.unparse(code) if isinstance(code, ast.AST) else f"not {ast.unparse(node)}"
+    return Flag(code, key, node)
+
+
+def obeying_calls(file: File) -> dict[ast.Call, Call]:
+    return file.ask(_obeying_calls)
+
+
+def _obeying_calls(file: File) -> dict[ast.Call, Call]:
+    return {call.node: call for call in file.calls(*_SORTED)}
+
+
+_SORTED = tuple(sorted(OBEYING))
+
+
+def is_in_mode_block(node: ast.AST, file: File) -> bool:
+    for ancestor in file.ancestors(node):
+        if ancestor in file.module.scopes:
+            break
+        contexts = [item.context_expr for item in getattr(ancestor, "items", ())]
+        for context in contexts:
+            if isinstance(context, ast.Call) and "using_config" in ast.unparse(context.func):
+                if any(getattr(each, "value", None) == "train" for each in context.args[:1]):
+                    return True
+    return False
+
+
+def reads_ambient_mode(node: ast.Call, file: File) -> bool:
+    """Whether this very call, leaving aside the project's functions, may look at `config.train`."""
+    reached = file.facts.reached(node)
+    if None in reached and getattr(node.func, "attr", None) not in _HARMLESS_METHODS:
+        return not is_in_mode_block(node, file)
+    if OBEYING.isdisjoint(reached):
+        return False
+    call = obeying_calls(file).get(node)
+    has_flag = call and parameter_of(call) in call and flag_of(call) is not TRAINING
+    return not has_flag and not is_in_mode_block(node, file)
+
+
+def may_read_ambient_mode(nodes: Iterable[ast.Call], file: File) -> bool:
+    """The same for these calls and everything that they run."""
+    readers = file.project.ask(_ambient_readers)
+    return any(
+        reads_ambient_mode(node, file) or not readers.isdisjoint(file.facts.reached(node))
+        for node in nodes
+    )
+
+
+def _ambient_readers(project: Files) -> set[Scope]:
+    """The project's functions during which the ambient mode may be read."""
+    callers: dict[object, list[Scope]] = {}
+    pending = []
+    for file in project:
+        for scope in file.module.scopes.values():
+            for node in scope.calls:
+                if reads_ambient_mode(node, file):
+                    pending.append(scope)
+                for target in file.facts.reached(node):
+                    if isinstance(target, Scope) and not is_in_mode_block(node, file):
+                        callers.setdefault(target, []).append(scope)
+    readers = set()
+    while pending:
+        if (scope := pending.pop()) not in readers:
+            readers.add(scope)
+            pending += callers.get(scope, ())
+    return readers
+
+
+def function_may_read_ambient_mode(scope: Scope, project: Files) -> bool:
+    return scope in project.ask(_ambient_readers)

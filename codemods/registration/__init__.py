@@ -1,0 +1,1 @@
+"""How links and parameters are registered, and how their arrays are named."""

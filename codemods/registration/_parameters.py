@@ -1,0 +1,64 @@
+"""The `chainer.Parameter(..)` that equals what v1 made from a shape."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.kinds import INT, NONE, SHAPE
+from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.rules import Call, Code, File, Files, Ref, call_of
+
+_PARAMETER = Ref("chainer.Parameter")
+
+
+def parameter_of_keyword(value: ast.expr, file: File) -> Code | None:
+    """`Link(W=value)`, where the value is a shape or a pair of a shape and a dtype."""
+    if not isinstance(value, (ast.Tuple, ast.List)):
+        is_shape = file.values(value) <= {INT, SHAPE} or isinstance(value, ast.BinOp)
+        return _unfilled(value, None, file) if is_shape else None
+    if len(value.elts) == 2 and _may_be_dtype(value.elts[1], file):
+        return _unfilled(value.elts[0], value.elts[1], file)
+    return _unfilled(value, None, file)
+
+
+def parameter_of_add_param(call: Call, file: File) -> Code | None:
+    # Later, the link may be on a GPU, or the parameter one that was declared lazy.
+    in_constructor = getattr(file.scope(call.node).node, "name", "") == "__init__"
+    name = getattr(call.get("name"), "value", None)
+    if "shape" not in call or not in_constructor or name in file.project.ask(_lazy_names):
+        return None
+    initializers = call.values("initializer")
+    if initializers <= NONE.alone:
+        return _unfilled(call["shape"], call.get("dtype"), file)
+    # With an initializer, v1 ignored the dtype.
+    if _is_default(call.get("dtype"), file) or initializers.isdisjoint({NONE, UNKNOWN}):
+        return call_of(_PARAMETER, call["initializer"], call["shape"])
+    return None
+
+
+def _unfilled(shape: ast.expr, dtype: ast.expr | None, file: File) -> Code:
+    if dtype is None or _is_default(dtype, file):
+        return call_of(_PARAMETER, shape=shape)
+    return call_of(_PARAMETER, call_of(Ref("chainer.initializers.NaN"), dtype), shape)
+
+
+def _is_default(dtype: ast.expr | None, file: File) -> bool:
+    return dtype is None or file.name_of(dtype) == "numpy.float32"
+
+
+def _may_be_dtype(node: ast.expr, file: File) -> bool:
+    values = file.values(node)
+    is_named = any(isinstance(value, External) or value.is_a("builtins.str") for value in values)
+    return is_named or "type" in ast.unparse(node).lower()
+
+
+def _lazy_names(project: Files) -> set[object]:
+    declarations = (
+        file.parent(node) for file in project for node in file.attributes("add_uninitialized_param")
+    )
+    return {
+        getattr(argument, "value", None)
+        for node in declarations
+        for argument in getattr(node, "args", ())
+    }

@@ -1,0 +1,27 @@
+"""Spell a Variable's `.data` as `.array`.
+
+Chainer 3 added the name because NumPy arrays have a `.data` too, which is a memoryview. Only a
+receiver that is known to be a Variable is renamed; `.data` works in every version.
+"""
+
+import ast
+
+from chainercompat.migration.analysis.containers import Collection
+from chainercompat.migration.analysis.kinds import INPUT, NONE, NUMBERS, VARIABLES
+from chainercompat.migration.rules import File, Fix, Rename, Results, Rule
+
+rule = Rule(
+    before="total += float(F.sum(y).data)",
+    after="total += float(F.sum(y).array)",
+)
+
+
+@rule.attributes("data")
+def check(node: ast.Attribute, file: File) -> Results:
+    # `loss = 0` before a loop makes no difference: a number has no `.data` either.
+    owners = {
+        v for v in file.values(node.value) - NUMBERS - NONE.alone if type(v) is not Collection
+    }
+    is_raw_array = file.plain and INPUT in owners
+    if file.target > 2 and owners and owners <= VARIABLES and not is_raw_array:
+        yield Fix(node, "a Variable's `.data` is now `.array`", Rename(node, "array"))

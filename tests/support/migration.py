@@ -1,0 +1,82 @@
+"""Migrates programs in memory, and compares what they print with Chainer 1.24."""
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from chainercompat.migration import sources
+from chainercompat.migration.engine import Engine
+from chainercompat.migration.model import Options, Tier
+from support import oracle
+
+ROOT = Path("/no/such/project")
+
+
+@dataclass
+class Migrated:
+    files: dict
+    findings: list
+    notes: set
+
+    @property
+    def text(self):
+        return self.files["main.py"]
+
+    @property
+    def manual(self):
+        """The rules that reported manual work."""
+        return [finding.rule for finding in self.findings if finding.tier is Tier.MANUAL]
+
+
+def _once(files, options, recorded):
+    documents = {
+        name: sources.load(ROOT / name, text.encode())
+        for name, text in files.items()
+        if name.endswith(".py")
+    }
+    engine = Engine(list(documents.values()), ROOT, options, recorded)
+    migrated = Migrated(dict(files), [], set())
+    for name, document in documents.items() if engine.uses_chainer else ():
+        outcome = engine.migrate(document)
+        del migrated.files[name]
+        path = outcome.renamed or document.path
+        migrated.files[path.relative_to(ROOT).as_posix()] = outcome.data.decode()
+        migrated.findings += outcome.findings
+        migrated.notes |= outcome.notes
+    return migrated, engine.origins
+
+
+def migrate(files, select=None, **options):
+    """`files` is the source of main.py or a dict of files. A second run must change nothing."""
+    if isinstance(files, str):
+        files = {"main.py": textwrap.dedent(files).lstrip("\n")}
+    options = Options(select=select and frozenset(select.split()), **options)
+    migrated, origins = _once(files, options, {})
+    assert _once(migrated.files, options, origins)[0].files == migrated.files
+    return migrated
+
+
+def migrate_body(body, **options):
+    """What `body` becomes after the usual imports; `.text` leaves those, and new ones, out."""
+    migrated = migrate(oracle.program(body), **{"from_chainer": 1, **options})
+    migrated.files["main.py"] = migrated.text.partition("astype(np.float32)\n\n\n")[2]
+    return migrated
+
+
+def assert_rewrites(before, after, **options):
+    assert migrate_body(before, **options).text == textwrap.dedent(after).lstrip("\n")
+
+
+def assert_untouched(body, **options):
+    migrated = migrate_body(body, **options)
+    assert (migrated.text, migrated.findings) == (textwrap.dedent(body).lstrip("\n"), [])
+
+
+def assert_same_numbers(files, reference="1.24", rtol=1e-4, **options):
+    """`files` is a body for `oracle.program`, or a dict of whole files. Returns the migration."""
+    if isinstance(files, str):
+        files = {"main.py": oracle.program(files)}
+    migrated = migrate(files, **{"from_chainer": 1, **options})
+    stack = "2.1" if options.get("target") == 2 else "today"
+    oracle.assert_close(oracle.run(stack, migrated.files), oracle.run(reference, files), rtol)
+    return migrated
