@@ -47,7 +47,7 @@ class V1Unpickler(Python2Unpickler):
             stock = find(module, name)
         except (ImportError, AttributeError):
             stock = next((getattr(home, name) for home in _PUBLIC if hasattr(home, name)), None)
-        shim = getattr(v1, name, None)
+        shim = getattr(v1, name, None) or getattr(v1.functions, name, None)
         if stock is None and shim is None:
             raise pickle.UnpicklingError(f"Chainer {chainer.__version__} has no {module}.{name}")
         return stock if shim is None or _differs_only_when_built(shim, stock) else shim

@@ -157,6 +157,13 @@ def test_the_classes_and_flags_that_come_back(run_here):
     assert run_here("today", PICKLE, check) == [18, [False, True], "x"]
 
 
+def test_function_objects(run_here):
+    first = "dump([Variable(randn(1, 1, 4, 4)), F.MaxPooling2D(2), F.LeakyReLU(0.5)]); show()"
+    run_here("1.24", PICKLE, first)
+    call = "x, pool, activation = load(); show(activation(pool(x) - 1).data)"
+    assert_close(run_here("today", PICKLE, call), run_here("1.24", PICKLE, call))
+
+
 def test_early_v1_pickled_a_variables_attributes(run_here):
     first = """
         del Variable.__reduce__

@@ -108,6 +108,26 @@ def test_a_snapshot(run_here, writer):
         assert_close(run_here(stack, TRAINER, EXTENSIONS, stock, ours, CONTINUE), want)
 
 
+def test_a_snapshot_into_the_v1_shims(run_here):
+    setup = """
+        def build(epochs):
+            data = list(zip(randn(12, 3), np.arange(12, dtype=np.int32) % 2))
+            model, optimizer = L.Classifier(L.Linear(None, 2)), optimizers.Adam(0.1)
+            optimizer.setup(model)
+            updater = training.StandardUpdater(iterators.SerialIterator(data, 5), optimizer)
+            trainer = training.Trainer(updater, training.get_trigger((epochs, 'epoch')))
+            trainer.extend(extensions.LogReport(trigger=(2, 'iteration')))
+            trainer.extend(extensions.ExponentialShift('alpha', 0.5), trigger=(1, 'epoch'))
+            return trainer
+        save, load, snapshot = serializers.save_npz, serializers.load_npz, 'snapshot'
+    """
+    run_here("1.24", TRAINER, setup, SNAPSHOT)
+    want = run_here("1.24", TRAINER, setup, CONTINUE)
+    ours = "from chainercompat import load_npz as load, v1; optimizers = training = iterators = v1"
+    for stack in "2.1", "today":
+        assert_close(run_here(stack, TRAINER, setup, ours, CONTINUE), want)
+
+
 def test_a_later_snapshot_resumes_on_v1(run_here):
     setup = """
         from chainercompat import load_npz as load
