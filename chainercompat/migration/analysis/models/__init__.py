@@ -1,5 +1,12 @@
 """What library calls give. Importing this package registers every model."""
 
-from chainercompat.migration.analysis.models import arrays, functions, links, python, training
+from chainercompat.migration.analysis.models import (
+    arrays,
+    functions,
+    links,
+    pickles,
+    python,
+    training,
+)
 
-__all__ = ["arrays", "functions", "links", "python", "training"]
+__all__ = ["arrays", "functions", "links", "pickles", "python", "training"]

@@ -60,10 +60,8 @@ returns("math", "*", FLOAT)
 returns("time", "time clock perf_counter process_time", FLOAT)
 returns("random", "random uniform gauss", FLOAT)
 returns("random", "randint randrange", INT)
+returns("os", "fspath", STR)
 returns("os.path", "join dirname basename abspath", STR)
-for _module in ("pickle", "cPickle", "six.moves.cPickle", "joblib", "dill"):
-    returns(_module, "load loads", UNKNOWN)
-    returns(_module, "dump dumps", FOREIGN)
 
 
 @models_function("six.moves", "range xrange zip map filter reduce input")

@@ -1,0 +1,1 @@
+"""Files that Chainer v1 or Python 2 saved."""

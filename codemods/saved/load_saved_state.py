@@ -1,0 +1,106 @@
+"""Load optimizers and snapshots with `chainercompat.load_npz` or `load_hdf5`.
+
+Later Chainer wants keys that v1 never saved, such as a step count for each parameter. A model's
+file needs nothing, unless the model has lazy links: filling those now draws random numbers, which
+shifts every later draw.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.definitions import Instance
+from chainercompat.migration.analysis.kinds import NONE
+from chainercompat.migration.rules import (
+    Call,
+    Edit,
+    File,
+    Files,
+    Fix,
+    Manual,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+)
+
+rule = Rule(
+    before="""
+        optimizer = optimizers.Adam()
+        serializers.load_npz('adam.state', optimizer)
+    """,
+    after="""
+        optimizer = optimizers.Adam()
+        chainercompat.load_npz('adam.state', optimizer)
+    """,
+)
+
+_LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
+_RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
+_INPUT_SIZES = ("in_size", "in_channels", "size")
+_RANDOM = (
+    "numpy.random.",
+    "chainer.iterators.",
+    *(f"chainer.functions.{name}" for name in ("dropout", "gaussian", "zoneout", "n_step_")),
+    *(f"chainer.links.{name}" for name in ("NStep", "StatefulZoneout", "Negative", "BlackOut")),
+)
+_NEW_KEYS = "later Chainer wants keys that v1 did not save"
+_CONVERT = "run `chainercompat convert` on the files that v1 saved"
+
+
+@rule.references(*_LOADERS)
+def check(node: ast.expr, file: File) -> Results:
+    name = file.name_of(node) or ""
+    edits: list[Edit] = [Replace(node, Ref(f"chainercompat.{name.rpartition('.')[2]}"))]
+    call = Call(file.parent(node), name, True, file) if file.is_called(node) else None
+    if call and "filename" in call and not call.is_positional("filename"):
+        edits.append(call.rename("filename", "file"))
+    if call is None or "obj" not in call or not _is_plain_model(call["obj"], file):
+        if file.plain:
+            yield Manual(node, f"{_NEW_KEYS} for an optimizer or a trainer: {_CONVERT}")
+        else:
+            yield Fix(node, _NEW_KEYS, *edits)
+    elif file.project.ask(_has_lazy_links) and _draws_afterwards(call, file):
+        message = "loading into a lazy link now uses up random numbers"
+        yield (
+            Manual(node, f"{message}: give it its size")
+            if file.plain
+            else Fix(node, message, *edits)
+        )
+
+
+@rule.attributes("load")
+def check_deserializer(node: ast.Attribute, file: File) -> Results:
+    is_load = file.is_called(node) and file.is_a(node.value, "chainer.Deserializer")
+    if is_load and any(file.is_a(target, *_RESUMABLE) for target in file.parent(node).args):
+        yield Manual(node, f"{_NEW_KEYS}: use `chainercompat.load_npz`, or {_CONVERT}")
+
+
+def _is_plain_model(node: ast.expr, file: File) -> bool:
+    """A link whose own `serialize` saves more, such as its optimizer, is not plain."""
+    instances = (value for value in file.values(node) if isinstance(value, Instance))
+    has_own = any(each.own_method(file.facts.flow, "serialize") for each in instances)
+    return file.is_a(node, "chainer.Link") and not has_own
+
+
+def _has_lazy_links(project: Files) -> bool:
+    for call in project.calls("chainer.links.*", "chainer.Link.*", "chainercompat.v1.*"):
+        if call.name.endswith(".add_uninitialized_param"):
+            return True
+        if call.name.endswith(".LayerNormalization") and "size" not in call:
+            return True
+        if any(NONE in call.values(size) for size in _INPUT_SIZES):
+            return True
+    return False
+
+
+def _draws_afterwards(load: Call, file: File) -> bool:
+    later = (node for node in file.nodes(ast.Call) if node.lineno > load.node.lineno)
+    return file.project.ask(_draws) or any(file.is_a(node, "chainer.Link") for node in later)
+
+
+def _draws(project: Files) -> bool:
+    calls = project.calls("numpy.random.*", "chainer.*", "chainercompat.v1.*")
+    names = {api.stock_name(call.name) for call in calls} - {"numpy.random.seed"}
+    return any(name.startswith(_RANDOM) for name in names)
