@@ -44,7 +44,7 @@ def _explanation(rule: Rule) -> Iterator[Line]:
     for line in f"\n{rule.explanation}".splitlines():
         yield [(line, "")]
     for heading, code, colour in (("Before:", rule.before, "red"), ("After:", rule.after, "green")):
-        yield []
-        yield [(heading, "bold")]
+        if code:
+            yield from ([], [(heading, "bold")])
         for line in textwrap.indent(code, "    ").splitlines():
             yield [(line, colour)]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.editing.source import TOKEN
 
-_IGNORE = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
+IGNORE_COMMENT = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
 _TODO = re.compile(r"#\s*TODO\(chainercompat\):\s*(?:([\w-]+):)?\s*(.*(?:\n[ \t]*#   .*)*)")
 _EVERY_RULE = "*"
 
@@ -41,7 +41,7 @@ class Directives:
                 # On a line of its own, a comment is about the next line of code.
                 code = (n for n in range(line, len(lines)) if lines[n - 1].strip()[:1] not in "#")
                 about = next(code, line)
-                if ignore := _IGNORE.search(token[0]):
+                if ignore := IGNORE_COMMENT.search(token[0]):
                     names = (ignore[1] or "").replace(",", " ").split()
                     self.named_rules.update(dict.fromkeys(names, line))
                     self._ignored[about].update(names or [_EVERY_RULE])

@@ -7,13 +7,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from chainercompat.migration.model import Finding
+from chainercompat.migration.directives import IGNORE_COMMENT
+from chainercompat.migration.model import Finding, Location, Tier
+from chainercompat.migration.pins import Pin, find_chainer_pins
 from chainercompat.migration.project import Project
 from chainercompat.migration.results import FileResult, Results
 from chainercompat.migration.settings import Settings
 from chainercompat.migration.sources import SourceError
 from chainercompat.migration.store.journal import Edit
 from chainercompat.migration.tree.selection import Selection, is_excluded
+
+PIN_RULE = "chainer-pin"
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results:
         _plan_file(project, results.files[-1], results.notes)
     for path, reason in sorted(_skipped(project, scope)):
         results.skipped[scope.selection.spell(path)] = reason
+    if project.engine.uses_chainer and scope.settings.options.enables(PIN_RULE):
+        _report_pins(scope, results)
     if project.documents and not project.engine.uses_chainer:
         results.notes.add(
             "No file imports Chainer, so none is migrated. `--from 1` overrides that."
@@ -56,11 +62,8 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
     except SourceError as error:
         file.fail(error.cause, error.line)
         return
-    except Exception as error:  # One file that trips a rule must not stop the others.
-        file.fail(f"left alone because of a bug in chainercompat: {error!r}")
-        return
     notes.update(outcome.notes)
-    file.findings = tuple(sorted(outcome.findings, key=_reading_order))
+    file.findings = outcome.findings
     if project.engine.uses_chainer:
         file.origin = project.engine.origins[file.path]
     before = project.documents[file.path].data
@@ -71,8 +74,27 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
         file.edit = Edit(file.path, before, outcome.data, (outcome.renamed or file.path).name)
 
 
-def _reading_order(finding: Finding) -> tuple[int, int, int]:
-    return finding.location.cell or 0, finding.location.line, finding.location.column
+def _report_pins(scope: Scope, results: Results) -> None:
+    """Whoever migrates a folder should hear of a pin above it; a hook on one file should not."""
+    names_a_folder = any(path.is_dir() for path in scope.named)
+    files = {file.path: file for file in results.files}
+    for pin in find_chainer_pins(scope.root):
+        is_wanted = (names_a_folder or pin.path in scope) and not scope.excludes(pin.path)
+        if pin.major != 1 or not is_wanted or _is_ignored(pin):
+            continue
+        if pin.path not in files:
+            files[pin.path] = FileResult(pin.path, scope.selection.spell(pin.path))
+            results.files.append(files[pin.path])
+        advice = f"ask for Chainer {scope.settings.options.target} instead"
+        message = f"`{pin.text}` allows only Chainer 1, where migrated code does not run: {advice}"
+        finding = Finding(Location(pin.line, pin.column), PIN_RULE, message, Tier.MANUAL)
+        files[pin.path].findings += (finding,)
+
+
+def _is_ignored(pin: Pin) -> bool:
+    line = pin.path.read_text(encoding="utf-8", errors="replace").split("\n")[pin.line - 1]
+    comment = IGNORE_COMMENT.search(line)
+    return comment is not None and PIN_RULE in (comment[1] or PIN_RULE)
 
 
 def _skipped(project: Project, scope: Scope) -> Iterator[tuple[Path, str]]:

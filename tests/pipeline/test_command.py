@@ -119,7 +119,7 @@ def test_a_terminal_gets_colour_and_names_stay_text(here):
 
 def test_rules_lists_and_explains(here):
     assert "chainer-pin" in here.command("rules").out
-    assert "Before:" in here.command("rules", "chainer-pin").out
+    assert "Before:" in here.command("rules", "use-cudnn").out
     assert here.command("rules", "nope").status == 2
 
 

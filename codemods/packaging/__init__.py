@@ -1,0 +1,1 @@
+"""What a project says about Chainer outside its code."""

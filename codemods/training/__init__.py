@@ -1,0 +1,1 @@
+"""Iterators, updaters, the trainer and its extensions."""

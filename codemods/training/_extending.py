@@ -1,0 +1,68 @@
+"""Calls of `trainer.extend`, and the uses of `invoke_before_training` that plain code can say."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from chainercompat.migration.rules import Call, File, Files
+
+FLAG = "invoke_before_training"
+EXTEND = "chainer.training.Trainer.extend"
+
+
+def as_extend(node: ast.AST, file: File) -> Call | None:
+    """Also on a receiver that the analysis lost track of: callers check the arguments."""
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "extend":
+        return Call(node, EXTEND, True, file)
+    return None
+
+
+def flagged_extends(file: File) -> list[Call]:
+    calls = (as_extend(file.parent(node), file) for node in file.attributes("extend"))
+    return [call for call in calls if call and FLAG in call]
+
+
+def flagged_classes(file: File) -> Iterator[ast.Assign]:
+    for cls in file.nodes(ast.ClassDef) if FLAG in file.text else ():
+        for node in cls.body:
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == FLAG:
+                yield node
+
+
+def is_true(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is True
+
+
+def can_set_initialize(call: Call) -> bool:
+    """Whether `extension.initialize = extension` can go before the call."""
+    statement = call.file.parent(call.node)
+    is_alone = isinstance(statement, ast.Expr) and call.file.source.stands_alone(statement)
+    return is_alone and is_true(call[FLAG]) and isinstance(call.get("extension"), ast.Name)
+
+
+def can_define_initialize(node: ast.Assign, file: File) -> bool:
+    is_free = not file.scope(node).binds("initialize") and file.source.stands_alone(node)
+    return is_true(node.value) and is_free and not file.project.ask(_uses_attribute)
+
+
+def remaining_flags(project: Files) -> list[tuple[ast.AST, File]]:
+    """The places that need a trainer which still knows the flag."""
+    found: list[tuple[ast.AST, File]] = []
+    for file in project:
+        nodes: list[ast.AST] = [*file.attributes(FLAG)]
+        nodes += [call.node for call in flagged_extends(file) if not can_set_initialize(call)]
+        nodes += [node for node in flagged_classes(file) if _remains(node, file)]
+        found += [(node, file) for node in nodes]
+    return found
+
+
+def _remains(node: ast.Assign, file: File) -> bool:
+    if ast.unparse(node.value) != "False":
+        return not can_define_initialize(node, file)
+    # False is the default, unless a base class of the project says otherwise.
+    return any(file.name_of(base) is None for base in file.parent(node).bases)
+
+
+def _uses_attribute(project: Files) -> bool:
+    return any(file.attributes(FLAG) for file in project)

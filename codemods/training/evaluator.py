@@ -1,0 +1,54 @@
+"""Keep v1's evaluator where the program can tell the difference.
+
+Later evaluators switch to test mode, where v1 left dropout and BatchNormalization as the model's
+own flags had them. They also hand raw arrays to the model, build no graph at all, and turn `device`
+into an object. A model that sets every flag itself and only hands its inputs on keeps the stock
+class.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File, Results, Rule
+
+from ..mode._flags import may_read_ambient_mode
+from ._inputs import input_risk
+from ._runners import Risk, Runner, swap
+
+rule = Rule(
+    before="""
+        def score(x):
+            return F.sum(F.dropout(x))
+
+        evaluator = extensions.Evaluator(batches, {}, eval_func=score)
+    """,
+    after="""
+        def score(x):
+            return F.sum(F.dropout(x))
+
+        evaluator = v1.Evaluator(batches, {}, eval_func=score)
+    """,
+)
+
+
+@rule.references("chainer.training.extensions.Evaluator")
+def check(node: ast.expr, file: File) -> Results:
+    yield from swap(node, file, _risk)
+
+
+def _risk(runner: Runner) -> Risk | None:
+    calls = [*runner.constructions, *runner.calls_in(runner.methods())]
+    if not runner.constructions or any(may_read_ambient_mode([node], file) for node, file in calls):
+        return Risk(
+            "evaluation now runs in test mode, where v1 left dropout and BatchNormalization on",
+            "override `evaluate` to run under `using_config('train', True)` if you want that",
+        )
+    if risk := runner.device_risk():
+        return risk
+    if not runner.uses_stock("evaluate"):
+        return None
+    called = (node.func for node, _ in runner.calls_in(runner.model_code()))
+    if any(getattr(function, "attr", None) == "backward" for function in called):
+        return Risk("evaluation now builds no graph", "use `chainer.force_backprop_mode()`")
+    return input_risk(runner)

@@ -1,0 +1,114 @@
+"""Turn `invoke_before_training` into an `initialize` that calls the extension.
+
+Later trainers ignore the attribute and refuse the argument. They call an extension's `initialize`
+and `on_error` instead, which v1 never did, so a method that has such a name is reported.
+Where the flag is known only at run time, the `trainer` rule brings a trainer that obeys it.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration import api
+from chainercompat.migration.rules import (
+    Call,
+    Code,
+    File,
+    Fix,
+    Insert,
+    Line,
+    Manual,
+    Replace,
+    ReplaceStatement,
+    Results,
+    Rule,
+    shim,
+)
+
+from ._extending import (
+    FLAG,
+    can_define_initialize,
+    can_set_initialize,
+    flagged_classes,
+    flagged_extends,
+    is_true,
+    remaining_flags,
+)
+from ._uses import is_in_loop
+
+rule = Rule(
+    before="""
+        class Warmup(training.Extension):
+            invoke_before_training = True
+    """,
+    after="""
+        class Warmup(training.Extension):
+            def initialize(self, trainer):
+                self(trainer)
+    """,
+)
+
+_CHANGE = "an extension now runs before training through its `initialize`"
+_CALLS_ITSELF = "self(trainer)"
+_TRAINERS = ("chainer.training.Trainer", f"{api.SHIM_PACKAGE}.Trainer")
+
+
+@rule.nodes(ast.Module)
+def check(_: ast.Module, file: File) -> Results:
+    for node in flagged_classes(file):
+        if can_define_initialize(node, file):
+            yield Fix(node, _CHANGE, ReplaceStatement(node, _method(node, file)))
+    for call in flagged_extends(file):
+        if can_set_initialize(call):
+            setting = Code("{}.initialize = {}", call["extension"], call["extension"])
+            statement = file.statement(call.node)
+            yield Fix(call.node, _CHANGE, call.drop(FLAG), Insert(statement, setting, before=True))
+    remaining = [node for node, home in file.project.ask(remaining_flags) if home is file]
+    if remaining and (file.plain or not any(each.references(*_TRAINERS) for each in file.project)):
+        for place in remaining:
+            edits = [call.drop(FLAG) for call in flagged_extends(file) if call.node is place]
+            yield Manual(place, f"{_CHANGE}: give it one if it should", *edits)
+
+
+@rule.calls("chainer.training.make_extension")
+def check_decorator(call: Call, file: File) -> Results:
+    if FLAG not in call and not call.may_hide(FLAG):
+        return
+    function = file.parent(call.node)
+    if FLAG in call and ast.unparse(call[FLAG]) == "False":
+        yield Fix(call.node, f"`{FLAG}` is gone", call.drop(FLAG))
+    elif FLAG in call and is_true(call[FLAG]) and _keeps_its_name(function, file):
+        initializer = f"lambda trainer: {function.name}(trainer)"
+        yield Fix(call.node, _CHANGE, call.drop(FLAG), call.set("initializer", initializer))
+    elif file.plain and FLAG in call:
+        yield Manual(call.node, f"{_CHANGE}: pass it as `initializer` too", call.drop(FLAG))
+    else:
+        yield Fix(call.node, _CHANGE, Replace(call.node.func, shim("make_extension")))
+
+
+@rule.nodes(ast.ClassDef)
+def check_new_hooks(cls: ast.ClassDef, file: File) -> Results:
+    for node in cls.body:
+        if isinstance(node, ast.FunctionDef) and node.name in ("initialize", "on_error"):
+            instances = [each.instance for each in file.facts.classes if each.scope.node is cls]
+            is_extension = any(each.is_a("chainer.training.Extension") for each in instances)
+            if is_extension and ast.unparse(node.body[-1]) != _CALLS_ITSELF:
+                yield Manual(node, f"the trainer now calls `{node.name}` itself: rename the method")
+
+
+def _method(node: ast.Assign, file: File) -> list[Line]:
+    """With a blank line on each side that has a neighbour."""
+    block = file.module.block_of(node)
+    above = any(each.end_lineno == node.lineno - 1 for each in block)
+    below = any(each.lineno - 1 == node.end_lineno for each in block)
+    method = [Line("def initialize(self, trainer):"), Line(_CALLS_ITSELF, 1)]
+    return [Line(None)] * above + method + [Line(None)] * below
+
+
+def _keeps_its_name(node: ast.AST, file: File) -> bool:
+    """Whether it is a function that its name will still mean when training starts."""
+    if not isinstance(node, ast.FunctionDef) or node.name == "trainer":
+        return False
+    namesakes = [each for each in file.nodes(ast.FunctionDef) if each.name == node.name]
+    is_sole = len(namesakes) == len(node.decorator_list) == 1
+    return is_sole and not file.scope(node).is_class and not is_in_loop(node, file)

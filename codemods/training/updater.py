@@ -1,0 +1,74 @@
+"""Keep v1's updater where the program can tell the difference.
+
+Later updaters hand raw arrays to the model, so `x.data` is a memoryview and `len(x)` another
+number. They also turn `device` into an object and count the optimizer's epochs themselves. A model
+that only hands its inputs to links and functions keeps the stock class.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import Call, File, Files, Manual, Results, Rule
+
+from ._inputs import input_risk
+from ._runners import Risk, Runner, swap
+
+rule = Rule(
+    before="""
+        def loss(x):
+            return F.sum(model(x)) / len(x.data)
+
+        updater = training.StandardUpdater(batches, optimizer, loss_func=loss)
+    """,
+    after="""
+        def loss(x):
+            return F.sum(model(x)) / len(x.data)
+
+        updater = v1.StandardUpdater(batches, optimizer, loss_func=loss)
+    """,
+)
+
+
+@rule.references("chainer.training.StandardUpdater", "chainer.training.ParallelUpdater")
+def check(node: ast.expr, file: File) -> Results:
+    yield from swap(node, file, _risk)
+
+
+@rule.calls("chainer.training.updaters.MultiprocessParallelUpdater")
+def check_multiprocess(call: Call, file: File) -> Results:
+    if risk := input_risk(Runner(file.project, frozenset(), [(call.node, file)], [])):
+        yield Manual(call.node, f"{risk.change}: {risk.cure}")
+
+
+def _risk(runner: Runner) -> Risk | None:
+    if risk := runner.device_risk():
+        return risk
+    if runner.project.ask(_counts_epochs):
+        return Risk("the updater now counts the optimizer's epochs", "pass `auto_new_epoch=False`")
+    if not runner.uses_stock("update_core"):
+        return None
+    if runner.methods("__init__") and not runner.constructions:
+        return Risk("the updater now needs what its `__init__` sets", "call `super().__init__`")
+    if runner.project.ask(_has_iterator_without_epochs):
+        return Risk("the updater now reads `is_new_epoch`", "give your iterator that attribute")
+    return input_risk(runner)
+
+
+def _counts_epochs(project: Files) -> bool:
+    return any(
+        node.attr == "new_epoch"
+        or file.is_a(node.value, "chainer.Optimizer")
+        or ast.unparse(node.value).lower().endswith("optimizer")
+        for file in project
+        for node in file.attributes("new_epoch", "epoch")
+    )
+
+
+def _has_iterator_without_epochs(project: Files) -> bool:
+    return any(
+        base.name == "chainer.dataset.Iterator"
+        and "is_new_epoch" not in project.by_module[cls.scope.module].text
+        for cls in project.facts.classes
+        if (base := cls.instance.base)
+    )
