@@ -1,4 +1,4 @@
-"""Tells code written for Chainer v1 from later code, in which the same line means something else."""
+"""Tells code written for Chainer v1 from later code, where the same line means something else."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _V1_METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm")
 
 
 def detect(files: Files, root: Path, recorded: Mapping[Path, Detected]) -> dict[Path, Detected]:
-    """The record decides; else the file's own evidence; else the project's pins; else most files."""
+    """The record decides; else the file's evidence; else the project's pins; else most files."""
     own = {f.module.path: recorded.get(f.module.path) or _evidence(f, root) for f in files}
     fallback = _of_project([found for found in own.values() if found], root)
     return {path: found or fallback for path, found in own.items()}

@@ -57,7 +57,7 @@ def is_plain_read(node: ast.expr | None) -> bool:
 def _runs_at_once(call: Call, file: File) -> bool:
     """Whether the call runs within its statement, with a flag that is known beforehand."""
     flag = flag_of(call).node
-    read = _words(flag)
+    read = words(flag)
     # As `options.train` would, in `F.dropout(x, train=options.train) if options else x`.
     may_raise = len(read - {"self"}) > 1
     for ancestor in file.ancestors(call.node):
@@ -65,7 +65,7 @@ def _runs_at_once(call: Call, file: File) -> bool:
             break
         targets = [loop.target for loop in getattr(ancestor, "generators", ())]
         is_guarded = isinstance(ancestor, (ast.IfExp, ast.BoolOp)) and may_raise
-        is_bound_within = any(read & _words(target, ast.Store) for target in targets)
+        is_bound_within = any(read & words(target, ast.Store) for target in targets)
         if isinstance(ancestor, _DEFERRED) or is_guarded or is_bound_within:
             return False
     return True
@@ -94,13 +94,13 @@ def _bridge(block: Block, statement: ast.stmt, flag: Flag, file: File) -> list[a
     if neighbours is not file.module.block_of(last):
         return None
     between = neighbours[neighbours.index(last) + 1 : neighbours.index(statement)]
-    read = _words(flag.node)
-    if any(read & _words(each, ast.Store) for each in (last, *between)):
+    read = words(flag.node)
+    if any(read & words(each, ast.Store) for each in (last, *between)):
         return None
     return between if all(_can_cover(each, flag, [], file) for each in between) else None
 
 
-def _words(tree: ast.AST | None, context: type = ast.Load) -> set[str]:
+def words(tree: ast.AST | None, context: type = ast.Load) -> set[str]:
     """The names and attributes that it reads or, with `ast.Store`, assigns."""
     words = set()
     for node in ast.walk(tree) if tree else ():

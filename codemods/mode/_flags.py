@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from chainercompat.migration import api
+from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Call, File, Files, Part, negation
 
@@ -87,20 +88,27 @@ def is_in_mode_block(node: ast.AST, file: File) -> bool:
     for ancestor in file.ancestors(node):
         if ancestor in file.module.scopes:
             break
-        contexts = [item.context_expr for item in getattr(ancestor, "items", ())]
-        for context in contexts:
-            if isinstance(context, ast.Call) and "using_config" in ast.unparse(context.func):
-                if any(getattr(each, "value", None) == "train" for each in context.args[:1]):
-                    return True
+        if any(_sets_mode(item.context_expr, file) for item in getattr(ancestor, "items", ())):
+            return True
     return False
+
+
+def _sets_mode(context: ast.expr, file: File) -> bool:
+    if not isinstance(context, ast.Call) or not context.args:
+        return False
+    is_config = (file.name_of(context.func) or "").endswith(".using_config")
+    return is_config and getattr(context.args[0], "value", None) == "train"
+
+
+def calls_the_unknown(node: ast.Call, facts: Facts) -> bool:
+    return None in facts.reached(node) and getattr(node.func, "attr", None) not in _HARMLESS_METHODS
 
 
 def reads_ambient_mode(node: ast.Call, file: File) -> bool:
     """Whether this very call, leaving aside the project's functions, may look at `config.train`."""
-    reached = file.facts.reached(node)
-    if None in reached and getattr(node.func, "attr", None) not in _HARMLESS_METHODS:
+    if calls_the_unknown(node, file.facts):
         return not is_in_mode_block(node, file)
-    if OBEYING.isdisjoint(reached):
+    if OBEYING.isdisjoint(file.facts.reached(node)):
         return False
     call = obeying_calls(file).get(node)
     has_flag = call and parameter_of(call) in call and flag_of(call) is not TRAINING

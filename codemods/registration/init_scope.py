@@ -142,7 +142,7 @@ def _of_constructor(call: Call, statement: ast.stmt, file: File) -> _Registratio
     empty = Code("{}({})" if node.args else "{}()", node.func, *node.args)
     first = Code("{} = {}", owner, empty) if isinstance(statement, ast.Assign) else empty
     scope = Line(Code("with {}:", _scope_of(owner)))
-    lines = [first, *with_comments(node, scope, body, file.source)]
+    lines: list[Line | Part] = [first, *with_comments(node, scope, body, file.source)]
     return _Registration(statement, owner, lines, opens_scope=True)
 
 
@@ -151,6 +151,11 @@ def _constructed(call: Call, statement: ast.stmt, file: File) -> str | None:
     if isinstance(statement, ast.Assign):
         target, scope = statement.targets[0], file.scope(statement)
         if len(statement.targets) > 1 or not _is_dotted(target) or scope.is_class:
+            return None
+        # A bare Chain among another's links reads best as it is.
+        if any(
+            "init_scope" in ast.unparse(i) for i in getattr(file.parent(statement), "items", ())
+        ):
             return None
         read = (node for node in ast.walk(call.node) if _is_dotted(node))
         return None if ast.unparse(target) in map(ast.unparse, read) else ast.unparse(target)

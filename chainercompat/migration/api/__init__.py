@@ -1,4 +1,4 @@
-"""What each Chainer release offers: tables that `tools/describe_chainer.py` reads off the real ones.
+"""What each Chainer release offers: tables that `tools/describe_chainer.py` reads off it.
 
 A thing's *usual name* is its shortest public path, such as `chainer.links.Linear`. The analysis and
 the rules speak in usual names, whatever spelling the user chose.
@@ -15,6 +15,7 @@ SHIM_PACKAGE = "chainercompat.v1"
 _SHIMMED_PACKAGES = (
     "links",
     "links.caffe",
+    "links.model.vision.resnet",
     "functions",
     "optimizers",
     "optimizer",

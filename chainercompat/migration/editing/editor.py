@@ -146,7 +146,7 @@ class Editor:
 
 
 def _nested(wraps: list[Wrap]) -> list[Wrap]:
-    """Innermost first. Where two overlap in part, the shorter is cut in two, which means the same."""
+    """Innermost first. Where two overlap in part, the shorter is cut in two."""
     done: list[Wrap] = []
     owners: dict[ast.stmt, tuple[int, ...]] = defaultdict(tuple)
     for index, wrap in enumerate(sorted(wraps, key=lambda wrap: -len(wrap.statements))):
@@ -154,4 +154,4 @@ def _nested(wraps: list[Wrap]) -> list[Wrap]:
             done.append(Wrap(list(run), wrap.context))
         for statement in wrap.statements:
             owners[statement] += (index,)
-    return sorted(reversed(done), key=lambda wrap: -wrap.node.col_offset)
+    return sorted(done[::-1], key=lambda wrap: -wrap.node.col_offset)

@@ -42,13 +42,13 @@ def lay_out(pieces: list[Piece], source: Source) -> list[OutputLine]:
         return piece.offset + (position - starts[index]) * piece.is_original, piece.is_original
 
     lines, line_starts = [], [0]
-    for line in text.split("\n")[:-1]:
-        start = line_starts[-1]
-        later = (each for each in starts if start < each < start + len(line))
-        places = [original(each) for each in (start + len(indent_of(line)), *later)]
+    for content in text.split("\n")[:-1]:
+        start, end = line_starts[-1], line_starts[-1] + len(content)
+        later = starts[bisect.bisect_right(starts, start) : bisect.bisect_left(starts, end)]
+        places = [original(each) for each in (start + len(indent_of(content)), *later)]
         offset = next((offset for offset, is_original in places if is_original), places[0][0])
-        lines.append(OutputLine(line, source.line_at(offset)))
-        line_starts.append(start + len(line) + 1)
+        lines.append(OutputLine(content, source.line_at(offset)))
+        line_starts.append(end + 1)
     if len(lines) < 2:
         return lines
 

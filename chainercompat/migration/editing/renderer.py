@@ -1,4 +1,4 @@
-"""Renders a stretch of the file with the edits inside it, remembering where each piece came from."""
+"""Renders a stretch of the file with its edits, remembering where each piece came from."""
 
 from __future__ import annotations
 

@@ -13,6 +13,7 @@ from chainercompat.migration.analysis.externals import (
     Object,
     external,
     models_attribute,
+    models_function,
     models_method,
 )
 from chainercompat.migration.analysis.flow import Flow
@@ -165,6 +166,11 @@ def _call(flow: Flow, link: Object, arguments: Arguments) -> Values:
     if name in ("BatchNormalization", "LayerNormalization"):
         return frozenset(MATRIX if x is MATRIX else VARIABLE for x in arguments.get(0, "x"))
     return (MATRIX if name in f"Linear {_LSTMS} {_GRUS}".split() else VARIABLE).alone
+
+
+@models_function("chainercompat.v1", "counterpart")
+def _counterpart(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return arguments.get(0)
 
 
 @models_method(f"{L}.Classifier", "__init__")

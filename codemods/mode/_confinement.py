@@ -1,0 +1,139 @@
+"""Decides whether the Variables made in some statements stay there.
+
+If they do, `with chainer.no_backprop_mode()` round those statements says all that `volatile` said.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from chainercompat.migration.analysis.containers import Collection, Mapping
+from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.analysis.values import UNKNOWN, Key, Values
+from chainercompat.migration.rules import File
+
+from ._flags import calls_the_unknown
+
+# Reading these of a Variable computes nothing.
+_INSPECTIONS = frozenset({"data", "array", "shape", "size", "ndim", "dtype"})
+_GRAPH_WALKS = frozenset({"backward", "unchain_backward"})
+_NEED_A_GRAPH = frozenset({"chainer.Variable.backward", "chainer.Optimizer.update"})
+_SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await, ast.Lambda, ast.FunctionDef, ast.ClassDef)
+
+
+def carries_variables(node: ast.AST, file: File) -> bool:
+    values = file.values(node)
+    for _ in range(3):
+        if UNKNOWN in values or not VARIABLES.isdisjoint(values):
+            return True
+        values = _contents(values, file)
+    return False
+
+
+def _contents(values: Values, file: File) -> Values:
+    containers = (value for value in values if isinstance(value, (Collection, Mapping)))
+    anything = Key(UNKNOWN.alone)
+    return frozenset().union(*(each.item(file.facts.flow, anything) for each in containers))
+
+
+def computed_with(statement: ast.stmt, names: set[str], file: File) -> bool:
+    return any(node.id in names and _computes(node, file) for node in _names(statement, ast.Load))
+
+
+def variables_assigned(statement: ast.stmt, file: File) -> set[str]:
+    names = _names(statement, ast.Store)
+    return {node.id for node in names if _assigns_variables(node, file)}
+
+
+def _assigns_variables(name: ast.Name, file: File) -> bool:
+    parent = file.parent(name)
+    return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else name, file)
+
+
+def is_confined(statements: Sequence[ast.stmt], file: File, may_train: bool = False) -> bool:
+    """`may_train` allows a backward pass afterwards, for a flag that is off while training."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    if any(_lets_out(node, file) for node in nodes):
+        return False
+    if _may_need_a_graph([node for node in nodes if isinstance(node, ast.Call)], file):
+        return False
+    names = {name for each in statements for name in variables_assigned(each, file)}
+    scope, inside = file.scope(statements[0]), set(nodes)
+    if not names.isdisjoint(scope.outer_names):
+        return False
+    for node in (read for name in names for read in file.ask(_reads).get(name, ())):
+        if node in inside or not _computes(node, file):
+            continue
+        if may_train and getattr(file.parent(node), "attr", None) in _GRAPH_WALKS:
+            continue
+        if file.scope(node).owner_of(node.id) is scope and _may_see(node, statements[-1], file):
+            return False
+    return True
+
+
+def _lets_out(node: ast.AST, file: File) -> bool:
+    if isinstance(node, ast.Return):
+        return node.value is not None and carries_variables(node.value, file)
+    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+        parent = file.parent(node)
+        return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else node, file)
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("append", "extend", "add"):
+        return any(carries_variables(argument, file) for argument in node.args)
+    return isinstance(node, _SUSPENDING)
+
+
+def _may_need_a_graph(calls: list[ast.Call], file: File) -> bool:
+    facts = file.facts
+    calls = calls + [call for scope in facts.reachable(calls) for call in scope.calls]
+    return any(
+        calls_the_unknown(call, facts) or not _NEED_A_GRAPH.isdisjoint(facts.reached(call))
+        for call in calls
+    )
+
+
+def _computes(name: ast.Name, file: File) -> bool:
+    return getattr(file.parent(name), "attr", None) not in _INSPECTIONS
+
+
+def _may_see(read: ast.Name, source: ast.stmt, file: File) -> bool:
+    """False if the name is sure to have been assigned anew between `source` and the read."""
+    around_source = set(file.ancestors(source))
+    for node in (read, *file.ancestors(read)):
+        if node in file.module.scopes:
+            break
+        targets = [loop.target for loop in getattr(node, "generators", ())]
+        if isinstance(node, ast.For) and node not in around_source:
+            targets += [] if read in ast.walk(node.iter) else [node.target]
+        if isinstance(node, ast.stmt) and node not in around_source:
+            block = file.module.block_of(node)
+            for earlier in reversed(block[: block.index(node)]):
+                if earlier is source or earlier in around_source:
+                    return not _binds(targets, read.id)
+                targets += earlier.targets if isinstance(earlier, ast.Assign) else []
+                if _binds(targets, read.id):
+                    break
+        if _binds(targets, read.id):
+            return False
+        if node in around_source:
+            break
+    # Otherwise it sees the source if it comes later, in a loop with it, or in a closure.
+    loops = (node for node in around_source if isinstance(node, (ast.For, ast.While)))
+    in_same_loop = not set(file.ancestors(read)).isdisjoint(loops)
+    return read.lineno > source.lineno or in_same_loop or file.scope(read) is not file.scope(source)
+
+
+def _binds(targets: list[ast.expr], name: str) -> bool:
+    return any(node.id == name for target in targets for node in _names(target, ast.Store))
+
+
+def _names(tree: ast.AST, context: type) -> Iterator[ast.Name]:
+    return (n for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, context))
+
+
+def _reads(file: File) -> dict[str, list[ast.Name]]:
+    reads: dict[str, list[ast.Name]] = {}
+    for node in file.nodes(ast.Name):
+        if isinstance(node.ctx, ast.Load) or isinstance(file.parent(node), ast.AugAssign):
+            reads.setdefault(node.id, []).append(node)
+    return reads

@@ -1,0 +1,111 @@
+"""Turn `volatile=` into `with chainer.no_backprop_mode()`.
+
+Chainer 2 removed the flag, and ignores an assignment to `.volatile`. A block serves where the
+volatile Variables stay in a few statements. Where they travel, or the program looks at the flag,
+`v1.Variable` carries it through every function as v1 did.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import (
+    Call,
+    Code,
+    File,
+    Fix,
+    Manual,
+    Quoted,
+    Ref,
+    Replace,
+    ReplaceStatement,
+    Results,
+    Rule,
+    Wrap,
+    call_of,
+    negation,
+    shim,
+)
+
+from ._volatility import Block, Volatile, flagged, is_only_copied, is_variables_flag, kind_of, plan
+
+rule = Rule(
+    before="""
+        x = Variable(batch, volatile='on')
+        y = F.softmax(x)
+        print(y.data)
+    """,
+    after="""
+        with chainer.no_backprop_mode():
+            x = Variable(batch)
+            y = F.softmax(x)
+        print(y.data)
+    """,
+)
+
+
+@rule.nodes(ast.Module)
+def check(_: ast.Module, file: File) -> Results:
+    calls = {call.node: call for call in flagged(file)}
+    for block in file.project.ask(plan).blocks[file] if calls else ():
+        if not any(file.directives.ignores(call.node, rule.name) for call in block.calls):
+            drops = [calls.pop(call.node).drop("volatile") for call in block.calls]
+            wrap = Wrap(block.statements, _context(block, file))
+            yield Fix(block.calls[0].node, "`volatile` is now a block", wrap, *drops)
+    for call in calls.values():
+        if _decides_nothing(call, file):
+            yield Fix(call.node, "`volatile` decides nothing here", call.drop("volatile"))
+        elif file.plain and "volatile" in call:
+            message = "this builds a graph now: put its uses under `chainer.no_backprop_mode()`"
+            yield Manual(call.node, message, call.drop("volatile"))
+        elif call.is_direct:
+            message = "the flag must travel with this Variable"
+            yield Fix(call.node, message, Replace(call.node.func, shim("Variable")))
+        else:
+            yield Manual(call.node, "Variable takes no `volatile`: derive from `v1.Variable`")
+
+
+def _context(block: Block, file: File) -> Code:
+    if kind_of(block.flag, file) is Volatile.ON:
+        return call_of(Ref("chainer.no_backprop_mode"))
+    return call_of(Ref("chainer.using_config"), Quoted("enable_backprop"), negation(block.flag))
+
+
+def _decides_nothing(call: Call, file: File) -> bool:
+    kind = kind_of(call["volatile"], file) if "volatile" in call else Volatile.UNKNOWN
+    made = file.project.ask(plan)
+    return (
+        kind is Volatile.OFF
+        or (kind is Volatile.AUTO and (file.plain or not made.auto_differs))
+        or (kind is Volatile.COPIED and (file.plain or not (made.is_carried or made.auto_differs)))
+    )
+
+
+@rule.attributes("volatile")
+def check_attribute(node: ast.Attribute, file: File) -> Results:
+    if not is_variables_flag(node, file):
+        return
+    statement, made = file.parent(node), file.project.ask(plan)
+    if isinstance(node.ctx, ast.Load):
+        if is_only_copied(node, file) and (
+            file.plain or not (made.is_carried or made.auto_differs)
+        ):
+            return
+        if file.plain:
+            message = "this is now a bool about the enclosing `no_backprop_mode`, not the Variable"
+            code = Code("not {}.enable_backprop", Ref("chainer.config"))
+            yield Manual(node, message, Replace(node, code))
+        else:
+            code = call_of(shim("volatile_of"), node.value)
+            yield Fix(node, "a Variable has no `volatile`", Replace(node, code))
+    elif isinstance(statement, ast.Assign) and len(statement.targets) == 1 and not file.plain:
+        code = call_of(shim("set_volatile"), node.value, statement.value)
+        yield Fix(node, "Chainer ignores this assignment", ReplaceStatement(statement, [code]))
+    else:
+        yield Manual(node, "Chainer ignores this: put the uses under `chainer.no_backprop_mode()`")
+
+
+@rule.calls("chainer.links.Parameter.__call__", uncertain=True)
+def check_parameter_link(call: Call, file: File) -> Results:
+    if "volatile" in call and kind_of(call["volatile"], file) is not Volatile.OFF:
+        yield Fix(call.node, "`L.Parameter` ignores its flag", call.through(shim("call")))
