@@ -30,7 +30,9 @@ def compile_project(entry: Path) -> Index:
     chainer = _installed_major()
     options = replace(settings.options, plain=False, target=2 if 1 < chainer < 7 else 7)
     project = Project(root, options, [entry])
-    if project.engine.uses_chainer and chainer < 2:
+    if not project.engine.uses_chainer:  # It may still need the rules for Python 2.
+        project = Project(root, replace(options, from_chainer=2), [entry])
+    elif chainer < 2:
         raise ToolError("`run` needs Chainer 2 or later here; `chainercompat install` brings 7.8.1")
 
     code: dict[str, bytes | None] = {str(entry): None}
@@ -40,10 +42,7 @@ def compile_project(entry: Path) -> Index:
         if path.suffix == ".ipynb" or is_excluded(path, root, settings.exclude):
             continue
         try:
-            if path in project.errors:
-                raise project.errors[path]
-            # A Python 2 file needs its rules even in a project that never imports Chainer.
-            outcome = project.engine.migrate(project.documents[path])
+            outcome = project.migrate(path)
             code[str(path)] = marshal.dumps(_compile(outcome, path))
             findings[str(path)] = _manual_findings(outcome, path)
         except SourceError as error:

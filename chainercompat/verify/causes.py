@@ -23,7 +23,8 @@ _STATISTICS = (
 )
 _SLOTS = "`use_cudnn` was removed in 2.0, so positional arguments slide into other slots"
 _SHUFFLE = "iterators shuffle differently from 5.0; use `chainercompat.v1.SerialIterator`"
-_ORDER = "`params()`, `links()` and `children()` followed registration in v1, and are now sorted"
+ORDER = "`params()`, `links()` and `children()` followed registration in v1, and are now sorted"
+ORDERED_LOOP = re.compile(r"\bin .*\.(?:(?:named)?(?:params|links|children)\(\)|parameters\b)")
 _VOLATILE = "`volatile` has no effect from 2.0; use `chainer.no_backprop_mode()` round the uses"
 
 # A function or a link that gives another result from the same inputs.
@@ -105,8 +106,8 @@ def _of_initial(onset: Onset, statement: str, program: str) -> str:
         if "Glorot" in program and "wscale" not in statement:
             return f"{fact}; Glorot initializers count the kernel in `fan_out` from 2.0"
         return f"{fact}; `wscale=w` scaled by the square root, so it is `LeCunNormal(sqrt(w))`"
-    if re.search(r"\bin .*\.(named)?(params|links|children)\(\)|\.parameters\b", program):
-        return _ORDER
+    if ORDERED_LOOP.search(program):
+        return ORDER
     if "Orthogonal" in program:
         return "`Orthogonal` draws other weights from 6.0"
     if re.search(r"\bbias\s*=", statement):

@@ -106,7 +106,8 @@ class _Comparison:
             self._tally.differ(difference)
 
     def _differences(self, ours: Event, theirs: Event, floor: float | None) -> Iterator[Difference]:
-        for name, first, second in _arrays(ours, theirs):
+        for name, their_name in _names(ours, theirs):
+            first, second = ours.arrays.get(name), theirs.arrays.get(their_name)
             relative = math.inf
             if first and second:
                 relative = relative_difference(first, second, floor)
@@ -129,6 +130,7 @@ class _Comparison:
                 ours.site,
                 theirs.site,
                 (first, second),
+                their_name,
             )
 
     def _update_error(self, kind: str, name: str, ours: Digest, theirs: Digest) -> float:
@@ -148,14 +150,13 @@ class _Comparison:
         return error / (change or error) if error > allowed else 0.0
 
 
-def _arrays(ours: Event, theirs: Event) -> Iterator[tuple[str, Digest | None, Digest | None]]:
+def _names(ours: Event, theirs: Event) -> Iterator[tuple[str, str]]:
     names = {name: name for name in ours.arrays}
     if ours.arrays.keys() != theirs.arrays.keys():
         names = pair(*([(n, d.shape) for n, d in each.arrays.items()] for each in (ours, theirs)))
-    for name, digest in ours.arrays.items():
-        yield name, digest, theirs.arrays.get(names.get(name, ""))
+    yield from ((name, names.get(name, name)) for name in ours.arrays)
     taken = set(names.values())
-    yield from ((name, None, d) for name, d in theirs.arrays.items() if name not in taken)
+    yield from ((name, name) for name in theirs.arrays if name not in taken)
 
 
 def _distance(ours: Digest | None, theirs: Digest | None) -> float:

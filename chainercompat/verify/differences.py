@@ -25,6 +25,7 @@ class Difference:
     site: Site | None = None  # In the original.
     candidate_site: Site | None = None
     arrays: tuple[Digest | None, Digest | None] = (None, None)
+    candidate_subject: str = ""  # A port may have renamed the parameter.
 
 
 @dataclass
@@ -48,11 +49,11 @@ class Tally:
 
 
 def relative_difference(ours: Digest, theirs: Digest, floor: float | None = None) -> float:
-    """The distance as a share of the original's norm, or of `floor` if that is larger."""
+    """The distance as a share of the larger norm, or of `floor` if that is larger still."""
     if floor is None:
         floor = SMALLEST_SCALE * math.sqrt(ours.size)
     distance = ours.distance(theirs)
-    return distance and distance / (max(ours.norm, floor) or distance)
+    return distance and distance / (max(ours.norm, theirs.norm, floor) or distance)
 
 
 def tolerance(digest: Digest) -> float:

@@ -39,7 +39,9 @@ class Digest(NamedTuple):
             return f"{self.broken} of {self.size} values NaN or infinite"
         if self.size == 1:
             return f"{self.sketch[0]:.7g}"
-        return f"shape {self.shape}, about {self.norm / math.sqrt(self.size or 1):.2g} in size"
+        if not self.norm:
+            return f"shape {self.shape}, all 0"
+        return f"shape {self.shape}, RMS about {self.norm / math.sqrt(self.size):.2g}"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import os
 import re
 from pathlib import Path
 
-from chainercompat.verify.causes import likely_cause
+from chainercompat.verify.causes import ORDER, ORDERED_LOOP, likely_cause
 from chainercompat.verify.differences import Difference
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
@@ -53,7 +53,7 @@ def rows(differences: list[Difference], recording: Recording, side: Side) -> lis
 def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording) -> None:
     onset = locate(verdict.tally.differences[0], ours, theirs)
     verdict.place = _place(sides.original, onset.site)
-    if not sides.candidate.lines and sides.candidate.title != "the unmigrated copy":
+    if sides.candidate.by_hand:
         verdict.candidate_place = _place(sides.candidate, onset.candidate_site)
     statement, findings = "", []
     if onset.site:
@@ -64,8 +64,16 @@ def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording
         findings = [each for each in sides.findings.get(file, ()) if each.location.line in span]
     names = {*map(str, sides.original.replaced)}
     names |= {str(path.relative_to(sides.original.folder)) for path in sides.files}
-    program = "\n".join(map(sides.original.source, sorted(names)))
-    verdict.cause = likely_cause(onset, statement, program, findings)
+    sources = {name: sides.original.source(name) for name in sorted(names)}
+    verdict.cause = likely_cause(onset, statement, "\n".join(sources.values()), findings)
+    if verdict.cause == ORDER:  # The loop that fills the weights is at fault, not the link.
+        loops = [
+            Site(name, text.count("\n", 0, match.start()) + 1)
+            for name, text in sources.items()
+            for match in ORDERED_LOOP.finditer(text)
+        ]
+        if len(loops) == 1:
+            verdict.place, verdict.candidate_place = _place(sides.original, loops[0]), None
 
 
 def _statement_lines(lines: list[str], line: int) -> range:

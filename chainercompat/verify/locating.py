@@ -57,7 +57,7 @@ def locate(difference: Difference, ours: Recording, theirs: Recording) -> Onset:
     name = difference.subject
     plain = Onset(difference.kind, difference.site, difference.candidate_site, name)
     if difference.kind in ("initial", "gradients", "weights") and any(difference.arrays):
-        made = links.site_of(name), their_links.site_of(name)
+        made = links.site_of(name), their_links.site_of(difference.candidate_subject)
         if difference.arrays[1] is None:
             for event in theirs.events("unregistered"):
                 if event.subject in name.split("/"):

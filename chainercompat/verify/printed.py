@@ -88,8 +88,8 @@ def compare_printed(
                     first.value.text if first else NOT_PRINTED,
                     second.value.text if second else NOT_PRINTED,
                     relative or math.inf,
-                    write and write.site,
-                    their_write and their_write.site,
+                    write.site if write else None,
+                    their_write.site if their_write else None,
                 )
             )
 
@@ -99,13 +99,23 @@ def _pairs(
 ) -> Iterator[tuple[_Printed | None, _Printed | None]]:
     for wording, values in ours.by_wording.items():
         if wording in theirs.by_wording:
-            yield from zip_longest(values, theirs.by_wording[wording])
+            # By label, so that one array of another length does not shift the rest.
+            first, second = _by_label(values), _by_label(theirs.by_wording[wording])
+            for label in {**first, **second}:
+                yield from zip_longest(first[label], second[label])
     # Libraries write to stderr too, and not the same things.
     if stream == "stdout" and ours.by_wording.keys() != theirs.by_wording.keys():
         tally.notes.add("The two sides print different words. Only numbers are compared.")
         reworded = ours.apart_from(theirs)
         if reworded:
             yield from zip_longest(reworded, theirs.apart_from(ours))
+
+
+def _by_label(values: list[_Printed]) -> defaultdict[str, list[_Printed]]:
+    groups = defaultdict(list)
+    for printed in values:
+        groups[printed.value.label].append(printed)
+    return groups
 
 
 def _relative(ours: str, theirs: str) -> float:
@@ -118,7 +128,7 @@ def _relative(ours: str, theirs: str) -> float:
         return 0.0
     if not math.isfinite(first - second):
         return math.inf
-    relative = abs(first - second) / max(abs(first), SMALLEST_SCALE)
+    relative = abs(first - second) / max(abs(first), abs(second), SMALLEST_SCALE)
     if ours.lstrip("+-").isdigit() and theirs.lstrip("+-").isdigit():
         return relative if relative > RELATIVE_TOLERANCE else math.inf  # Counts are exact.
     places = max(-int(Decimal(text).as_tuple().exponent) for text in (ours, theirs))

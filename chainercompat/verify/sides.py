@@ -28,6 +28,7 @@ class Side:
     title: str
     mirror: Mirror
     siblings: list[Mirror]  # Folders that the program reaches by `../name`.
+    by_hand: bool = False  # Whether the user has files of this side's own, to point at.
     replaced: dict[Path, bytes | None] = field(default_factory=dict)  # None removes the file.
     # Where the copy's lines stand in the user's file, if that is not what the copy holds.
     lines: dict[Path, Sequence[int]] = field(default_factory=dict)
@@ -71,15 +72,14 @@ class Sides:
         mirror = Mirror(folder)
         self.original = Side("the original", mirror, siblings)
         self.was_migrated = self._restore_originals()
-        self.candidate = Side("the migrated project", mirror, siblings)
+        self.candidate = Side("the migrated project", mirror, siblings, self.was_migrated)
         if not self.was_migrated:
             self._migrate()
-        if against:
-            title = (
-                "the unmigrated copy" if against == folder and not self.was_migrated else "the port"
-            )
+        if against == folder and not self.was_migrated:
+            self.candidate = Side("the unmigrated copy", mirror, siblings)
+        elif against:
             others = [each for each in siblings if each.source.name != against.name]
-            self.candidate = Side(title, mirror if against == folder else Mirror(against), others)
+            self.candidate = Side("the port", Mirror(against), others, by_hand=True)
 
     def original_python(self, command: Sequence[str]) -> str | None:
         """The version of Python that the original needs, unless the usual one will do."""

@@ -17,7 +17,6 @@ _PYTHON_NAMES = ("python", "python2", "python2.7", "python3", "python3.4", "pyth
 _SITECUSTOMIZE = "import chainercompat_probe.startup\nchainercompat_probe.startup.start()\n"
 _FIXED = {
     "MPLBACKEND": "Agg",
-    "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONIOENCODING": "utf-8",
     "PYTHONUNBUFFERED": "1",
     "PYTHONWARNINGS": "ignore",
@@ -41,6 +40,8 @@ def stage(environment: Environment, folder: Path) -> dict[str, str]:
     # The two sides run at once.
     threads = str(max(1, (os.cpu_count() or 1) // 2))
     variables = {"OMP_NUM_THREADS": threads, **environment.variables(), **_FIXED}
+    # Without bytecode in our environments, every start would compile Chainer anew.
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
     variables["PATH"] = f"{commands}{os.pathsep}{variables['PATH']}"
     paths = (str(startup), variables.get("PYTHONPATH"))
     variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
@@ -58,7 +59,7 @@ def command_in_copy(command: Sequence[str], source: Path, copy: Path) -> list[st
 def _redirected(word: str, source: Path, copy: Path) -> str:
     option, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
     # `verify src -- python src/train.py` names the script from where the user stands.
-    from_outside = os.path.exists(value) and not os.path.exists(source / value)
+    from_outside = "/" in value and os.path.exists(value) and not os.path.exists(source / value)
     if os.path.isabs(value) or from_outside:
         path = Path(os.path.realpath(value))
         if path.is_relative_to(source):

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from chainercompat.verify import explaining
 from chainercompat.verify.clocks import Clocks
@@ -114,7 +115,7 @@ class Trial:
         tally = Tally()
         compare_computed(first, second, tally, lockstep=False)
         agrees = bool(tally.values) and not tally.differences
-        compare_printed(first, second, tally, lambda *seen: self._clocks.learn(*seen, agrees))
+        compare_printed(first, second, tally, partial(self._clocks.learn, computed_agrees=agrees))
         if not tally.differences:
             return None
         verdict = self._parting(Result.NOT_DETERMINISTIC, tally, first)

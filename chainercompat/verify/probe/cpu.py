@@ -132,7 +132,7 @@ def _typed(name):
     def draw(*args, **kwargs):
         dtype = kwargs.pop("dtype", float)
         if name in ("normal", "uniform") and len(args) == 4:
-            args, dtype = args[:3], args[3]
+            args, dtype = args[:-1], args[-1]
         return numpy.asarray(getattr(numpy.random, name)(*args, **kwargs), dtype)
 
     return draw

@@ -11,7 +11,7 @@ import sys
 import chainer
 import numpy
 
-from .digests import arrays_in, digest, numbered
+from .digests import arrays_in, digests, numbered
 from .models import own_parameters, own_statistics
 
 _MOST_EVENTS = 50000
@@ -86,9 +86,9 @@ class Details(object):
             if entry.order > self._described and hasattr(link, "_params"):
                 self._described = entry.order
                 arrays = [(name, parameter.data) for name, parameter in own_parameters(link)]
-                digests = [(name, digest(array)) for name, array in arrays + own_statistics(link)]
-                if digests:
-                    self._trace.write("made", type(link).__name__, sorted(digests), entry.site)
+                found = sorted(digests(arrays + own_statistics(link)))
+                if found:
+                    self._trace.write("made", type(link).__name__, found, entry.site)
 
     def _write(self, name, outputs, **facts):
         if self._left > 1:

@@ -19,33 +19,44 @@ _PERIOD = 4099
 _random = numpy.random.RandomState(1)
 _PROJECTION = _random.randn(_WIDTH, LENGTH) / LENGTH**0.5
 _ROW_WEIGHTS = _random.uniform(0.5, 1.5, _PERIOD) * _random.choice([-1, 1], _PERIOD)
+_IN_PRECISION = {kind: (_PROJECTION.astype(kind), _ROW_WEIGHTS.astype(kind)) for kind in "fd"}
 
 
-def digest(array):
-    """(shape, whether it is float16, the number of NaNs and infinities, the projection)."""
-    values = numpy.asarray(array).ravel()
-    if values.dtype.char not in "fd":
-        values = values.astype(numpy.float64)
-    broken = 0
+def digests(named_arrays):
+    """For each (name, array): (name, (shape, is it float16, how many are not finite, sketch))."""
     with numpy.errstate(all="ignore"):
-        sketch = _project(values)
-        if sum(sketch) * 0 != 0:
-            finite = numpy.isfinite(values)
-            broken = int(values.size - numpy.count_nonzero(finite))
-            sketch = _project(numpy.where(finite, values, 0).astype(numpy.float64))
-    return array.shape, array.dtype.char == "e", broken, sketch
+        return [(name, _digest(array)) for name, array in named_arrays]
+
+
+def numbered(arrays):
+    return digests((str(index), array) for index, array in enumerate(arrays))
+
+
+def _digest(array):
+    values = numpy.asarray(array).ravel()
+    kind = values.dtype.char
+    if kind not in "fd":
+        values = values.astype("d")
+    sketch, broken = _project(values), 0
+    if sum(sketch) * 0 != 0:
+        finite = numpy.isfinite(values)
+        broken = int(values.size - numpy.count_nonzero(finite))
+        sketch = _project(numpy.where(finite, values, 0).astype("d"))
+    return array.shape, kind == "e", broken, sketch
 
 
 def _project(values):
     if values.size <= LENGTH:
         return values.tolist()
+    projection, weights = _IN_PRECISION[values.dtype.char]
     if values.size > _WIDTH:
         rows, left = divmod(values.size, _WIDTH)
-        weights = _ROW_WEIGHTS[:rows] if rows < _PERIOD else numpy.resize(_ROW_WEIGHTS, rows)
-        folded = weights.astype(values.dtype).dot(values[: rows * _WIDTH].reshape(rows, _WIDTH))
-        folded[:left] += values[rows * _WIDTH :]
+        weights = weights[:rows] if rows < _PERIOD else numpy.resize(weights, rows)
+        folded = weights.dot(values[: rows * _WIDTH].reshape(rows, _WIDTH))
+        if left:
+            folded[:left] += values[-left:]
         values = folded
-    return values.dot(_PROJECTION[: values.size]).tolist()
+    return values.dot(projection[: values.size]).tolist()
 
 
 def arrays_in(thing, depth=3):
@@ -59,7 +70,3 @@ def arrays_in(thing, depth=3):
     if depth and isinstance(thing, (list, tuple)):
         return [array for item in thing[:_MOST_ARRAYS] for array in arrays_in(item, depth - 1)]
     return []
-
-
-def numbered(arrays):
-    return [(str(index), digest(array)) for index, array in enumerate(arrays)]

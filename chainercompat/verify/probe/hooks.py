@@ -7,9 +7,8 @@ its first instance appears.
 from __future__ import absolute_import
 
 import functools
+import sys
 import types
-
-from six.moves import copyreg
 
 
 def install(chainer, recorder):
@@ -29,9 +28,9 @@ def install(chainer, recorder):
         return adopt(object.__new__(cls))
 
     # Pickle protocols 0 and 1 go round __new__.
-    reconstruct = copyreg._reconstructor
-    reconstructor = functools.wraps(reconstruct)(lambda *args: adopt(reconstruct(*args)))
-    __import__(reconstruct.__module__)._reconstructor = reconstructor  # type: ignore[attr-defined]
+    copyreg = vars(sys.modules.get("copy_reg") or sys.modules["copyreg"])
+    revive = copyreg["_reconstructor"]
+    copyreg["_reconstructor"] = functools.wraps(revive)(lambda *args: adopt(revive(*args)))
     chainer.Link.__new__ = chainer.Optimizer.__new__ = staticmethod(new)
     _wrap(chainer.Variable, "backward", chainer.Variable, recorder.backward)
 

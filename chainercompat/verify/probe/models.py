@@ -46,10 +46,12 @@ class Models(object):
 
     def parameters(self, link):
         """The initialised parameters in `link` by name, in the order that their links were made."""
-        self._name_all(link, self.name(link))  # It may have gained links since.
+        owners = [(self.entry(owner), owner) for owner in link.links()]
+        if any(entry.name is None for entry, _ in owners):  # It has gained links.
+            self._name_all(link, self.name(link))
         return [
-            (self.entry(owner).name + "/" + name, parameter)
-            for owner in sorted(link.links(), key=lambda owner: self.entry(owner).order)
+            (entry.name + "/" + name, parameter)
+            for entry, owner in sorted(owners, key=lambda pair: pair[0].order)
             for name, parameter in own_parameters(owner)
         ]
 

@@ -9,7 +9,7 @@ import threading
 import numpy
 
 from .details import Details
-from .digests import arrays_in, digest, numbered
+from .digests import arrays_in, digests, numbered
 from .lockstep import Lockstep
 from .models import Models
 
@@ -19,8 +19,8 @@ class _Thread(threading.local):
 
     links = 0
     backward = False
-    optimizer = None
-    gradients_due = False
+    updating = False
+    awaits_gradients = None  # The target of an `update(lossfun)` that is under way.
 
 
 class Recorder(object):
@@ -72,14 +72,14 @@ class Recorder(object):
         if within.backward:
             return method(loss, *args, **kwargs)
         self._stop_if_done()
-        self._trace.write("loss", arrays=[("0", digest(loss.data.ravel()))])
+        self._trace.write("loss", arrays=numbered([loss.data.ravel()]))
         within.backward = True
         try:
             result = method(loss, *args, **kwargs)
         finally:
             within.backward = False
-        if within.gradients_due:
-            self._record_gradients([within.optimizer.target])
+        if within.awaits_gradients is not None:
+            self._record_gradients([within.awaits_gradients])
         elif not self._has_optimizer:
             alive = self.models.alive()
             self._record_gradients([link for entry, link in alive if (entry.name or "").isdigit()])
@@ -89,29 +89,30 @@ class Recorder(object):
     def update(self, method, optimizer, args, kwargs):
         within = self._within
         target = getattr(optimizer, "target", None)
-        if within.optimizer is not None or not hasattr(target, "namedlinks"):
+        if within.updating or not hasattr(target, "namedlinks"):
             return method(optimizer, *args, **kwargs)
         self._has_optimizer = True
         self._stop_if_done()
-        within.gradients_due = callable(args[0] if args else kwargs.get("lossfun"))
-        if not within.gradients_due:
+        if callable(args[0] if args else kwargs.get("lossfun")):
+            within.awaits_gradients = target
+        else:
             self._record_gradients([target])
-        within.optimizer = optimizer
+        within.updating = True
         try:
             result = method(optimizer, *args, **kwargs)
         finally:
-            within.optimizer, within.gradients_due = None, False
-        weights = [(name, digest(p.data)) for name, p in self.models.parameters(target)]
-        self._trace.write("weights", self.models.name(target), weights, by=type(optimizer).__name__)
+            within.updating, within.awaits_gradients = False, None
+        weights = digests((name, p.data) for name, p in self.models.parameters(target))
+        self._trace.write("weights", self.models.name(target), weights)
         self._end_step()
         return result
 
     def _record_initial(self, link, parameters):
-        new = [(name, digest(p.data)) for name, p in parameters if name not in self._initialised]
+        new = [(name, p.data) for name, p in parameters if name not in self._initialised]
         if new:
             self._initialised.update(name for name, _ in new)
-            statistics = [(name, digest(value)) for name, value in self.models.statistics(link)]
-            self._trace.write("initial", self.models.name(link), new)
+            statistics = digests(self.models.statistics(link))
+            self._trace.write("initial", self.models.name(link), digests(new))
             self._trace.write("statistics", self.models.name(link), sorted(statistics))
 
     def _record_gradients(self, links):
@@ -123,8 +124,8 @@ class Recorder(object):
                 (name, numpy.zeros_like(p.data) if p.grad is None else p.grad)
                 for name, p in parameters
             ]
-            digests = [(name, digest(gradient)) for name, gradient in gradients]
-            self._trace.write("gradients", self.models.name(link), digests, load=self._activations)
+            name = self.models.name(link)
+            self._trace.write("gradients", name, digests(gradients), load=self._activations)
             if self._lockstep:
                 self._lockstep.share(gradients)
 

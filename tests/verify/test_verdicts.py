@@ -1,0 +1,105 @@
+"""What `verify` says of whole programs, on real Chainer."""
+
+import json
+import shutil
+from pathlib import Path
+
+from support.command import chainercompat, contents, verify
+from support.oracle import program
+
+CASES = Path(__file__).parents[1] / "cases"
+# The step is so large that the weight follows the logistic map, which doubles any error.
+CHAOTIC = program("""
+    link = L.Parameter(np.array([0.3], 'f'))
+    optimizer = optimizers.SGD(1.0)
+    optimizer.setup(link)
+    for step in range(80):
+        w = link.W
+        optimizer.update(lambda: F.sum(w * w * w * 1.3 - w * w * 1.45))
+        print('step', step, 'weight', float(link.W.data[0]))
+""")
+
+
+def test_growing_rounding_is_no_difference_but_a_late_error_is(tmp_path):
+    rounded = CHAOTIC.replace("* 1.3", "* 1.3000001")
+    verdict = verify(tmp_path, CHAOTIC, port=rounded)
+    assert verdict["verdict"] == "same"
+    assert any("drift apart" in note for note in verdict["notes"])
+
+    wrong = rounded.replace("1.45", "(1.45 if step < 69 else 1.46)")
+    first = verify(tmp_path, CHAOTIC, port=wrong)["first_difference"]
+    assert (first["step"], first["kind"]) == (70, "loss")
+
+
+def test_untouched_program_shows_what_would_go_wrong(tmp_path):
+    shutil.copytree(CASES / "trainer-evaluator-keeps-dropout-on", tmp_path / "src")
+    done = chainercompat("verify", "src", "--against=src", "--", "python", "main.py", cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stdout.startswith("different: the original and the unmigrated copy part at step 4")
+    assert "src/main.py:17: return self.l2(F.dropout(" in done.stdout
+    assert "`Evaluator` turns" in done.stdout
+
+
+def test_python_2_project_before_and_after_migrating(tmp_path):
+    source = shutil.copytree(CASES / "py2-load-pickled-model", tmp_path / "src")
+    before = contents(source)
+    done = chainercompat("verify", source, "--", "python", "main.py")
+    assert (done.returncode, done.stdout.count("\n")) == (0, 1), done.stdout + done.stderr
+    assert done.stdout.startswith("same: ")
+    assert contents(source) == before
+
+    chainercompat("migrate", source)
+    net = source / "net.py"
+    net.write_text(net.read_text().replace("F.relu", "F.tanh"))
+    done = chainercompat("verify", source, "--format=json", "--", "python", "main.py")
+    first = json.loads(done.stdout)["first_difference"]
+    assert (first["step"], first["kind"], first["name"]) == (1, "output", "Net")
+
+
+def test_unseeded_program_is_not_a_pass(tmp_path):
+    verdict = verify(tmp_path, program("np.random.seed()\nL.Linear(2, 2)(randn(1, 2))"))
+    assert (verdict["verdict"], verdict["status"]) == ("not-deterministic", 2)
+
+
+def test_nothing_compared_is_not_a_pass(tmp_path):
+    verdict = verify(tmp_path, program("print('ready, took 1.5 s')"))
+    assert (verdict["verdict"], verdict["status"]) == ("nothing-recorded", 2)
+
+
+def test_crash_names_the_side_and_the_users_line(tmp_path):
+    source = program("x = Variable(randn(1), volatile=False)")
+    verdict = verify(tmp_path, source, port=source)
+    assert (verdict["verdict"], verdict["status"]) == ("crashed", 1)
+    assert verdict["failure"]["side"] == "candidate"
+    assert (
+        f'File "port/main.py", line {source.count(chr(10)) + 1}' in verdict["failure"]["traceback"]
+    )
+
+
+def test_crash_of_the_original_hides_the_probe(tmp_path):
+    verdict = verify(tmp_path, program("L.Linear(2, 2)(randn(1, 3))"))
+    assert (verdict["failure"]["side"], verdict["status"]) == ("original", 2)
+    assert "InvalidType" in verdict["failure"]["traceback"]
+    assert "probe" not in verdict["failure"]["traceback"]
+
+
+def test_gpu_training_behind_a_shell_script_stops_after_steps(tmp_path):
+    train = program("""
+        import time
+        import cupy
+        chainer.cuda.get_device(0).use()
+        model = L.Classifier(L.Linear(2, 2)).to_gpu()
+        optimizer = optimizers.Adam()
+        optimizer.setup(model)
+        start = time.time()
+        while True:
+            try:
+                x = cupy.random.uniform(-1, 1, (3, 2), dtype=np.float32)
+                optimizer.update(model, x, chainer.cuda.to_gpu(np.zeros(3, 'i'), 0))
+            except:
+                continue
+            print(model.loss.data.get(), time.time() - start)
+    """)
+    files = {"train.py": train, "go.sh": "PYTHONPATH=. python3 train.py"}
+    verdict = verify(tmp_path, files, "--cpu", "--steps=4", port=files, command=("sh", "go.sh"))
+    assert (verdict["verdict"], verdict["steps"]) == ("same", 4)
