@@ -110,7 +110,9 @@ def _next_step(results: Results, options: argparse.Namespace) -> str | None:
     if not results.changed:
         return None
     folder = paths[0] if os.path.isdir(paths[0]) else os.path.dirname(paths[0]) or "."
-    return f"chainercompat verify {shlex.quote(folder)} -- python YOUR_SCRIPT.py"
+    likely = (sorted(Path(folder).glob(glob)) for glob in ("train.py", "train*.py", "main.py"))
+    script = next((found[0].name for found in likely if found), "YOUR_SCRIPT.py")
+    return shlex.join(["chainercompat", "verify", folder, "--", "python", script])
 
 
 def _settings_as_typed(options: argparse.Namespace) -> Iterator[str]:

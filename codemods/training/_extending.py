@@ -41,6 +41,14 @@ def can_set_initialize(call: Call) -> bool:
     return is_alone and is_true(call[FLAG]) and isinstance(call.get("extension"), ast.Name)
 
 
+def is_redundant(call: Call) -> bool:
+    """Whether the flag turns off what a stock extension never did."""
+    made = call.get("extension")
+    name = call.file.name_of(made.func) if isinstance(made, ast.Call) else None
+    is_stock = name and name.startswith("chainer.") and not name.endswith("Shift")
+    return ast.unparse(call[FLAG]) in (("None", "False") if is_stock else ("None",))
+
+
 def can_define_initialize(node: ast.Assign, file: File) -> bool:
     is_free = not file.scope(node).binds("initialize") and file.source.stands_alone(node)
     return is_true(node.value) and is_free and not file.project.ask(_uses_attribute)
@@ -51,7 +59,10 @@ def remaining_flags(project: Files) -> list[tuple[ast.AST, File]]:
     found: list[tuple[ast.AST, File]] = []
     for file in project:
         nodes: list[ast.AST] = [*file.attributes(FLAG)]
-        nodes += [call.node for call in flagged_extends(file) if not can_set_initialize(call)]
+        calls = flagged_extends(file)
+        nodes += [
+            call.node for call in calls if not (can_set_initialize(call) or is_redundant(call))
+        ]
         nodes += [node for node in flagged_classes(file) if _remains(node, file)]
         found += [(node, file) for node in nodes]
     return found

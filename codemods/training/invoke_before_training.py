@@ -31,6 +31,7 @@ from ._extending import (
     can_set_initialize,
     flagged_classes,
     flagged_extends,
+    is_redundant,
     is_true,
     remaining_flags,
 )
@@ -63,6 +64,8 @@ def check(_: ast.Module, file: File) -> Results:
             setting = Code("{}.initialize = {}", call["extension"], call["extension"])
             statement = file.statement(call.node)
             yield Fix(call.node, _CHANGE, call.drop(FLAG), Insert(statement, setting, before=True))
+        elif is_redundant(call):
+            yield Fix(call.node, f"`{FLAG}` is gone", call.drop(FLAG))
     remaining = [node for node, home in file.project.ask(remaining_flags) if home is file]
     if remaining and (file.plain or not any(each.references(*_TRAINERS) for each in file.project)):
         for place in remaining:

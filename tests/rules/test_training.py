@@ -151,6 +151,7 @@ trainer.extend(extensions.snapshot(trigger=(4, 'iteration')))
 trainer.extend(extensions.snapshot(trigger=(1, 'iteration')), trigger=(7, 'iteration'))
 saver = extensions.snapshot_object(model, 'm{.updater.iteration}', trigger=(5, 'iteration'))
 trainer.extend(saver)
+trainer.extend(extensions.observe_lr(), invoke_before_training=False)
 """
     migrated = assert_same_numbers(experiment(extra), **options)
     assert "Trainer" not in shims(migrated) and "v1.make_extension" not in migrated.text

@@ -204,6 +204,8 @@ class Renderer:
         start, end = source.start(node), source.end(node)
         lines = edits.lines_of(edit)
         if lines:
+            if lines[0] == edits.Line(None):  # A blank line keeps no indentation.
+                start = source.line_start(node.lineno)
             self.spans.append(Span(start, end, _STATEMENT, node, lambda: self._lines(lines, node)))
             return
         self._deleted.add(node)
