@@ -5,9 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import pickle
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, Union
 
@@ -19,6 +17,9 @@ from chainercompat.saved import inert
 File = Union[str, "os.PathLike[str]", IO[bytes]]
 # Each array is read when it is asked for. Chainer saves None as a 0-d array of objects.
 Archive = Mapping[str, Callable[[], Any]]
+
+# `numpy.array(None)`. NumPy 2's own pickle of it names a module that NumPy 1 lacks.
+_PICKLED_NONE = b"cnumpy\narray\n(NtR."
 
 
 def key_of(*parts: str) -> str:
@@ -36,18 +37,24 @@ def name_of(file: Any) -> str:
 
 
 @contextlib.contextmanager
+def damage_as(message: str) -> Iterator[None]:
+    """A damaged file makes its reader raise nearly anything: turn that into one ValueError."""
+    try:
+        yield
+    except (FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:
+        raise ValueError(f"{message} ({error})") from error
+
+
+@contextlib.contextmanager
 def open_npz(file: File) -> Iterator[Archive]:
     def read(member: str) -> Any:
-        try:
-            with archive.open(member) as stream:
-                return _read_npy(stream)
-        except (ValueError, EOFError, zipfile.BadZipFile, zlib.error, pickle.PickleError) as error:
-            raise ValueError(f"cannot read {member} in {name_of(file)}: {error}") from error
+        with damage_as(f"cannot read {member} in {name_of(file)}"), archive.open(member) as stream:
+            return _read_npy(stream)
 
-    try:
+    with damage_as(f"{name_of(file)} is not an npz file, or is cut short"):
         archive = zipfile.ZipFile(file)
-    except zipfile.BadZipFile:
-        raise ValueError(f"{name_of(file)} is not an npz file, or is cut short") from None
     with archive:
         yield {
             key_of(member.removesuffix(".npy")): functools.partial(read, member)
@@ -69,21 +76,17 @@ def open_hdf5(file: File) -> Iterator[Archive]:
     import h5py
 
     def read(dataset: Any) -> Any:
-        return numpy.asarray(None if dataset.shape is None else dataset[()])
+        with damage_as(f"cannot read {dataset.name} in {name_of(file)}"):
+            return numpy.asarray(None if dataset.shape is None else dataset[()])
 
     def collect(name: str, item: Any) -> None:
         if isinstance(item, h5py.Dataset):
             arrays[key_of(name)] = functools.partial(read, item)
 
-    try:
-        root = h5py.File(file, "r")
-    except OSError as error:
-        if error.errno:
-            raise
-        raise ValueError(f"{name_of(file)} is not an HDF5 file, or is cut short") from error
-    with root:
-        arrays: dict[str, Callable[[], Any]] = {}
-        root.visititems(collect)
+    arrays: dict[str, Callable[[], Any]] = {}
+    with contextlib.ExitStack() as stack:
+        with damage_as(f"{name_of(file)} is not an HDF5 file, or is cut short"):
+            stack.enter_context(h5py.File(file, "r")).visititems(collect)
         yield arrays
 
 
@@ -92,7 +95,11 @@ def write_npz(file: IO[bytes], arrays: Mapping[str, Any]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for key, array in arrays.items():
             with archive.open(f"{key}.npy", "w", force_zip64=True) as stream:
-                npy.write_array(stream, array)
+                if is_none(array):
+                    npy.write_array_header_1_0(stream, npy.header_data_from_array_1_0(array))
+                    stream.write(_PICKLED_NONE)
+                else:
+                    npy.write_array(stream, array)
 
 
 def write_hdf5(file: IO[bytes], arrays: Mapping[str, Any]) -> None:

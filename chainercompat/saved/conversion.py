@@ -49,15 +49,11 @@ def _read(path: Path) -> tuple[str, Arrays]:
     if kind in ("npz", "hdf5"):
         with (archives.open_npz if kind == "npz" else archives.open_hdf5)(path) as archive:
             return kind, {key: read() for key, read in archive.items()}
-    with (gzip.open if kind == "gzip" else open)(path, "rb") as file:
-        try:
-            pickled = inert.read(file)
-        except Exception as error:  # What is not a pickle can fail in nearly any way.
-            raise ValueError(f"{path} is no npz, HDF5 or pickle file, or is cut short") from error
-    try:
+    not_a_pickle = archives.damage_as(f"{path} is no npz, HDF5 or pickle file, or is cut short")
+    with (gzip.open if kind == "gzip" else open)(path, "rb") as file, not_a_pickle:
+        pickled = inert.read(file)
+    with archives.damage_as(f"{path} holds an object that is not laid out as v1's were"):
         arrays = arrays_of(pickled)
-    except (AttributeError, LookupError, TypeError, RecursionError) as error:
-        raise ValueError(f"{path} holds an object that is not laid out as v1's were") from error
     if not arrays:
         raise ValueError(f"{path} is a pickle with no Chainer model or optimizer in it")
     return "npz", arrays

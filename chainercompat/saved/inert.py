@@ -66,7 +66,7 @@ def plain(value: Any) -> Any:
         return _array(*value.args)
     if (package, value.name) == ("numpy", "scalar"):
         return _array(value.args[1], value.args[0], (), "C")[()]
-    if (package, value.name) in (("cupy", "array"), ("chainer", "to_gpu")):
+    if (package, value.name) in (("numpy", "array"), ("cupy", "array"), ("chainer", "to_gpu")):
         return plain(value.args[0])
     if (package, value.name) == ("_codecs", "encode"):
         return value.args[0].encode("latin1")

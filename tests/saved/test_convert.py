@@ -59,6 +59,15 @@ def test_a_bad_file_is_an_error_and_leaves_nothing(name, capsys):
     assert [path.name for path in Path().iterdir()] == ["old"]
 
 
+@pytest.mark.parametrize("data", [NPZ, PICKLED], ids=["npz", "pickle"])
+def test_random_damage_never_ends_in_a_traceback(data):
+    random = np.random.default_rng(0)
+    statuses = set()
+    for position in random.integers(len(data), size=100):
+        statuses.add(convert(data[:position] + data[position + 1 :]))
+    assert 2 in statuses and statuses <= {0, 2}
+
+
 def test_the_input_is_never_overwritten(capsys):
     Path("link").symlink_to("old")
     assert convert(NPZ, "old") == convert(NPZ, "link") == 2
