@@ -161,7 +161,7 @@ def test_nested_edits_give_the_tree_that_they_describe(seed):
         nodes = [n for n in nodes if not isinstance(n, ast.Starred)]
         for node in rng.sample(nodes, min(4, len(nodes))):
             forms[node] = rng.choice(FORMS).replace("\n", "").replace("{}", "{0}")
-        operators.update(module.nodes(ast.BinOp)[:1])
+        operators.update(n for n in module.nodes(ast.BinOp) if isinstance(n.op, ast.Div))
         forms["tree"] = module.tree
         replacements = [Replace(n, Code(form, n)) for n, form in forms.items() if n != "tree"]
         return replacements + [ReplaceOperator(node, "//") for node in operators]

@@ -36,6 +36,9 @@ class Editor:
         # What each line of the source has become. A stretch of lines hangs on its first.
         self._lines = [[OutputLine(text, n)] for n, text in enumerate(source.lines[:-1], 1)]
         self._orphans: set[ast.Name] = set()
+        self._imported: dict[str, list[ast.alias]] = defaultdict(list)
+        for alias in module.nodes(ast.alias):
+            self._imported[bound_name(alias)].append(alias)
 
     def apply(self, edits: Sequence[Edit], comments: Mapping[int, list[str]]) -> list[OutputLine]:
         """`comments` go above the given lines."""
@@ -102,7 +105,7 @@ class Editor:
         )
         for span in spans:
             for node in ast.walk(span.node) if span.end > span.start else ():
-                if isinstance(node, ast.Name) and node.id in self._module.scope.imported:
+                if isinstance(node, ast.Name) and node.id in self._imported:
                     start = self._source.start(node)
                     index = bisect.bisect_right(kept, (start, len(self._source.text))) - 1
                     if span.start <= start < span.end and (index < 0 or kept[index][1] <= start):
@@ -114,7 +117,7 @@ class Editor:
         if names:
             names -= {node.id for node in self._module.nodes(ast.Name) if node not in self._orphans}
         for name in sorted(names):
-            for alias in () if self._is_exported(name) else self._module.scope.imported[name]:
+            for alias in () if self._is_exported(name) else self._imported[name]:
                 if alias.name == bound_name(alias) or alias.asname:
                     yield MoveImport(alias, None)
 

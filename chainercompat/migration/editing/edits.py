@@ -28,7 +28,7 @@ class Rename:
 
 @dataclass(frozen=True)
 class ReplaceOperator:
-    """`symbol` is `//` for a binary operation, and `//=` for an augmented assignment."""
+    """By one of the same precedence: `//`, or `//=` in an augmented assignment."""
 
     node: ast.BinOp | ast.AugAssign
     symbol: str
@@ -116,6 +116,12 @@ def leaves(edit: Edit) -> Iterator[Part]:
     else:
         parts = [edit.context if isinstance(edit, Wrap) else getattr(edit, "code", None)]
     return Code("", *(as_code(part) for part in parts if part is not None)).leaves()
+
+
+def argument_left_out(edit: EditArgument) -> ast.expr | None:
+    """The user's argument that the edit drops or replaces."""
+    given = dict(zip(edit.slots, edit.node.args)) | {k.arg: k.value for k in edit.node.keywords}
+    return given.get(edit.name) if edit.drop or edit.code is not None else None
 
 
 def names_a_shim(edit: Edit) -> bool:
