@@ -7,14 +7,22 @@ import difflib
 from collections import defaultdict
 from typing import Any
 
-from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.directives import first_line, todo_comment
 from chainercompat.migration.editing.editor import Editor
-from chainercompat.migration.editing.edits import Edit, names_a_shim
+from chainercompat.migration.editing.edits import (
+    Edit,
+    EditArgument,
+    MoveImport,
+    Replace,
+    ReplaceStatement,
+    argument_left_out,
+    leaves,
+    names_a_shim,
+)
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.model import Finding, Outcome, Tier
 from chainercompat.migration.registry import rules
-from chainercompat.migration.rules import File, Files, Fix, Manual, Note
+from chainercompat.migration.rules import Fallback, File, Fix, Manual, Note
 from chainercompat.migration.sources import Document, SourceError, syntax
 
 
@@ -25,6 +33,7 @@ def migrate_file(file: File, document: Document) -> Outcome:
     for name, rule in rules().items():
         for result in rule.run(file) if options.enables(name) else ():
             work.take(name, result)
+    work.take_fallbacks()
     conversions = [finding for finding in document.conversions if options.enables(finding.rule)]
     text, origins, data = document.text, list(range(1, len(file.source.lines))), document.data
     if work.edits:
@@ -63,6 +72,8 @@ class _Work:
         self._document = document
         self.edits: list[Edit] = []
         self.notes: set[str] = set()
+        self._fallbacks: list[tuple[str, Fix]] = []
+        self._reported: set[ast.AST] = set()
         self._comments: dict[int, list[str]] = defaultdict(list)
         self._commented: set[tuple[int, str, str]] = set()
         todos = [todo for todo in file.directives.todos if file.project.options.enables(todo.rule)]
@@ -72,7 +83,10 @@ class _Work:
             for todo in todos
         ]
 
-    def take(self, rule: str, result: Fix | Note) -> None:
+    def take(self, rule: str, result: Fix | Note | Fallback) -> None:
+        if isinstance(result, Fallback):
+            self._fallbacks.append((rule, result.result))
+            return
         if isinstance(result, Note):
             self.notes.add(result.text)
             return
@@ -87,6 +101,7 @@ class _Work:
             result = Manual(result.node, f"in an f-string, to be done by hand: {result.message}")
         if isinstance(result, Manual):
             tier = Tier.MANUAL
+            self._reported.add(result.node)
             if not self._leave_todo(rule, result):
                 return
         self.edits += result.edits
@@ -96,6 +111,25 @@ class _Work:
         self.findings.append(
             Finding(self._document.locate(line, column), rule, result.message, tier)
         )
+
+    def take_fallbacks(self) -> None:
+        due = [(rule, each) for rule, each in self._fallbacks if not self._is_settled(each)]
+        for rule, result in due:
+            self.take(rule, result)
+
+    def _is_settled(self, result: Fix) -> bool:
+        node, file = result.node, self._file
+        if isinstance(result, Manual) and not self._reported.isdisjoint((node, file.parent(node))):
+            return True
+        around = {node, *file.ancestors(node)}
+        for edit in self.edits:
+            if isinstance(edit, (Replace, ReplaceStatement, MoveImport)):
+                old: ast.AST | None = edit.node
+            else:
+                old = argument_left_out(edit) if isinstance(edit, EditArgument) else None
+            if old in around and around.isdisjoint(leaves(edit)):
+                return True
+        return False
 
     def _positioned(self, node: ast.AST) -> Any:
         places = (each for each in (node, *self._file.ancestors(node)) if hasattr(each, "lineno"))
@@ -129,7 +163,7 @@ class _Work:
     def edited(self) -> tuple[str, list[int]]:
         file = self._file
         speller = Speller(file.module, file.text, file.facts, file.target)
-        lines = Editor(file.source, file.module, speller, self._is_exported).apply(
+        lines = Editor(file.source, file.module, speller, file.exports).apply(
             self.edits, self._comments
         )
         text = "".join(f"{line.text}\n" for line in lines)
@@ -141,25 +175,3 @@ class _Work:
             line = self._document.locate(origin, 0).line
             raise SourceError(self._document.path, cause, line) from error
         return text, [line.origin for line in lines]
-
-    def _is_exported(self, name: str) -> bool:
-        module = self._file.module
-        if module.path.name == "__init__.py" or module.scope.binds("__all__"):
-            return True
-        return (module, name) in self._file.project.ask(_imported_names)
-
-
-def _imported_names(files: Files) -> set[tuple[object, str]]:
-    """Each module of the project, with each name that another may take from it."""
-    found: set[tuple[object, str]] = set()
-    for file in files:
-        uses: list[tuple[Any, str]] = [
-            (node.value, node.attr) for node in file.nodes(ast.Attribute)
-        ]
-        uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
-        for node, name in uses:
-            found.update((each.parsed, name) for each in file.values(node) if type(each) is Module)
-        for each in files.facts.flow.read(file.module.scope, STARS):
-            if type(each) is Module:
-                found.update((each.parsed, node.id) for node in file.nodes(ast.Name))
-    return found

@@ -113,6 +113,9 @@ def lineage(name: str) -> tuple[str, ...]:
 def stock_name(name: str) -> str:
     """The Chainer name that a `chainercompat.v1` shim stands for; any other name unchanged."""
     package, _, last = name.rpartition(".")
+    if package == f"{SHIM_PACKAGE}.functions":
+        classes = release(1).subclasses("chainer.Function")
+        return next((each for each in classes if each.endswith(f".{last}")), name)
     if package != SHIM_PACKAGE:
         return name
     paths = [f"chainer.{last}", *(f"chainer.{part}.{last}" for part in _SHIMMED_PACKAGES)]

@@ -14,13 +14,14 @@ from chainercompat.migration.editing.edits import (
 )
 from chainercompat.migration.rules.calls import Call
 from chainercompat.migration.rules.files import File, Files
-from chainercompat.migration.rules.rule import Applies, Fix, Manual, Note, Results, Rule
+from chainercompat.migration.rules.rule import Applies, Fallback, Fix, Manual, Note, Results, Rule
 
 __all__ = [
     "Applies",
     "Call",
     "Code",
     "Edit",
+    "Fallback",
     "File",
     "Files",
     "Fix",

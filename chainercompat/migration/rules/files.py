@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.kinds import NONE, VARIABLES
+from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.directives import Directives
@@ -99,6 +100,12 @@ class File:
         owner = self.scope(node).owner_of(node.id)
         return owner is None or node.id in owner.imported
 
+    def exports(self, name: str) -> bool:
+        """Whether another file may import the name from this one."""
+        if self.module.path.name == "__init__.py" or self.module.scope.binds("__all__"):
+            return True
+        return (self.module, name) in self.project.ask(_imported_names)
+
     def is_called(self, node: ast.AST) -> bool:
         parent = self.parent(node)
         return isinstance(parent, ast.Call) and parent.func is node
@@ -175,3 +182,19 @@ class Files:
         if question not in self._answers:
             self._answers[question] = question(self)
         return self._answers[question]
+
+
+def _imported_names(files: Files) -> set[tuple[object, str]]:
+    """Each module of the project, with each name that another may take from it."""
+    found: set[tuple[object, str]] = set()
+    for file in files:
+        uses: list[tuple[Any, str]] = [
+            (node.value, node.attr) for node in file.nodes(ast.Attribute)
+        ]
+        uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
+        for node, name in uses:
+            found.update((each.parsed, name) for each in file.values(node) if type(each) is Module)
+        for each in files.facts.flow.read(file.module.scope, STARS):
+            if type(each) is Module:
+                found.update((each.parsed, node.id) for node in file.nodes(ast.Name))
+    return found

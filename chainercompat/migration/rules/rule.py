@@ -39,7 +39,14 @@ class Note:
     text: str
 
 
-Results = Iterator[Union[Fix, Note]]
+@dataclass(frozen=True)
+class Fallback:
+    """A result that counts only if no other rule has replaced or reported its node."""
+
+    result: Fix
+
+
+Results = Iterator[Union[Fix, Note, Fallback]]
 CheckT = TypeVar("CheckT", bound=Callable[..., Results])
 
 

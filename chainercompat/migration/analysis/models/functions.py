@@ -5,7 +5,15 @@ from __future__ import annotations
 from chainercompat.migration.analysis.containers import Collection, collection, fixed_tuple
 from chainercompat.migration.analysis.externals import Object, models_function, models_method
 from chainercompat.migration.analysis.flow import Flow
-from chainercompat.migration.analysis.kinds import ARRAY, INT, MATRIX, PARAMETER, VARIABLE
+from chainercompat.migration.analysis.kinds import (
+    ARRAY,
+    INT,
+    MATRIX,
+    NONE,
+    PARAMETER,
+    STR,
+    VARIABLE,
+)
 from chainercompat.migration.analysis.values import (
     FOREIGN,
     NOTHING,
@@ -81,6 +89,14 @@ def _viterbi(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function(F, "n_step_rnn n_step_birnn n_step_gru n_step_bigru n_step_lstm n_step_bilstm")
 def _n_step(flow: Flow, name: str, arguments: Arguments) -> Values:
     return states_and_outputs(flow, name.endswith("lstm"))
+
+
+_SHIM_RESULTS = {"len_of": INT, "str_of": STR, "backward": NONE}
+
+
+@models_function("chainercompat.v1", " ".join(_SHIM_RESULTS))
+def _shim_result(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return _SHIM_RESULTS[name.rpartition(".")[2]].alone
 
 
 @models_function(F, "forget")
