@@ -69,7 +69,8 @@ class Call:
 
     def may_hide(self, name: str) -> bool:
         """Whether `*args` or `**kwargs` may hold this argument."""
-        if any(isinstance(node, ast.Starred) for node in self.node.args):
+        has_star = any(isinstance(node, ast.Starred) for node in self.node.args)
+        if has_star and not self._stops_short_of(name):
             return name not in self
         flow = self.file.facts.flow
         spread = (keyword.value for keyword in self.node.keywords if keyword.arg is None)
@@ -78,6 +79,21 @@ class Call:
             for node in spread
             for value in self.file.values(node)
         )
+
+    def _stops_short_of(self, name: str) -> bool:
+        """Whether each `*args` is a tuple of known length, too short to reach this parameter."""
+        if self.signature is None or name not in self.signature.positional:
+            return False
+        count = -self.takes_self
+        for node in self.node.args:
+            if not isinstance(node, ast.Starred):
+                count += 1
+                continue
+            lengths = [getattr(value, "slots", None) or 0 for value in self.file.values(node.value)]
+            if not all(lengths):
+                return False
+            count += max(lengths)
+        return count <= self.signature.positional.index(name)
 
     @property
     def is_direct(self) -> bool:

@@ -1,0 +1,1 @@
+"""Initializers that now draw other weights, and the helpers that were removed."""

@@ -1,0 +1,50 @@
+"""Keep the scale of Glorot initializers on convolutions.
+
+Chainer 2 multiplied fan-out by the kernel's area, in `GlorotNormal`, `GlorotUniform` and
+`initializer.get_fans`. An initializer that only ever fills matrices is left alone.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File, Results, Rule
+
+from ..links._classes import links
+from ..links._constructors import swap
+from ._uses import is_only_given_to
+
+rule = Rule(
+    before="conv = L.Convolution2D(3, 4, 5, initialW=initializers.GlorotNormal())",
+    after="conv = L.Convolution2D(3, 4, 5, initialW=v1.GlorotNormal())",
+)
+
+_MESSAGE = "fan-out now counts the kernel's area"
+_OF_MATRICES = frozenset(
+    links("Linear EmbedID Highway SimplifiedDropconnect LSTM StatelessLSTM GRU StatefulGRU")
+    + links("StatelessGRU")
+)
+
+
+@rule.references("chainer.initializers.GlorotNormal", "chainer.initializers.GlorotUniform")
+def check(node: ast.expr, file: File) -> Results:
+    if not (file.is_called(node) and is_only_given_to(file.parent(node), file, _OF_MATRICES)):
+        yield from swap(node, file, _MESSAGE)
+
+
+@rule.references("chainer.initializer.get_fans")
+def check_fans(node: ast.expr, file: File) -> Results:
+    if not (file.is_called(node) and _ignores_fan_out(file.parent(node), file)):
+        yield from swap(node, file, _MESSAGE)
+
+
+def _ignores_fan_out(call: ast.Call, file: File) -> bool:
+    use = file.parent(call)
+    if isinstance(use, ast.Subscript):
+        return isinstance(use.slice, ast.Constant) and use.slice.value == 0
+    if not isinstance(use, ast.Assign) or not isinstance(use.targets[0], ast.Tuple):
+        return False
+    fan_out, scope = use.targets[0].elts[-1], file.scope(call).node
+    names = (each for each in ast.walk(scope) if isinstance(each, ast.Name))
+    read = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+    return isinstance(fan_out, ast.Name) and fan_out.id not in read

@@ -1,0 +1,1 @@
+"""Built-in links whose constructors, defaults or formulas changed."""

@@ -1,0 +1,93 @@
+"""The two ways to keep a constructor's meaning: edit the call, or swap the class for its shim."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Optional
+
+from chainercompat.migration.analysis.definitions import Class
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.values import Method
+from chainercompat.migration.rules import Call, Edit, File, Files, Fix, Results, Rule
+
+from ._classes import is_by_name, is_compared, is_in_isinstance, is_written_for_later, to_shim
+
+# The plain edits for a call: none if it is not at risk, and None if only the shim will do.
+Rewrite = Callable[[Call], Optional[Sequence[Edit]]]
+
+
+def edit_or_swap(
+    rule: Rule,
+    names: Sequence[str],
+    message: str,
+    rewrite: Rewrite,
+    *,
+    by_default: bool = False,
+    approximate: Callable[[Call], Results] | None = None,
+) -> None:
+    """Give `rule` its checks. `by_default` says that a call with no options is at risk too,
+    and `approximate` stands in for the shim under --plain.
+
+    A call that does not name the class cannot swap it, so that falls to the places that do: a
+    subclass's header, an alias, an argument.
+    """
+
+    def plan(call: Call) -> Sequence[Edit] | None:
+        edits = [] if is_written_for_later(call) else rewrite(call)
+        # Where the class is sure to be swapped, its calls must keep v1's arguments.
+        is_free = is_by_name(call) or call.file.plain or not by_default
+        return edits if not edits or (is_free and _is_bound_as_written(call)) else None
+
+    def unresolved(project: Files) -> set[str]:
+        calls = project.calls(*names)
+        return {call.name for call in calls if not is_by_name(call) and plan(call) is None}
+
+    @rule.calls(*names, uncertain=True)
+    def check_call(call: Call, file: File) -> Results:
+        edits = plan(call)
+        if edits:
+            yield Fix(call.node, message, *edits)
+        elif edits is None and file.plain and approximate and _is_bound_as_written(call):
+            yield from approximate(call)
+        elif edits is None and is_by_name(call):
+            yield Fix(call.node, message, to_shim(call.node.func, call.name))
+
+    @rule.references(*names)
+    def check_class(node: ast.expr, file: File) -> Results:
+        name = file.name_of(node) or ""
+        if file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file):
+            return
+        partial = _as_partial(node, name, file)
+        if (
+            (by_default and not file.plain)
+            or name in file.project.ask(unresolved)
+            or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
+        ):
+            yield Fix(node, message, to_shim(node, name))
+
+
+def swap(node: ast.expr, file: File, message: str) -> Results:
+    """For a class whose every instance becomes the shim's, which is a subclass of it."""
+    name = file.name_of(node) or ""
+    is_ported = file.is_called(node) and is_written_for_later(
+        Call(file.parent(node), name, True, file)
+    )
+    if not is_ported and not is_in_isinstance(node, file):
+        yield Fix(node, message, to_shim(node, name))
+
+
+def _is_bound_as_written(call: Call) -> bool:
+    """A `functools.partial` adds arguments that the call does not show."""
+    callees = call.file.values(call.node.func)
+    return call.is_certain and all(isinstance(each, (External, Class, Method)) for each in callees)
+
+
+def _as_partial(node: ast.expr, name: str, file: File) -> Call | None:
+    """`partial(L.Linear, wscale=2)` as a call of the class."""
+    parent = file.parent(node)
+    if not isinstance(parent, ast.Call) or file.name_of(parent.func) != "functools.partial":
+        return None
+    call = Call(parent, name, False, file)
+    call.takes_self = True  # The class stands where a receiver would.
+    return call

@@ -1,0 +1,41 @@
+"""Keep BatchNormalization's running variance.
+
+In v1 `avg_var` started at 0 and accumulated `eps`; now it starts at 1 and does not, so test mode
+prints other numbers. v1's test-mode gradient also left `eps` out. `--plain` restores the start.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import Call, File, Manual, Results, Rule
+
+from ._classes import is_by_name, is_compared, is_in_isinstance, is_written_for_later
+from ._constructors import swap
+
+rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")
+
+_NAME = "chainer.links.BatchNormalization"
+
+
+@rule.references(_NAME)
+def check(node: ast.expr, file: File) -> Results:
+    if not file.plain:
+        yield from swap(node, file, "the running variance now starts at 1 and leaves out `eps`")
+    elif file.target > 2 and not _is_accounted_for(node, file):
+        yield Manual(node, "the running variance now starts at 1: pass `initial_avg_var=0`")
+
+
+@rule.calls(_NAME)
+def approximate(call: Call, file: File) -> Results:
+    if file.plain and file.target > 2 and not is_written_for_later(call):
+        message = "the running variance no longer includes `eps`, so test mode differs a little"
+        yield Manual(call.node, message, call.set("initial_avg_var", "0"))
+
+
+def _is_accounted_for(node: ast.expr, file: File) -> bool:
+    """Whether it makes no link, or `approximate` sees the calls that do."""
+    if file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file):
+        return True
+    indirect = [call for call in file.project.calls(_NAME) if not is_by_name(call)]
+    return bool(indirect) and all(call.is_certain for call in indirect)

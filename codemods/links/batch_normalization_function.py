@@ -1,0 +1,41 @@
+"""Keep what `F.batch_normalization` and `F.fixed_batch_normalization` did in v1.
+
+The first updated copies of `running_mean` and `running_var` that the caller never saw; from
+Chainer 3 on it updates the caller's arrays, so the arguments go. The gradient of the second left
+`eps` out.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import Call, File, Fix, Manual, Results, Rule
+
+from ._classes import is_none
+from ._constructors import swap
+
+rule = Rule(
+    before="y = F.batch_normalization(x, gamma, beta, running_mean=mean, running_var=var)",
+    after="y = F.batch_normalization(x, gamma, beta)",
+)
+
+_STATISTICS = ("running_mean", "running_var")
+
+
+@rule.calls("chainer.functions.batch_normalization", uncertain=True)
+def check_training(call: Call, file: File) -> Results:
+    is_hidden = any(map(call.may_hide, _STATISTICS))
+    if file.target == 2 or (not is_hidden and all(is_none(call.get(n)) for n in _STATISTICS)):
+        return
+    message = "v1 left the caller's running statistics alone, and later Chainer updates them"
+    if is_hidden or not call.is_certain:
+        yield Manual(call.node, f"{message}: pass copies")
+    else:
+        given = [name for name in (*_STATISTICS, "decay") if name in call]
+        yield Fix(call.node, message, *map(call.drop, given))
+
+
+@rule.references("chainer.functions.fixed_batch_normalization")
+def check_fixed(node: ast.expr, file: File) -> Results:
+    if file.target > 2:
+        yield from swap(node, file, "the gradient now includes `eps`")

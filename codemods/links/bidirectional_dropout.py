@@ -1,0 +1,32 @@
+"""Keep the dropout masks of bidirectional n-step RNNs.
+
+Between layers, v1 drew the backward direction's masks from the last step to the first. Later
+Chainer draws them from the first, so the same seed drops other units. One layer, or a ratio of 0,
+is not affected.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import Call, Edit, Rule
+
+from ._classes import BIDIRECTIONAL
+from ._constructors import edit_or_swap
+
+rule = Rule(
+    before="rnn = L.NStepBiLSTM(2, 3, 4, 0.5)",
+    after="rnn = v1.NStepBiLSTM(2, 3, 4, 0.5)",
+)
+
+
+def rewrite(call: Call) -> list[Edit] | None:
+    is_spared = _is(call.get("n_layers"), 1) or _is(call.get("dropout"), 0)
+    return [] if is_spared or call.file.target == 2 else None
+
+
+def _is(node: ast.expr | None, number: int) -> bool:
+    return isinstance(node, ast.Constant) and node.value == number
+
+
+edit_or_swap(rule, BIDIRECTIONAL, "the same seed now gives other dropout masks", rewrite)

@@ -1,0 +1,32 @@
+"""Keep the mode and the statistics of InceptionBN and the pretrained models.
+
+`VGG16Layers`, `GoogLeNet` and the ResNets ran in test mode unless told otherwise; now their
+features are random by default. `InceptionBN.train` is ignored. InceptionBN and the ResNets also
+hold BatchNormalization links, whose running variance has changed.
+"""
+
+import ast
+
+from chainercompat.migration.rules import File, Results, Rule
+
+from ._classes import links
+from ._constructors import swap
+
+rule = Rule(before="model = L.VGG16Layers()", after="model = v1.VGG16Layers()")
+
+_RESNET_PARTS = ("ResNetLayers", "BuildingBlock", "BottleneckA", "BottleneckB")
+
+
+# Under --plain, the rule for `train=` and `test=` sets the mode round each call.
+@rule.references(*links("VGG16Layers GoogLeNet"))
+def check_with_dropout(node: ast.expr, file: File) -> Results:
+    if not file.plain:
+        yield from swap(node, file, "the model now runs in training mode by default")
+
+
+@rule.references(
+    *links("InceptionBN ResNet50Layers ResNet101Layers ResNet152Layers"),
+    *(f"chainer.links.model.vision.resnet.{name}" for name in _RESNET_PARTS),
+)
+def check_with_statistics(node: ast.expr, file: File) -> Results:
+    yield from swap(node, file, "the model's choice of mode and its running variance have changed")
