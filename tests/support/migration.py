@@ -56,9 +56,10 @@ def migrate(files, select=None, **options):
     return migrated
 
 
-def migrate_body(body, **options):
+def migrate_body(body, beside=None, **options):
     """What `body` becomes after the usual imports; `.text` leaves those, and new ones, out."""
-    migrated = migrate(oracle.program(body), **{"from_chainer": 1, **options})
+    files = {"main.py": oracle.program(body), **(beside or {})}
+    migrated = migrate(files, **{"from_chainer": 1, **options})
     migrated.files["main.py"] = migrated.text.partition("astype(np.float32)\n\n\n")[2]
     return migrated
 

@@ -281,6 +281,8 @@ class Evaluator:
         template = node.left.value if type(node.left) is ast.Constant else None
         if isinstance(template, str) and isinstance(node.op, ast.Mod):
             return operators.formatted(template)
+        if operators.may_be_fraction(node):
+            right |= FLOAT.alone
         return self.operate(node, left, right)
 
     def _UnaryOp(self, node: ast.UnaryOp) -> Values:

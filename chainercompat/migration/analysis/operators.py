@@ -37,6 +37,14 @@ def formatted(template: str) -> Values:
     return text(_PLACEHOLDER.sub("*", template))
 
 
+def may_be_fraction(node: ast.BinOp) -> bool:
+    """Whether it is a power such as `2 ** -n` or `10 ** e`, a float although both are integers."""
+    if not isinstance(node.op, ast.Pow) or isinstance(node.right, ast.Constant):
+        return False
+    is_negated = any(isinstance(part, ast.USub) for part in ast.walk(node.right))
+    return is_negated or (isinstance(node.left, ast.Constant) and node.left.value == 10)
+
+
 def binary(flow: Flow, op: ast.operator, left: Values, right: Values, floors: bool) -> Values:
     """`floors` says that `/` of two integers gives an integer, as on Python 2."""
     divides = isinstance(op, ast.Div) and not floors

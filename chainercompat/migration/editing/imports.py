@@ -42,6 +42,8 @@ def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -
         package, _, last = path.rpartition(".")
         if alias.name == "*":
             names[path].append("*")
+        elif path.startswith("."):
+            names[package or "."].append(last + f" as {local}" * (last != local))
         elif isinstance(old, ast.Import) and not alias.asname and path.split(".")[0] == local:
             statements.append(f"import {path}")
         elif not package or (isinstance(old, ast.Import) and last != local):

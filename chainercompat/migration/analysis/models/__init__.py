@@ -6,7 +6,8 @@ from chainercompat.migration.analysis.models import (
     links,
     pickles,
     python,
+    python2,
     training,
 )
 
-__all__ = ["arrays", "functions", "links", "pickles", "python", "training"]
+__all__ = ["arrays", "functions", "links", "pickles", "python", "python2", "training"]

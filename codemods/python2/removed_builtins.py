@@ -1,0 +1,124 @@
+"""Replace the builtins and methods that Python 3 removed.
+
+`unicode`, `long`, `raw_input`, `cmp`, `execfile`, `has_key`, `.next()`, an exception's
+`message` and `sys.setdefaultencoding`.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import (
+    Applies,
+    Call,
+    Code,
+    File,
+    Fix,
+    Rename,
+    Replace,
+    ReplaceStatement,
+    Results,
+    Rule,
+    call_of,
+)
+
+from ._common import builtin, is_library_method, py2, serves_both
+
+rule = Rule(
+    before="""
+        def is_known(word, vocabulary):
+            return isinstance(word, basestring) and vocabulary.has_key(word)
+    """,
+    after="""
+        def is_known(word, vocabulary):
+            return isinstance(word, str) and word in vocabulary
+    """,
+    applies=Applies.PYTHON2,
+)
+
+_RENAMED = {
+    "builtins.StandardError": "Exception",
+    "builtins.basestring": "str",
+    "builtins.long": "int",
+    "builtins.raw_input": "input",
+    "builtins.unichr": "chr",
+    "builtins.unicode": "str",
+}
+
+
+@rule.references(*_RENAMED, "builtins.file")
+def check_renamed(node: ast.expr, file: File) -> Results:
+    old = file.name_of(node) or ""
+    arguments = file.parent(node).args if file.is_called(node) else []
+    decodes = (
+        old == "builtins.unicode" and arguments and (arguments[1:] or file.parent(node).keywords)
+    )
+    if not decodes and (old in _RENAMED or arguments) and not serves_both(node, file):
+        new = _RENAMED.get(old, "open")
+        message = f"`{old.rpartition('.')[2]}` is `{new}` in Python 3"
+        yield Fix(node, message, Replace(node, builtin(new)))
+
+
+@rule.references("builtins.cmp")
+def check_cmp(node: ast.expr, file: File) -> Results:
+    if serves_both(node, file):
+        return
+    call = file.parent(node)
+    is_simple = file.is_called(node) and len(call.args) == 2
+    parts = [part for side in call.args for part in ast.walk(side)] if is_simple else []
+    if file.plain and parts and not any(isinstance(part, ast.Call) for part in parts):
+        edit = Replace(call, Code("int({0} > {1}) - int({0} < {1})", *call.args))
+    else:
+        edit = Replace(node, py2("cmp"))
+    yield Fix(node, "`cmp` is gone", edit)
+
+
+@rule.calls("builtins.execfile", "builtins.apply")
+def check_execution(call: Call, file: File) -> Results:
+    if not call.node.args or call.is_opaque or serves_both(call.node, file):
+        return
+    first, *rest = call.node.args
+    if call.name == "builtins.execfile":
+        code = call_of(builtin("exec"), Code("{}({}).read()", builtin("open"), first), *rest)
+    else:
+        code = Code(f"{{}}({', '.join(['*{}', '**{}'][: len(rest)])})", first, *rest[:2])
+    yield Fix(call.node, f"`{call.name.rpartition('.')[2]}` is gone", Replace(call.node, code))
+
+
+@rule.attributes("has_key")
+def check_has_key(node: ast.Attribute, file: File) -> Results:
+    call = file.parent(node)
+    if is_library_method(node, file) and len(call.args) == 1 and not serves_both(node, file):
+        outer = file.parent(call)
+        is_negated = isinstance(outer, ast.UnaryOp) and isinstance(outer.op, ast.Not)
+        code = Code("{} not in {}" if is_negated else "{} in {}", call.args[0], node.value)
+        yield Fix(node, "`has_key` is gone", Replace(outer if is_negated else call, code))
+
+
+@rule.attributes("next")
+def check_next(node: ast.Attribute, file: File) -> Results:
+    if not is_library_method(node, file) or file.parent(node).args or serves_both(node, file):
+        return
+    # Chainer's iterators keep the method, and a tar file's is another thing.
+    if not file.is_a(node.value, "chainer.dataset.Iterator") and "tarfile" not in file.text:
+        is_shadowed = file.scope(node).owner_of("next")
+        edit = Replace(file.parent(node), call_of(builtin("next"), node.value))
+        yield Fix(node, "`.next()` is gone", Rename(node, "__next__") if is_shadowed else edit)
+
+
+@rule.attributes("message")
+def check_message(node: ast.Attribute, file: File) -> Results:
+    name = node.value.id if isinstance(node.value, ast.Name) else None
+    for handler in file.ancestors(node) if name and isinstance(node.ctx, ast.Load) else ():
+        if isinstance(handler, ast.ExceptHandler) and handler.name == name and handler.type:
+            if (file.name_of(handler.type) or "").startswith("builtins."):
+                code = call_of(builtin("str"), node.value)
+                yield Fix(node, "exceptions have no `message`", Replace(node, code))
+            return
+
+
+@rule.calls("sys.setdefaultencoding")
+def check_default_encoding(call: Call, file: File) -> Results:
+    statement = file.parent(call.node)
+    if isinstance(statement, ast.Expr) and not serves_both(statement, file):
+        yield Fix(call.node, "Python 3 has no default encoding to set", ReplaceStatement(statement))

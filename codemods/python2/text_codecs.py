@@ -1,0 +1,166 @@
+"""Drop the `decode` and `encode` calls that Python 3 has made needless.
+
+What was a `str` in Python 2 is text now, unless it was read in binary mode. Where that is known
+only at run time, `py2.decode` looks.
+"""
+
+from __future__ import annotations
+
+import ast
+import codecs
+
+from chainercompat.migration.rules import (
+    Applies,
+    Call,
+    File,
+    Fix,
+    Manual,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+)
+
+from ._common import (
+    argument,
+    builtin,
+    callee,
+    is_library_method,
+    literal,
+    py2,
+    serves_both,
+    taker,
+    uses,
+)
+from ._streams import handles_bytes, is_text, streams
+
+rule = Rule(
+    before="""
+        def show(word):
+            print(word.decode('utf-8').upper().encode('utf-8'))
+    """,
+    after="""
+        def show(word):
+            print(py2.decode(word, 'utf-8').upper())
+    """,
+    applies=Applies.PYTHON2,
+)
+
+_TAKE_TEXT = ("builtins.print", "builtins.str", ".format", ".join", ".parse", ".parseToNode")
+_GIVE_BYTES = (".check_output", ".encode", ".read", ".recv")
+
+
+@rule.attributes("decode")
+def check_decode(node: ast.Attribute, file: File) -> Results:
+    call = file.parent(node)
+    if not is_library_method(node, file) or not _is_codec_call(call, node.value, file):
+        return
+    if not _is_read_as_bytes(call, file) and not _is_bytes(node.value, file):
+        yield from _decode(call, node.value, call.args, file)
+
+
+@rule.calls("builtins.unicode")
+def check_unicode(call: Call, file: File) -> Results:
+    node = call.node
+    if not node.args or not (node.args[1:] or node.keywords):
+        return
+    if _is_read_as_bytes(node, file) or _is_bytes(node.args[0], file):
+        yield Fix(node, "`unicode` is `str` in Python 3", Replace(node.func, builtin("str")))
+    else:
+        yield from _decode(node, node.args[0], node.args[1:], file)
+
+
+@rule.attributes("encode")
+def check_encode(node: ast.Attribute, file: File) -> Results:
+    call = file.parent(node)
+    if not is_library_method(node, file) or not _is_codec_call(call, node.value, file):
+        return
+    if serves_both(node, file):
+        return
+    wants_text = {_wants_text(use, file) for use in uses(call, file)}
+    if wants_text == {True} and _is_utf8(argument(call, 0, "encoding")):
+        yield Fix(node, "text needs no encoding here in Python 3", Replace(call, node.value))
+    elif wants_text - {False}:
+        yield Manual(node, "this gives bytes in Python 3; drop it if the result is used as text")
+
+
+def _decode(call: ast.Call, value: ast.expr, options: list[ast.expr], file: File) -> Results:
+    if serves_both(call, file):
+        return
+    message = "text cannot be decoded in Python 3"
+    if literal(value) is not None and _is_utf8(options[0] if options else None):
+        yield Fix(call, message, Replace(call, value))
+    elif not _is_utf8(options[0] if options else None):
+        yield Manual(call, f"{message}; pass this encoding to `open`, and drop the call")
+    elif file.plain:
+        yield Manual(call, f"{message}; drop the call unless the value is bytes")
+    else:
+        keywords = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+        code = call_of(py2("decode"), value, *options, **keywords)
+        yield Fix(call, message, Replace(call, code))
+
+
+def _is_codec_call(call: ast.Call, receiver: ast.expr, file: File) -> bool:
+    """Models have methods named `encode` and `decode` too."""
+    encoding = argument(call, 0, "encoding")
+    if encoding is None:
+        return not call.keywords and file.is_a(receiver, "builtins.str")
+    if (name := literal(encoding)) is not None:
+        return _codec(name) is not None
+    return any(word in ast.unparse(encoding).lower() for word in ("encoding", "charset", "codec"))
+
+
+def _codec(name: str) -> str | None:
+    try:
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        return None
+
+
+def _is_utf8(encoding: ast.expr | None) -> bool:
+    """An encoding that is chosen at run time is taken to be the platform's."""
+    name = literal(encoding)
+    return name is None or _codec(name) in ("utf-8", "ascii")
+
+
+def _is_read_as_bytes(call: ast.Call, file: File) -> bool:
+    return any(call in stream.decodings for stream in file.ask(streams).values())
+
+
+def _is_bytes(node: ast.expr, file: File) -> bool:
+    if any(node in it.chunks and it.is_text for it in file.ask(streams).values()):
+        return False
+    name = callee(node, file) if isinstance(node, ast.Call) else ""
+    if name == ".encode":
+        return True
+    return name.endswith(_GIVE_BYTES) or handles_bytes(name) or _is_bytes_literal(node)
+
+
+def _is_bytes_literal(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, bytes)
+
+
+def _wants_text(node: ast.expr, file: File) -> bool | None:
+    """None where the use does not tell."""
+    parent, name = file.parent(node), taker(node, file)
+    if isinstance(parent, ast.BinOp) and is_text(parent, file):
+        return True
+    if isinstance(parent, (ast.BinOp, ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp)):
+        answers = {_wants_text(use, file) for use in uses(parent, file)}
+        return answers.pop() if len(answers) == 1 else None
+    if name in _TAKE_TEXT or name in ("sys.stdout.write", "sys.stderr.write"):
+        return True
+    if name == ".write":
+        return _is_written_as_text(node, file)
+    is_decoded = isinstance(parent, ast.Attribute) and parent.attr == "decode"
+    return False if is_decoded or handles_bytes(name) or name == "builtins.len" else None
+
+
+def _is_written_as_text(node: ast.expr, file: File) -> bool | None:
+    for opening, stream in file.ask(streams).items():
+        if node in stream.written:
+            is_archive = not callee(opening, file).startswith("builtins.")
+            mode = literal(argument(opening, 1, "mode")) or ""
+            is_binary = "t" not in mode if is_archive else "b" in mode
+            return stream.is_text or not (is_binary or stream.is_binary)
+    return None

@@ -1,0 +1,91 @@
+"""What the Python 2 rules write, leave alone and report."""
+
+import pytest
+
+from support.migration import assert_rewrites, assert_untouched, migrate, migrate_body
+
+PYTHON2 = {"from_python": 2, "from_chainer": 7}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("n = len(randn(4)) / 2", "n = len(randn(4)) // 2"),
+        ("f = lambda x, n: x[:n / 2]", "f = lambda x, n: x[:n // 2]"),
+        ("for i in xrange(3): pass", "for i in range(3): pass"),
+        ("f = lambda d: sorted(d.iteritems())", "f = lambda d: sorted(d.items())"),
+        ("print('a'), 1\nprint", "print('a', 1)\nprint()"),
+        ("print('a'),", "print('a', end=' ')"),
+        ("word = 'a'.decode('utf-8')", "word = 'a'"),
+    ],
+)
+def test_rewrites(before, after):
+    assert_rewrites(before + "\n", after + "\n", **PYTHON2)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "f = lambda x, n: (x / 2.0, float(x) / n, 1.0 * x / n, F.relu(x) / n)",
+        """
+        def evaluate(batches, n):
+            total = 0
+            for x, t in batches:
+                loss = F.softmax_cross_entropy(x, t)
+                total += chainer.cuda.to_cpu(loss.array) * n
+            return total / n
+        """,
+        "import math\nf = lambda x: int(math.ceil(x / 2.0))",
+        "import random\nrandom.shuffle([1, 2])",
+        "rows = range(3)\nx = randn(3, 3)[rows, rows], len(rows)",
+        "f = lambda d, a, b: ([k for k in d.keys()], dict(zip(a, b)), len(d.values()))",
+        "a, b = map(int, '1 2'.split())",
+        "from six.moves import zip, xrange\npairs = zip(xrange(2), 'ab')",
+        "try:\n    import cPickle as pickle\nexcept ImportError:\n    import pickle",
+        "import six\ntext = unicode if six.PY2 else str",
+        "f = lambda model, h: model.decode(model.encode(h))",
+        "import hashlib\nf = lambda s: hashlib.md5(s.encode('utf-8'))",
+        "xs = [i for i in (1, 2)]\nfor i in xs:\n    print(i)",
+        "ids = {w: i for i, w in enumerate(sorted(set('ab')))}",
+        "for i, w in enumerate(set('ab')):\n    print(i, w)",
+    ],
+)
+def test_untouched(body):
+    assert_untouched(body + "\n" * (not body.endswith(" ")), **PYTHON2)
+
+
+def test_future_division_is_obeyed():
+    source = "from __future__ import division\nimport chainer\nprint 1 / 2\n"
+    assert migrate(source).text.endswith("print(1 / 2)\n")
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("words = list(set('ab'))\nids = dict(zip(words, range(2)))", "hash-order"),
+        ("ids = {}\nfor w in {'a': 1}:\n    ids[w] = len(ids)", "hash-order"),
+        (
+            "n = {'a': 1}\nids = {w: i for i, w in enumerate(sorted(n, key=n.get))}",
+            "hash-order",
+        ),
+        ("xs = [1]\nxs = [x for x in xs]\nprint(x)", "leaked-names"),
+        ("try:\n    pass\nexcept OSError as e:\n    pass\nprint(e)", "leaked-names"),
+        ("f = lambda line: line.decode('euc-jp')", "text-codecs"),
+        ("class A(object):\n    def __cmp__(self, other): pass", "special-methods"),
+        ("import urllib2\nurllib2.gone()", "moved-modules"),
+        ("options = dict(async=1)\noptions['async']", "reserved-names"),
+    ],
+)
+def test_reported(body, rule):
+    assert migrate_body(body + "\n", **PYTHON2).manual == [rule]
+
+
+def test_plain_reports_what_needs_a_shim():
+    body = """
+        import random
+        random.seed(0)
+        f = lambda a, b: (a / b, round(a), random.choice(a), cmp(a, b), a.decode('utf-8'))
+    """
+    migrated = migrate_body(body, plain=True, **PYTHON2)
+    assert "py2" not in migrated.text
+    assert migrated.manual == ["integer-division", "rounding", "seeded-random", "text-codecs"]

@@ -1,0 +1,195 @@
+"""Each program runs on Python 2.7 and, migrated, on today's stack."""
+
+import textwrap
+
+import pytest
+
+from support.migration import assert_same_numbers
+
+PROGRAMS = {
+    "division": """
+        def ratio(a, b):
+            return a / b
+
+        def shrink(values, by):
+            values[0] /= by
+            return values
+
+        counts = np.arange(6)
+        alias = counts
+        counts /= 2
+        rates = [10 ** e / 2 for e in range(-2, 2)]
+        show(ratio(7, 2), ratio(-7, 2), ratio(7.0, 2), shrink([7], 2), shrink([7.0], 2), alias,
+             rates, 2 ** -1 / 2, np.divide(np.arange(4), 2), ratio(7, 2) / 2, 7 / 2 * 2.0)
+    """,
+    "rounding": """
+        import math
+        def half(n):
+            return n / 2
+        show(round(2.5), round(-0.5), map(round, [0.5, 1.5]), round(7) / 2,
+             half(math.floor(7.5)), half(7), math.ceil(2.5) / 2)
+    """,
+    "random": """
+        import random
+        from random import choice
+        random.seed('experiment')
+        order = range(10)
+        random.shuffle(order)
+        show(order, choice(order), random.randint(0, 99), random.Random(3).sample(order, 3))
+    """,
+    "sequences": """
+        from itertools import imap, izip
+        import itertools
+
+        class Loader(object):
+            def __init__(self):
+                self.order = range(5)
+
+        def mix(order):
+            np.random.shuffle(order)
+
+        loader = Loader()
+        mix(loader.order)
+        pairs = zip(xrange(3), 'abc')
+        endless = imap(abs, itertools.count(-2))
+        seen = []
+        map(seen.append, [1, 2])
+        draws = [x + randn(1) for x in map(randn, [1, 1])]
+        table = {1: 2, 3: 4}
+        for key in table.keys():
+            del table[key]
+        show(loader.order, pairs, len(pairs), endless.next(), seen, draws, table, range(2) + [5],
+             list(izip([1], [2])), map(None, [1], [2, 3]), filter(str.isdigit, 'a1'),
+             {1: 2}.iteritems().next(), {1: 2}.values()[0], filter(None, (0, 1)) + (2,))
+    """,
+    "builtins": """
+        import sys
+        reload(sys)
+        sys.setdefaultencoding('utf-8')
+        words = ['bb', 'a', 'ccc']
+        words.sort(lambda a, b: cmp(len(b), len(a)))
+        open('settings.py', 'w').write('width = 3')
+        execfile('settings.py')
+        try:
+            raise ValueError('why')
+        except StandardError as error:
+            reason = error.message
+        show(words, sorted(words, cmp=cmp, key=len, reverse=True), width, reason, long(2.5),
+             unichr(65), apply(max, (1, 2)), not {1: 2}.has_key(1), sys.maxint > 0,
+             reduce(max, [1, 2]))
+    """,
+    "modules": """
+        import cPickle, Queue, os
+        import urllib, urllib2, urlparse
+        from cStringIO import StringIO
+        from ConfigParser import ConfigParser
+        from itertools import izip_longest, count
+        try:
+            import cStringIO as buffers
+        except ImportError:
+            import StringIO as buffers
+        text, data = buffers.StringIO(), StringIO()
+        text.write('a')
+        np.save(data, np.arange(2))
+        data.seek(0)
+        show(text.getvalue(), np.load(data), cPickle.loads(cPickle.dumps(1)), Queue.Queue().empty(),
+             urllib.quote('a b'), urllib2.Request('file:a').data, urlparse.urlsplit('a:b').path,
+             ConfigParser().sections(), list(izip_longest([1], [])))
+    """,
+    "special methods": """
+        class Amount(object):
+            def __init__(self, n):
+                self.n = n
+            def __div__(self, other):
+                return self.n - other
+            def __nonzero__(self):
+                return self.n > 0
+            def __eq__(self, other):
+                return self.n == other.n
+            def __iter__(self):
+                return self
+            def next(self):
+                if not self.n:
+                    raise StopIteration
+                self.n -= 1
+                return self.n
+
+        show(Amount(7) / 2, bool(Amount(0)), list(Amount(2)), Amount(3).next(), len({Amount(1)}))
+    """,
+    "leaked names": """
+        def last(rows):
+            i = 0
+            evens = [i * j for i, j in rows if i % 2 == 0]
+            return evens, i
+        show(last([(2, 1), (5, 1)]))
+    """,
+    "files": """
+        import csv, gzip, struct
+        with open('data.bin', 'w') as f:
+            f.write(struct.pack('4sB', b'RIFF', 7))
+        with open('data.bin') as f:
+            data = f.read()
+            size = struct.unpack('4sB', data)[1]
+            facts = [data[:4] == 'RIFF', ord(data[4]), [ord(c) for c in data]]
+        with gzip.open('words.gz', 'wb') as f:
+            f.write(u'\\u8a9e a'.encode('utf-8') + '\\n')
+        with open('table.csv', 'wb') as f:
+            csv.writer(f).writerow([1, 2])
+        with open('table.csv', 'rU') as f:
+            rows = [line.strip().split(',') for line in f]
+        lengths = [len(line.strip().decode('utf-8')) for line in gzip.open('words.gz')]
+        for line in gzip.open('words.gz'):
+            words = [unicode(word, 'utf-8') for word in line.split(' ')]
+        show(size, facts, rows, lengths, words)
+    """,
+}
+
+PACKAGE = {
+    "pkg/__init__.py": "from model import *\nimport tools.scale\n",
+    "pkg/model.py": "import os, layers as L\ndef size(): return L.SIZE\n",
+    "pkg/layers.py": "from json import WIDTH\nSIZE = WIDTH + 1\n",
+    "pkg/json.py": "WIDTH = 3\n",
+    "pkg/tools/__init__.py": "",
+    "pkg/tools/scale.py": "BY = 2\n",
+    "main.py": "import pkg\nprint [pkg.size(), pkg.tools.scale.BY]\n",
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_same_results_as_python2(name):
+    migrated = assert_same_numbers(PROGRAMS[name], "1.24-py2", from_python=2)
+    assert not migrated.manual
+
+
+def test_a_package_with_implicit_imports():
+    migrated = assert_same_numbers(PACKAGE, "1.24-py2")
+    assert migrated.files["pkg/model.py"].startswith("import os\nfrom . import layers as L\n")
+
+
+def test_a_module_that_is_also_a_script_works_both_ways():
+    train = "import net\nif __name__ == '__main__':\n    print [net.SIZE]\n"
+    files = {"__init__.py": "import main\n", "main.py": train, "net.py": "SIZE = 1\n"}
+    migrated = assert_same_numbers(files, "1.24-py2")
+    assert migrated.text.startswith("if __package__:\n    from . import net\nelse:\n")
+
+
+def test_a_script_in_the_folder_of_a_package_keeps_its_imports():
+    files = {"__init__.py": "", "net.py": "import size\n", "size.py": "N = 1\n"}
+    files["main.py"] = "import net\nprint [net.size.N]\n"
+    assert assert_same_numbers(files, "1.24-py2").files["net.py"] == "import size\n"
+
+
+def test_reserved_names_and_the_strings_that_spell_them():
+    main = """
+        import argparse, importlib, json
+        from async import *
+        parser = argparse.ArgumentParser()
+        parser.add_argument('--async', action='store_true')
+        args = parser.parse_args(['--async'])
+        module = importlib.import_module('async')
+        print(json.dumps([args.async, getattr(args, 'async'), module.await(async=2),
+                          await(**{'async': 3}), '{async}'.format(async=4), 'async']))
+    """
+    module = "__all__ = ['await']\ndef await(**options):\n    return options.pop('async')\n"
+    files = {"main.py": textwrap.dedent(main), "async.py": module}
+    assert set(assert_same_numbers(files, "1.24-py2").files) == {"main.py", "async_.py"}
