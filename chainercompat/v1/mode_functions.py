@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import chainer
 from chainer import functions
+
+from chainercompat.v1.bidirectional import both_ways
 
 
 def dropout(x: Any, ratio: float = 0.5, train: Any = True) -> Any:
@@ -20,6 +23,14 @@ def zoneout(h: Any, x: Any, ratio: float = 0.5, train: Any = True) -> Any:
 def _in_mode(train: Any, function: Callable[..., Any], *args: Any) -> Any:
     with chainer.using_config("train", bool(train)):
         return function(*args)
+
+
+def _n_step(name: str, train: Any, n_layers: int, ratio: float, *args: Any, **options: str) -> Any:
+    function = functools.partial(getattr(functions, name), **options)
+    if "_bi" in name and train and ratio and n_layers > 1:
+        one_way = functools.partial(getattr(functions, name.replace("_bi", "_")), **options)
+        function = functools.partial(both_ways, one_way)
+    return _in_mode(train, function, n_layers, ratio, *args)
 
 
 def _named(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -40,8 +51,7 @@ def _rnn(name: str) -> Callable[..., Any]:
         use_cudnn: bool = True,
         activation: str = "tanh",
     ) -> Any:
-        stock = getattr(functions, name)
-        return _in_mode(train, stock, n_layers, dropout_ratio, hx, ws, bs, xs, activation)
+        return _n_step(name, train, n_layers, dropout_ratio, hx, ws, bs, xs, activation=activation)
 
     return _named(name, n_step)
 
@@ -57,7 +67,7 @@ def _gru(name: str) -> Callable[..., Any]:
         train: Any = True,
         use_cudnn: bool = True,
     ) -> Any:
-        return _in_mode(train, getattr(functions, name), n_layers, dropout_ratio, hx, ws, bs, xs)
+        return _n_step(name, train, n_layers, dropout_ratio, hx, ws, bs, xs)
 
     return _named(name, n_step)
 
@@ -74,8 +84,7 @@ def _lstm(name: str) -> Callable[..., Any]:
         train: Any = True,
         use_cudnn: bool = True,
     ) -> Any:
-        stock = getattr(functions, name)
-        return _in_mode(train, stock, n_layers, dropout_ratio, hx, cx, ws, bs, xs)
+        return _n_step(name, train, n_layers, dropout_ratio, hx, cx, ws, bs, xs)
 
     return _named(name, n_step)
 

@@ -114,6 +114,8 @@ def _is_clear(call: Call, file: File) -> bool:
     """Whether we know what it calls and with what, so that the flag may be taken out."""
     if not call.is_certain or call.may_hide(parameter_of(call)):
         return False
+    if call.name.startswith("chainer.functions.n_step_bi") and not file.plain and file.target > 2:
+        return False  # `bidirectional-functions` names the shim, which needs its flag.
     # An alias may lead to the shim that `check_value` writes, which needs its flag.
     func = call.node.func
     is_own_name = call.name.endswith(f".{getattr(func, 'attr', getattr(func, 'id', ''))}")

@@ -79,18 +79,19 @@ PROGRAMS = {
              [isinstance(y, kind) for y in (x + 1, tagged, 1) for kind in (v1.Variable, Tagged)])
     """,
     "mode-functions": """
-        x, h, out = Variable(randn(2, 2)), Variable(randn(2, 2, 2)), []
+        x, h, out = Variable(randn(2, 2)), Variable(randn(4, 2, 2)), []
         if hasattr(chainer, 'config'):
             chainer.config.train = False
         for mode in [(), (True,), (0,)]:
             out += [v1.dropout(x, 0.3, *mode).data, v1.zoneout(x * 2, x, 0.5, *mode).data]
             for kind, gates in [('rnn', 2), ('gru', 6), ('lstm', 8)]:
-                for name, layers in [('n_step_' + kind, 2), ('n_step_bi' + kind, 1)]:
-                    ws = [[Variable(randn(2, 2)) for _ in range(gates)] for _ in range(2)]
-                    bs = [[Variable(randn(2)) for _ in range(gates)] for _ in range(2)]
-                    states = [h, h] if kind == 'lstm' else [h]
+                for name, count in [('n_step_' + kind, 2), ('n_step_bi' + kind, 4)]:
+                    ws = [[Variable(randn(2, 4 if i > 1 and j < gates / 2 else 2))
+                           for j in range(gates)] for i in range(count)]
+                    bs = [[Variable(randn(2)) for _ in range(gates)] for _ in range(count)]
+                    states = [h[:count]] * (2 if kind == 'lstm' else 1)
                     function = pickle.loads(pickle.dumps(getattr(v1, name)))
-                    out.append(function(layers, 0.5, *states, ws, bs, [x], *mode)[-1][0].data)
+                    out.append(function(2, 0.5, *states, ws, bs, [x, x[:1]], *mode)[-1][0].data)
         show(out)
     """,
     "call": """
@@ -113,7 +114,7 @@ PROGRAMS = {
             bn = frozen(kind(3))
             out += [v1.call(bn, x).data, v1.call(bn, x, True).data, v1.call(bn, x, test=1).data]
         v1.call(bn, x, False, True)
-        gru, lstm = L.NStepGRU(2, 3, 2, 0.5), L.NStepBiLSTM(2, 3, 2, 0.5)
+        gru, lstm = L.NStepGRU(2, 3, 2, 0.5), L.NStepLSTM(2, 3, 2, 0.5)
         for mode in [(), (False,)]:
             out += [v1.call(gru, None, [x], *mode)[0].data,
                     v1.call(lstm, None, None, [x], *mode)[0].data,
@@ -249,5 +250,5 @@ def test_a_volatile_recurrence_keeps_no_earlier_step_alive():
 
 
 def test_a_wrong_flag_is_named():
-    with pytest.raises(AssertionError, match="ValueError: volatile is 'on'.* not 'yes'"):
+    with pytest.raises(AssertionError, match=r"ValueError: volatile is 'on'.* not 'yes'"):
         run("today", program("from chainercompat import v1; v1.Variable(randn(2), 'yes')"))

@@ -1,0 +1,1 @@
+"""Functions and Function classes whose behaviour changed, and the project's own Functions."""

@@ -1,0 +1,50 @@
+"""v1's built-in Function classes, and the lower-case function that does the work of each."""
+
+from __future__ import annotations
+
+import functools
+
+from chainercompat.migration import api
+
+_V1 = api.release(1)
+CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]
+
+_INTERNAL_WITH_SHIM = (
+    "BatchNormalizationFunction Convolution2DFunction Deconvolution2DFunction "
+    "DilatedConvolution2DFunction EmbedIDFunction LinearFunction Pooling2D"
+)
+_PUBLIC_WITHOUT_SHIM = (
+    "ClassificationSummary ConnectionistTemporalClassification Forget Im2Col Pad PadSequence "
+    "SimplifiedDropconnect SpatialPyramidPooling2D SpatialTransformerGrid "
+    "SpatialTransformerSampler TheanoFunction TransposeSequence Zoneout"
+)
+# Their inputs or settings do not line up with the function's parameters.
+_IRREGULAR = "BatchNormalizationFunction ConnectionistTemporalClassification Forget Dropout Zoneout"
+
+
+def short(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _has_shim(name: str) -> bool:
+    if name != f"chainer.functions.{short(name)}":
+        return short(name) in _INTERNAL_WITH_SHIM.split()
+    return short(name) not in _PUBLIC_WITHOUT_SHIM.split() and "NStep" not in name
+
+
+SHIMMED_CLASSES = frozenset(filter(_has_shim, CLASSES))
+
+
+def function_of(name: str) -> str | None:
+    """`MaxPooling2D` gives `chainer.functions.max_pooling_2d`."""
+    if short(name) in _IRREGULAR.split() or "NStep" in name:
+        return None
+    letters = short(name).removesuffix("Function").replace("NormalizeL2", "normalize").lower()
+    return _lower_case_functions().get(letters)
+
+
+@functools.cache
+def _lower_case_functions() -> dict[str, str]:
+    names = _V1.taking("x", "x0", "x1", "xs", "X", "a", "y", "h", "anchor", "mean", "theta")
+    public = (name for name in names if name == f"chainer.functions.{short(name)}")
+    return {short(name).replace("_", ""): name for name in public if short(name).islower()}

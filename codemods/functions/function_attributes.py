@@ -1,0 +1,54 @@
+"""Rename the attributes of the project's own Functions that are now read-only.
+
+Chainer 3 made `inputs`, `outputs`, `rank`, `node` and `output_data` properties. v1 overwrote the
+first three after `forward`, so what `backward` reads under those names is Chainer's, and stays.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File, Files, Fix, Rename, Results, Rule
+
+rule = Rule(
+    before="""
+        class Scale(chainer.Function):
+            def forward(self, inputs):
+                self.inputs = inputs
+                return self.inputs[0] * 2,
+    """,
+    after="""
+        class Scale(chainer.Function):
+            def forward(self, inputs):
+                self.inputs_ = inputs
+                return self.inputs_[0] * 2,
+    """,
+)
+
+_SET_BY_V1 = ("inputs", "outputs", "rank")
+_READ_ONLY = (*_SET_BY_V1, "node", "output_data")
+
+
+@rule.attributes(*_READ_ONLY)
+def check(node: ast.Attribute, file: File) -> Results:
+    if file.target == 2 or not file.is_a(node.value, "chainer.Function"):
+        return
+    assigned = file.project.ask(_assigned)
+    if not any((owner, node.attr) in assigned for owner in file.values(node.value)):
+        return
+    method = getattr(file.scope(node).node, "name", "")
+    is_chainers = node.attr in _SET_BY_V1 and method.startswith("backward")
+    if isinstance(node.ctx, ast.Store) or not is_chainers:
+        yield Fix(node, f"`{node.attr}` is now read-only", Rename(node, f"{node.attr}_"))
+
+
+def _assigned(project: Files) -> set[tuple[object, str]]:
+    """Each object with each such name that is assigned on it, before or after the renaming."""
+    names = [*_READ_ONLY, *(f"{name}_" for name in _READ_ONLY)]
+    return {
+        (owner, node.attr.rstrip("_"))
+        for file in project
+        for node in file.attributes(*names)
+        if isinstance(node.ctx, ast.Store)
+        for owner in file.values(node.value)
+    }

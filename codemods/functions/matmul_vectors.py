@@ -1,0 +1,46 @@
+"""Keep reading a vector as a column in `matmul` and `@`.
+
+Chainer 3 took up NumPy's rules, by which an outer product becomes a scalar and a matrix times a
+vector loses an axis. A product of operands that are known to be matrices is left alone.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.kinds import MATRIX, VARIABLES
+from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
+
+rule = Rule(
+    before="outer = F.matmul(u, v, transb=True)",
+    after="outer = v1.matmul(u, v, transb=True)",
+)
+
+_MESSAGE = "a 1-D operand is no longer read as a column: reshape it to `(-1, 1)`"
+_LINKS_WITH_A_MATRIX = ("chainer.links.Linear", "chainer.links.EmbedID")
+
+
+@rule.references("chainer.functions.matmul")
+def check_function(node: ast.expr, file: File) -> Results:
+    operands = file.parent(node).args[:2] if file.is_called(node) else []
+    if file.target > 2 and sum(_is_matrix(each, file) for each in operands) < 2:
+        yield Fix(node, _MESSAGE, Replace(node, shim("matmul")))
+
+
+@rule.nodes(ast.BinOp, ast.AugAssign)
+def check_operator(node: ast.BinOp | ast.AugAssign, file: File) -> Results:
+    if not isinstance(node.op, ast.MatMult) or file.target == 2:
+        return
+    operands = (node.left, node.right) if isinstance(node, ast.BinOp) else (node.target, node.value)
+    if all(_is_matrix(each, file) for each in operands):
+        return
+    if isinstance(node, ast.BinOp) and any(map(file.is_variable, operands)):
+        yield Fix(node, _MESSAGE, Replace(node, call_of(shim("matmul"), *operands)))
+    elif any(VARIABLES & file.values(each) for each in operands):
+        yield Manual(node, f"where this multiplies Variables, {_MESSAGE}")
+
+
+def _is_matrix(node: ast.expr, file: File) -> bool:
+    if isinstance(node, ast.Attribute) and node.attr == "W":
+        return file.is_a(node.value, *_LINKS_WITH_A_MATRIX)
+    return file.values(node) == MATRIX.alone

@@ -1,0 +1,68 @@
+"""Keep the gradients that Chainer redefined at single points.
+
+`leaky_relu` and `elu` at 0, `clip` on a bound, `normalize` near 0, and the zeros of `floor` and
+`ceil`. Such points are met in practice: a blank patch of image and a bias that starts at 0 give
+`leaky_relu` an exact 0. A project that only runs saved weights forward is left alone.
+"""
+
+import ast
+
+from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
+
+rule = Rule(
+    before="h = F.leaky_relu(conv(x))",
+    after="h = v1.leaky_relu(conv(x))",
+)
+
+_DIFFERENCES = {
+    "leaky_relu": "the gradient at exactly 0 was 1, and is now the slope",
+    "elu": "the gradient at exactly 0 was 1, and is now `alpha`",
+    "clip": "the gradient on a bound was 0, and now passes through",
+    "normalize": "the gradient now treats `eps` otherwise, which shows for small norms",
+    "floor": "the input's gradient was zeros, and is now None",
+    "ceil": "the input's gradient was zeros, and is now None",
+}
+
+
+@rule.references(*(f"chainer.functions.{name}" for name in _DIFFERENCES))
+def check(node: ast.expr, file: File) -> Results:
+    name = (file.name_of(node) or "").rpartition(".")[2]
+    if file.target == 2 or file.project.ask(_only_runs_forward):
+        return
+    if name == "elu" and _has_unit_alpha(node, file):
+        return
+    if name in ("floor", "ceil") and not file.project.ask(_looks_at_the_graph):
+        return
+    yield Fix(node, _DIFFERENCES[name], Replace(node, shim(name)))
+
+
+def _only_runs_forward(project: Files) -> bool:
+    """Without loaded weights it may be a library, which its users train."""
+    trains = any(file.attributes("backward", "setup") for file in project)
+    return not trains and any(_loads_weights(file) for file in project)
+
+
+def _loads_weights(file: File) -> bool:
+    return bool(file.calls("chainer.serializers.load_*", "chainercompat.load_*"))
+
+
+def _looks_at_the_graph(project: Files) -> bool:
+    return any(file.attributes("grad", "creator") for file in project)
+
+
+def _has_unit_alpha(node: ast.expr, file: File) -> bool:
+    for call in file.calls("chainer.functions.elu"):
+        if call.node.func is node and not call.may_hide("alpha"):
+            alpha = call.get("alpha")
+            return alpha is None or (isinstance(alpha, ast.Constant) and alpha.value == 1)
+    # Handed on as a value, as in `activation=F.elu`.
+    return not file.is_called(node) and not file.project.ask(_passes_alpha)
+
+
+def _passes_alpha(project: Files) -> bool:
+    calls = project.calls("chainer.functions.elu", "chainercompat.v1.elu")
+    indirect = (call for call in calls if not call.file.is_imported(call.node.func))
+    partials = project.calls("functools.partial")
+    return any("alpha" in call or call.is_opaque for call in indirect) or any(
+        keyword.arg == "alpha" for call in partials for keyword in call.node.keywords
+    )

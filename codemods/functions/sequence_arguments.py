@@ -1,0 +1,24 @@
+"""Give `concat` and `stack` a list where they were given an iterator or a Variable.
+
+v1 unpacked any iterable. From Chainer 3 they need a sequence.
+"""
+
+from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.rules import Call, File, Fix, Ref, Results, Rule, call_of
+
+rule = Rule(
+    before="y = F.concat(map(F.relu, hs))",
+    after="y = F.concat(list(map(F.relu, hs)))",
+)
+
+_NAMES = ("concat", "stack", "hstack", "vstack", "dstack", "pad_sequence", "transpose_sequence")
+
+
+@rule.calls(*(f"chainer.functions.{name}" for name in _NAMES))
+def check(call: Call, file: File) -> Results:
+    xs, given = call.get("xs"), call.values("xs")
+    if xs is None or file.target == 2:
+        return
+    if given <= VARIABLES or any(value.is_a("builtins.iterator") for value in given):
+        listed = call_of(Ref("builtins.list"), xs)
+        yield Fix(xs, "this must now be a sequence", call.set("xs", listed))

@@ -1,0 +1,1 @@
+"""Modules and names that Chainer moved or removed."""

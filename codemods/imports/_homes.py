@@ -1,0 +1,147 @@
+"""Where a name of another release lives in the target, and which spellings fail there."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import re
+from collections.abc import Iterator
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.modules import STARS, Module
+from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.rules import File
+
+from ..functions._classes import SHIMMED_CLASSES
+
+_MOVES = {
+    r"links\.connection\.(gru|lstm|n_step_\w+|peephole|tree_lstm|zoneoutlstm)": r"links.rnn.\1",
+    r"functions\.(?:activation|connection)\.(s?lstm|tree_lstm|n_step_\w+)": r"functions.rnn.\1",
+    r"functions\.caffe": "links.caffe",
+    r"training\.triggers\.interval": "training.triggers.interval_trigger",
+    r"cuda\.init": "cuda.check_cuda_available",
+    r"backends\.cuda": "cuda",
+    r"function\.FunctionHook": "FunctionHook",
+}
+_GUARD = re.compile("version|hasattr|(Import|ModuleNotFound|Attribute)Error", re.IGNORECASE)
+# Still there as imports, which the tables do not list.
+_KEPT = frozenset({"chainer.function.FunctionHook"})
+
+
+def exists(path: str, target: int) -> bool:
+    return path in _KEPT or api.release(target).resolve(path) is not None
+
+
+@functools.cache
+def is_known(path: str) -> bool:
+    """The tables list no private names, nor what a module only imports."""
+    return any(api.release(major).resolve(path) for major in (1, 2, 7))
+
+
+@functools.cache
+def home(name: str, target: int) -> str | None:
+    """The path that reaches, in the target, what this path reached in another release."""
+    usual = api.release(1).resolve(name) or api.release(2).resolve(name) or name
+    moved = (re.sub(rf"^chainer\.{old}\b", f"chainer.{new}", usual) for old, new in _MOVES.items())
+    candidates = (usual, *moved, api.release(7).resolve(name) or name)
+    return next((path for path in candidates if exists(path, target)), None)
+
+
+def shim_for(path: str) -> str | None:
+    """For a name that other files import from this one, where no use can be replaced instead."""
+    name = api.release(1).resolve(path) or path
+    if name in SHIMMED_CLASSES:
+        return f"{api.SHIM_PACKAGE}.functions.{name.rpartition('.')[2]}"
+    return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None
+
+
+def is_chainer_module(name: str | None) -> bool:
+    return any(name in api.release(major).modules for major in (1, 2, 7))
+
+
+def is_broken(node: ast.expr, file: File) -> bool:
+    """Whether this spelling fails in the target, even once the file's imports are mended."""
+    if isinstance(node, ast.Name):
+        return file.scope(node).owner_of(node.id) is None and not _is_starred(node.id, file)
+    owner = file.name_of(node.value) if isinstance(node, ast.Attribute) else None
+    if not isinstance(node, ast.Attribute) or owner is None or not is_chainer_module(owner):
+        return False
+    new_owner = home(owner, file.target)
+    if new_owner is None or is_broken(node.value, file):
+        return True
+    return is_known(f"{owner}.{node.attr}") and not exists(f"{new_owner}.{node.attr}", file.target)
+
+
+def _is_starred(name: str, file: File) -> bool:
+    """Whether an `import *` still brings the name."""
+    for source in _star_sources(file.module, file, set()):
+        if isinstance(source, ParsedModule):
+            if source.scope.binds(name):
+                return True
+        elif (module := home(source, file.target)) and exists(f"{module}.{name}", file.target):
+            return True
+    return False
+
+
+def _star_sources(
+    module: ParsedModule, file: File, seen: set[ParsedModule]
+) -> Iterator[ParsedModule | str]:
+    for source in file.facts.flow.read(module.scope, STARS):
+        if isinstance(source, External):
+            yield source.name
+        elif isinstance(source, Module) and source.parsed and source.parsed not in seen:
+            seen.add(source.parsed)
+            yield source.parsed
+            yield from _star_sources(source.parsed, file, seen)
+
+
+def is_guarded(node: ast.AST, file: File) -> bool:
+    """Whether code for a later Chainer already allows for a Chainer without this name."""
+    guards: list[ast.expr] = []
+    for parent in () if file.is_v1 else file.ancestors(node):
+        if isinstance(parent, ast.Try):
+            guards += [handler.type for handler in parent.handlers if handler.type]
+        elif isinstance(parent, (ast.If, ast.IfExp)):
+            guards.append(parent.test)
+    return any(_GUARD.search(ast.unparse(guard)) for guard in guards)
+
+
+def broken_references(file: File) -> list[tuple[ast.expr, str]]:
+    """The longest dotted names that end at a module's member and fail, with their usual names."""
+    found = []
+    for node in file.references("chainer.*"):
+        name, parent = file.name_of(node) or "", file.parent(node)
+        goes_on = isinstance(parent, ast.Attribute) and is_chainer_module(name)
+        if goes_on and file.name_of(parent) and is_known(f"{name}.{parent.attr}"):
+            continue
+        is_lost = isinstance(node, ast.Name) and _lost_its_import(node, file)
+        if is_known(name) and (is_lost or is_broken(node, file)) and not is_guarded(node, file):
+            found.append((node, name))
+    return found
+
+
+def _lost_its_import(node: ast.Name, file: File) -> bool:
+    owner = file.scope(node).owner_of(node.id)
+    aliases = owner.imported.get(node.id, ()) if owner else ()
+    return any(
+        alias in aliases and node.id != "chainer" and home(path, file.target) is None
+        for alias, path in file.ask(broken_imports)
+    )
+
+
+def broken_imports(file: File) -> list[tuple[ast.alias, str]]:
+    """The imports from Chainer that fail in the target, each with the path that it spells."""
+    found = []
+    for alias in file.nodes(ast.alias):
+        statement = file.parent(alias)
+        is_from = isinstance(statement, ast.ImportFrom)
+        module = (statement.module or "") if is_from else alias.name
+        if module.partition(".")[0] != "chainer" or (is_from and statement.level):
+            continue
+        path = f"{module}.{alias.name}" if is_from and alias.name != "*" else module
+        has_module = module in api.release(file.target).modules or module == "chainer.cuda"
+        works = has_module and (exists(path, file.target) or not is_known(path))
+        if not works and not is_guarded(alias, file):
+            found.append((alias, path))
+    return found

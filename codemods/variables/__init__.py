@@ -1,0 +1,1 @@
+"""What a Variable means to Python, and what backward leaves behind."""

@@ -1,0 +1,56 @@
+"""Keep Variables usable as dict keys and set members.
+
+Chainer 3 made them unhashable. One call at the top of the file brings back hashing by identity,
+which also serves the places where the dict or set is read.
+"""
+
+from __future__ import annotations
+
+import ast
+import itertools
+
+from chainercompat.migration.analysis.containers import Mapping
+from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.rules import File, Fix, Insert, Results, Rule, call_of, shim
+
+rule = Rule(
+    before="""
+        import copy
+        steps = {p: 0 for p in L.Linear(2, 3).params()}
+    """,
+    after="""
+        import copy
+        v1.hash_variables_by_identity()
+        steps = {p: 0 for p in L.Linear(2, 3).params()}
+    """,
+)
+
+_SHIM = shim("hash_variables_by_identity")
+
+
+@rule.nodes(ast.Module)
+def check(tree: ast.Module, file: File) -> Results:
+    if file.target == 2 or file.calls(_SHIM.path):
+        return
+    makers = file.calls("builtins.dict", "builtins.set", "builtins.frozenset", "collections.*")
+    places: list[ast.expr] = [call.node for call in makers]
+    for kind in (ast.Dict, ast.DictComp, ast.Set, ast.SetComp):
+        places += file.nodes(kind)
+    places = [node for node in places if _hashes_variables(node, file)]
+    if places:
+        first = min(places, key=lambda node: node.lineno)
+        message = "Variables are no longer hashable: key on `id(variable)`"
+        yield Fix(first, message, _after_imports(tree, first))
+
+
+def _hashes_variables(node: ast.expr, file: File) -> bool:
+    made = (v for v in file.values(node) if isinstance(v, Mapping) or v.is_a("builtins.set"))
+    return not VARIABLES.isdisjoint(file.facts.elements(frozenset(made)))
+
+
+def _after_imports(tree: ast.Module, use: ast.expr) -> Insert:
+    above = list(itertools.takewhile(lambda each: (each.end_lineno or 0) < use.lineno, tree.body))
+    imports = [each for each in above if isinstance(each, (ast.Import, ast.ImportFrom))]
+    if imports:
+        return Insert(imports[-1], call_of(_SHIM))
+    return Insert(tree.body[len(above)], call_of(_SHIM), before=True)

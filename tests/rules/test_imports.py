@@ -1,0 +1,124 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from chainercompat.migration import api
+from support.migration import assert_rewrites, assert_same_numbers, assert_untouched, migrate
+from support.oracle import run
+
+SPELLINGS = {
+    "main.py": """
+import json
+import numpy as np
+import chainer.links.connection.lstm
+import chainer.functions.activation.lstm as cell
+from chainer import functions as fn, links, flag
+from chainer.functions import Linear as Dense, relu, vae
+from chainer.functions.pooling import max_pooling_2d
+from chainer.links.connection import lstm, peephole
+from chainer.training.triggers.interval import IntervalTrigger
+from common import *
+
+def squared(a, b):
+    from chainer.functions.math import squared_difference
+    return squared_difference.squared_difference(a, b)
+
+np.random.seed(0)
+x = chainer.Variable(np.random.randn(2, 4).astype('f'))
+layers = [Dense(4, 2, wscale=4), fn.Linear(4, 2), links.linear.Linear(4, 2), lstm.LSTM(4, 2),
+          chainer.links.connection.lstm.LSTM(4, 2), links.lstm.LSTM(4, 2), F.PReLU(), Affine(4, 2),
+          peephole.StatefulPeepholeLSTM(4, 2), Linear(4, 2), relu, fn.basic_math.absolute]
+ys = [layer(x) for layer in layers] + [
+    cell.lstm(x[:, :1], x)[0], vae.gaussian_kl_divergence(x, x), squared(x, x * 2),
+    max_pooling_2d.max_pooling_2d(x[None, None], 2), fn.vae.bernoulli_nll(x, x)]
+print(json.dumps([[y.data.tolist() for y in ys], IntervalTrigger(2, 'epoch').period,
+                  isinstance(layers[3], lstm.LSTMBase)]))
+""",
+    "common.py": """
+import chainer.functions as F
+from chainer.functions import *
+from chainer.functions import Linear as Affine
+""",
+}
+
+
+@pytest.mark.parametrize("options", [{}, {"target": 2}])
+def test_every_spelling_runs(options):
+    assert assert_same_numbers(SPELLINGS, **options).manual == []
+
+
+@pytest.mark.parametrize(("target", "stack"), [(7, "today"), (2, "2.1")])
+def test_every_name_of_v1_is_reached_or_reported(target, stack):
+    table = json.loads(Path(api.__file__).with_name("chainer1.json").read_text())
+    offered = (name for name in table["names"] if not re.search("caffe|theano", name))
+    names = [name.rpartition(".") for name in offered]
+    files = {
+        f"part{start}.py": "".join(
+            f"def f{i}():\n    from {module} import {name} as n{i}\n    return n{i}\n"
+            for i, (module, _, name) in enumerate(names[start : start + 50], start)
+        )
+        for start in range(0, len(names), 50)
+    }
+    migrated = migrate(files, from_chainer=1, target=target)
+    main = f"""
+import importlib, json
+failed = []
+for i in range({len(names)}):
+    try:
+        getattr(importlib.import_module('part%d' % (i // 50 * 50)), 'f%d' % i)()
+    except (ImportError, AttributeError, NameError):
+        failed.append(i)
+print(json.dumps(failed))
+"""
+    failed = ["".join(names[i]) for i in run(stack, {**migrated.files, "main.py": main})]
+    reported = " ".join(each.message for each in migrated.findings if each.tier == "manual")
+    short_names = [api.release(1).resolve(name).rpartition(".")[2] for name in failed]
+    assert [name for name in short_names if f"{name}`" not in reported] == []
+
+
+def test_later_code_gets_moves_and_findings():
+    migrated = migrate(
+        """
+        import chainer
+        from chainer.links.connection.lstm import LSTM
+        from chainer.functions.connection.n_step_rnn import PointerArray
+        try:
+            from chainer.training.triggers import interval
+        except ImportError:
+            interval = None
+        parts = LSTM(2, 2), PointerArray, interval
+        """,
+        from_chainer=2,
+    )
+    assert "from chainer.links import LSTM\n" in migrated.text
+    assert "    from chainer.training.triggers import interval\n" in migrated.text
+    assert migrated.manual == ["removed-names"]
+
+
+def test_cuda_helpers():
+    assert_rewrites(
+        """
+        from chainer import cuda
+        cuda.init(0)
+        a = cuda.full((2,), 1.5, np.int32, stream=None), cuda.ones_like(b)
+        """,
+        """
+        from chainer import cuda
+        cuda.check_cuda_available()
+        a = cuda.cupy.full((2,), 1.5, np.int32), cuda.cupy.ones_like(b)
+        """,
+    )
+
+
+def test_untouched():
+    assert_untouched(
+        """
+        import chainer.cuda
+        from chainer.cuda import cupy, cudnn_enabled
+        from chainer.function import FunctionHook
+        from chainer.functions.connection import convolution_2d
+        parts = convolution_2d._pair, chainer.cuda.cupy.zeros, FunctionHook, cupy, cudnn_enabled
+        """
+    )
