@@ -1,0 +1,1 @@
+"""What changed under Chainer: NumPy, the standard library and the usual companions."""

@@ -1,0 +1,105 @@
+"""Recognises and respells the names of libraries."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+
+from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.rules import (
+    File,
+    Files,
+    Fix,
+    MoveImport,
+    Ref,
+    Rename,
+    Replace,
+    Results,
+)
+
+_FALLBACK_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError"}
+_VERSION_TESTS = {"PY2", "PY3", "version_info", "__version__", "hasattr"}
+
+
+def table(module: str, names: str, new_module: str) -> dict[str, str]:
+    """`names` holds `old:new` for a renamed one, and a bare name for one that only moved."""
+    pairs = ((name.split(":")[0], name.split(":")[-1]) for name in names.split())
+    return {f"{module}.{old}": f"{new_module}.{new}" for old, new in pairs}
+
+
+def last_name(node: ast.AST | None) -> str | None:
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", None)
+
+
+def numpy_name(node: ast.AST, file: File) -> str | None:
+    """`zeros` for `np.zeros` and for `xp.zeros`, however they are spelled."""
+    if isinstance(node, ast.Attribute) and last_name(node.value) == "xp":
+        return node.attr
+    for value in file.values(node):
+        if isinstance(value, External) and value.package == "numpy":
+            return value.name.partition(".")[2]
+    return None
+
+
+def sibling(function: ast.expr, name: str) -> Rename | Replace:
+    """Another function of NumPy in this one's place, still taken from `xp` if this one is."""
+    if isinstance(function, ast.Attribute):
+        return Rename(function, name)
+    return Replace(function, Ref(f"numpy.{name}"))
+
+
+def argument(call: ast.Call, slot: int | None, name: str) -> ast.expr | None:
+    if slot is not None and slot < len(call.args):
+        return call.args[slot]
+    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
+def defined_functions(project: Files) -> set[str]:
+    """A method of one of these names may be the project's own, whatever it is called on."""
+    return {function.name for file in project for function in file.nodes(ast.FunctionDef)}
+
+
+def has_fallback(node: ast.AST, file: File) -> bool:
+    """Whether the program already expects that this may be missing."""
+    is_import = isinstance(node, ast.alias)
+    for parent in file.ancestors(node):
+        tests: list[ast.expr | None] = []
+        if isinstance(parent, (ast.If, ast.IfExp)):
+            tests = [parent.test]
+        elif isinstance(parent, ast.ExceptHandler):
+            tests = [parent.type]
+        elif isinstance(parent, ast.Try) and is_import:
+            tests = [handler.type for handler in parent.handlers]
+        words = {last_name(part) for test in tests if test for part in ast.walk(test)}
+        if words & (_FALLBACK_ERRORS | _VERSION_TESTS):
+            return True
+    return False
+
+
+def imports(file: File, paths: Collection[str]) -> Iterator[tuple[ast.alias, str]]:
+    """The imports of these modules and names, unless they are of the project's own modules."""
+    for alias in file.nodes(ast.alias):
+        module = getattr(file.parent(alias), "module", None)
+        path = f"{module}.{alias.name}" if module else alias.name
+        if path in paths and file.name_of(alias) and not has_fallback(alias, file):
+            yield alias, path
+
+
+def respell(file: File, moves: Mapping[str, str]) -> Results:
+    """Give each name in `moves` its new spelling, in imports and in uses."""
+    for alias, old in imports(file, moves):
+        is_builtin = moves[old] == f"builtins.{alias.asname or alias.name}"
+        yield Fix(alias, _moved(old, moves), MoveImport(alias, None if is_builtin else moves[old]))
+    for node in file.references(*moves):
+        old = file.name_of(node) or ""
+        (old_home, _, _), (new_home, _, new) = old.rpartition("."), moves[old].rpartition(".")
+        if isinstance(node, ast.Name):  # Only a star import has no alias to move.
+            if not file.scope(node).owner_of(node.id) and node.id != new:
+                yield Fix(node, _moved(old, moves), Replace(node, Ref(moves[old])))
+        elif isinstance(node, ast.Attribute) and not has_fallback(node, file):
+            edit = Rename(node, new) if old_home == new_home else Replace(node, Ref(moves[old]))
+            yield Fix(node, _moved(old, moves), edit)
+
+
+def _moved(old: str, moves: Mapping[str, str]) -> str:
+    return f"`{old}` is now `{moves[old].removeprefix('builtins.')}`"

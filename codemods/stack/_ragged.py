@@ -1,0 +1,35 @@
+"""Tells lists whose rows differ in length."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File
+
+from ._names import numpy_name
+from ._origins import origins
+
+
+def is_ragged(node: ast.expr, file: File) -> bool:
+    """Whether it is written out with rows of different lengths, wherever it comes from."""
+    found = origins(node, file)
+    return bool(found) and all(
+        len({_length(row, file) for row in getattr(origin, "elts", ())} - {None}) > 1
+        for origin in found
+    )
+
+
+def _length(row: ast.expr, file: File) -> object:
+    found = origins(row, file)
+    origin = found[0] if len(found) == 1 else None
+    if isinstance(origin, (ast.List, ast.Tuple)):
+        is_open = any(isinstance(item, ast.Starred) for item in origin.elts)
+        grows = isinstance(origin, ast.List) and origin is not row and not origin.elts
+        return None if is_open or grows else len(origin.elts)
+    if isinstance(origin, ast.Call) and origin.args:
+        maker, first = numpy_name(origin.func, file), origin.args[0]
+        if maker in ("array", "asarray") and isinstance(first, (ast.List, ast.Tuple)):
+            return _length(first, file)
+        if maker in ("zeros", "ones", "arange") and len(origin.args) == 1:
+            return first.value if isinstance(first, ast.Constant) else None
+    return "scalar" if file.is_a(row, "builtins.int", "builtins.float") else None

@@ -1,0 +1,73 @@
+"""Respell the names that NumPy removed.
+
+`np.float` and its like went in NumPy 1.24, and many more aliases in 2.0. Since 2.0,
+`from numpy import *` also hides the builtin `max`, `min` and `round`, so `max(x, 0)` silently
+gives `x`; those are imported back.
+"""
+
+import ast
+
+from chainercompat.migration.rules import (
+    Applies,
+    Code,
+    File,
+    Fix,
+    Insert,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+)
+
+from ._names import numpy_name, respell, sibling, table
+
+rule = Rule(
+    before="size = np.product(x.shape, dtype=np.int)",
+    after="size = np.prod(x.shape, dtype=int)",
+    applies=Applies.ALWAYS,
+)
+
+_RENAMED = """
+    product:prod cumproduct:cumprod alltrue:all sometrue:any round_:round row_stack:vstack rank:ndim
+    Inf:inf Infinity:inf infty:inf PINF:inf NaN:nan NAN:nan
+    float_:float64 longfloat:longdouble complex_:complex128 cfloat:complex128 bool8:bool_
+    singlecomplex:complex64 string_:bytes_ unicode_:str_ int0:intp uint0:uintp mat:asmatrix
+    issubsctype:issubdtype
+"""
+_MOVES = {
+    **table("numpy", "float int bool object complex str unicode:str alen:len", "builtins"),
+    **table("numpy", _RENAMED, "numpy"),
+    "numpy.loads": "pickle.loads",
+    "numpy.math": "math",
+}
+_HIDDEN_BUILTINS = ("max", "min", "round")
+
+
+@rule.nodes(ast.Module)
+def check(_: ast.Module, file: File) -> Results:
+    yield from respell(file, _MOVES)
+
+
+@rule.attributes(*(old.partition(".")[2] for old in _MOVES))
+def through_xp(node: ast.Attribute, file: File) -> Results:
+    is_spelled_by_import = file.name_of(node) and file.is_imported(node)
+    if not is_spelled_by_import and numpy_name(node, file) == node.attr:
+        new = _MOVES[f"numpy.{node.attr}"]
+        home, _, name = new.rpartition(".")
+        edit = sibling(node, name) if home == "numpy" else Replace(node, Ref(new))
+        yield Fix(node, f"`numpy.{node.attr}` is now `{new.removeprefix('builtins.')}`", edit)
+
+
+@rule.references("numpy.NINF")
+def negative_infinity(node: ast.expr, file: File) -> Results:
+    edit = Replace(node, Code("-{}", Ref("numpy.inf")))
+    yield Fix(node, "`numpy.NINF` is now `-numpy.inf`", edit)
+
+
+@rule.nodes(ast.ImportFrom)
+def star_import(node: ast.ImportFrom, file: File) -> Results:
+    if node.module == "numpy" and node.names[0].name == "*":
+        free = {n.id for n in file.nodes(ast.Name) if file.scope(n).owner_of(n.id) is None}
+        if hidden := ", ".join(name for name in _HIDDEN_BUILTINS if name in free):
+            edit = Insert(node, f"from builtins import {hidden}")
+            yield Fix(node, f"NumPy 2's star import hides the builtin {hidden}", edit)

@@ -1,0 +1,104 @@
+import pytest
+
+from support import oracle
+from support.migration import assert_same_numbers, assert_untouched, migrate, migrate_body
+
+ONLY = {"select": "library-names library-calls h5py-calls removed-features"}
+
+PROGRAMS = {
+    "names": """
+        import collections, unittest
+        from collections import Mapping, OrderedDict
+
+        class Case(unittest.TestCase):
+            def runTest(self):
+                self.assertEquals(1, 1)
+
+        Case().runTest()
+        show(isinstance([], collections.Iterable), isinstance(OrderedDict(), Mapping))
+    """,
+    "calls": """
+        import imp, inspect, random
+
+        def f(a, b=1, **rest):
+            pass
+
+        with open("plugin.py", "w") as file:
+            file.write("size = 3")
+        names, _, rest, defaults = inspect.getargspec(f)
+        specification = inspect.getargspec(f)
+        random.seed(0)
+        show(imp.load_source("plugin", "plugin.py").size, open("plugin.py", "rU").read(), names,
+             rest, defaults, specification.keywords, random.sample({1, 2, 3, 4}, 2))
+    """,
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_prints_what_it_printed(name):
+    assert assert_same_numbers(PROGRAMS[name], from_python=3).manual == []
+
+
+def test_what_python_3_8_and_later_libraries_removed():
+    body = """
+        import cgi, fractions, time
+        import h5py
+        from PIL import Image
+
+        with h5py.File("data.h5") as file:
+            file.create_group("train")["x"] = [1, 2]
+        group = h5py.File("data.h5")["train"]
+        show(group["x"].value, cgi.escape('<"'), fractions.gcd(4, 6), time.clock() >= 0,
+             Image.new("L", (4, 4)).resize((2, 2), Image.ANTIALIAS).size)
+    """
+    migrated = migrate(oracle.program(body))
+    assert oracle.run("today", migrated.files) == [[1, 2], '&lt;"', 2, True, [2, 2]]
+    assert migrated.text.count("mode=") == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "replacement"),
+    [
+        ("import scipy.misc as m\nm.imread(a), m.imread(b)", "PIL.Image.open"),
+        ("from scipy.misc import imresize", "resize((width, height)"),
+        ("from sklearn import datasets\ndatasets.fetch_mldata(a)", "fetch_openml"),
+        ("from sklearn import cross_validation\ncross_validation.KFold(3)", "model_selection"),
+        ("import imp\nimp.find_module(a)", "importlib"),
+    ],
+)
+def test_what_has_no_exact_successor_is_reported_once(body, replacement):
+    (finding,) = migrate_body(body, **ONLY).findings
+    assert finding.rule == "removed-features"
+    assert replacement in finding.message
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("import imp, os", "import os"),
+        ("from sklearn.externals import joblib", "import joblib"),
+        ("from scipy.misc import logsumexp", "from scipy.special import logsumexp"),
+    ],
+)
+def test_imports(before, after):
+    assert migrate(f"import chainer\n{before}\n").text == f"import chainer\n{after}\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "try:\n    from collections import Set\nexcept ImportError:\n    Set = set",
+        "import sys\nif sys.version_info < (3,):\n    import imp\n    imp.find_module(a)",
+        "import yaml\nyaml.load(a, yaml.SafeLoader), yaml.safe_load(a)",
+        "import h5py\nh5py.File(a)['x'][0], counter.value",
+        "class Agent:\n    def isAlive(self):\n        return self.isAlive()",
+        "from collections.abc import Iterable\nfrom collections import deque\nclock.clock()",
+    ],
+)
+def test_leaves_alone(body):
+    assert_untouched(body + "\n", **ONLY)
+
+
+def test_a_module_of_the_project_is_not_the_library_of_that_name():
+    files = {"main.py": "import chainer, imp\nimp.reload(1)\n", "imp.py": "def reload(x): pass\n"}
+    assert migrate(files).files == files

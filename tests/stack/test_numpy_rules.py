@@ -1,0 +1,144 @@
+import pytest
+
+from support import oracle
+from support.migration import (
+    assert_rewrites,
+    assert_same_numbers,
+    assert_untouched,
+    migrate,
+    migrate_body,
+)
+
+ONLY = {
+    "select": "numpy-names numpy-calls numpy-indices numpy-pickles one-element-arrays "
+    "ragged-arrays scalar-promotion"
+}
+
+PROGRAMS = {
+    "names": """
+        from numpy import product, float as real, int
+        xp = chainer.cuda.get_array_module(randn(1))
+        show(product([2, 3]), real("1.5"), int(2.5), np.zeros(1, xp.int).dtype.name, xp.Inf > 0,
+             np.alltrue([1, 0]), np.math.factorial(4), np.NINF < 0, np.alen([1]), np.float_(2))
+    """,
+    "star import": """
+        from numpy import *
+        show(max(-3, 0), min([4], [2]), product([2, 3]), float(2))
+    """,
+    "calls": """
+        x = randn(2, 3)
+        raw = np.fromstring(x.tostring(), dtype=np.float32)
+        raw += 1
+        show(raw, np.asscalar(x.sum() * 2), np.asfarray([1]), np.in1d([[1], [2]], [2]),
+             x.ptp(axis=0), np.trapz(raw), np.array([1], "f", copy=False),
+             np.array([1], copy=False, ndmin=2), np.vstack(r for r in x), np.hstack(map(abs, x)),
+             np.stack((r for r in x), axis=1))
+    """,
+    "lists as indices": """
+        x = randn(3, 3)
+        index = [slice(None)] * x.ndim
+        index[1] = 0
+        rows = np.arange(2)
+        show(x[index], x[[rows, [2, 0]]], x[[0, 2]])
+    """,
+    "one element": """
+        y = F.sigmoid(L.Linear(3, 1)(randn(1, 3)))
+        chosen = np.random.choice(5, 1)
+        show(float(y.data), float(y.data[0]), int(y.data.argmax(axis=1)), int(chosen),
+             int(np.where(np.arange(3) == 2)[0]), float(F.sum(y, axis=1).data))
+    """,
+    "ragged": """
+        first = np.array([1, 2, 3], np.int32)
+        show([len(row) for row in np.array([first, np.array([4], np.int32)])])
+    """,
+    "promotion": """
+        class Net(chainer.Link):
+            def __init__(self, width):
+                super(Net, self).__init__()
+                self.scale = 1 / np.sqrt(width)
+
+            def __call__(self, x):
+                return F.relu(x * self.scale)
+
+        x, t = randn(2, 3), np.array([1, -1])
+        results = [L.Linear(3, 2)(x / np.sqrt(2)), Net(3)(x), F.relu(x / np.prod(x.shape))]
+        results += [F.relu(x / max(1, (t != -1).sum())), F.relu(np.maximum(x, np.log(2)))]
+        for alpha in np.linspace(0, 1, 2):
+            results.append(F.relu(alpha * x + (1 - alpha) * x[::-1]))
+        show([(y.data, y.dtype.name) for y in results])
+    """,
+}
+
+
+@pytest.mark.parametrize("target", [7, 2])
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_prints_what_it_printed(name, target):
+    assert assert_same_numbers(PROGRAMS[name], target=target).manual == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a = np.zeros(3, np.bool)", "a = np.zeros(3, bool)"),
+        ("a = np.asscalar(b + c)", "a = (b + c).item()"),
+        ("a = b.astype('f') * np.sqrt(2)", "a = b.astype('f') * math.sqrt(2)"),
+        ("a = F.relu(b / np.log(2))", "a = F.relu(b / float(np.log(2)))"),
+        ("a = b[np.floor(c):]", "a = b[int(np.floor(c)):]"),
+        ("a = np.zeros((len(b) / 2, 3))", "a = np.zeros((int(len(b) / 2), 3))"),
+        ("a = np.linspace(0, 1, 1e3)", "a = np.linspace(0, 1, int(1e3))"),
+        ("a = np.load('mean.pkl')", "a = np.load('mean.pkl', allow_pickle=True)"),
+        ("a = np.load(b)[()]", "a = np.load(b, allow_pickle=True)[()]"),
+        ("np.save(a, {})\nnp.load(a)", "np.save(a, {})\nnp.load(a, allow_pickle=True)"),
+    ],
+)
+def test_the_edit(before, after):
+    assert_rewrites(before + "\n", after + "\n", from_python=3, **ONLY)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a = np.float32(1), np.int_, np.bool_, settings.float",
+        "a = Variable(b) / np.sqrt(2)",
+        "a = initializers.HeNormal(1 / np.sqrt(2))",
+        "a = F.relu((b / np.sqrt(2)).astype('f'))",
+        "a = Variable(np.random.randn(3) / np.sqrt(3))",
+        "a = F.relu(b / np.sqrt(c))",
+        "a = randn(3)\na /= np.sqrt(2)",
+        "print(b / np.sqrt(2))",
+        "def bits(y, t):\n    return F.softmax_cross_entropy(y, t).data / np.log(2)",
+        "a = float(F.mean_squared_error(L.Linear(2, 2)(b), c).data)",
+        "a = float(L.Linear(2, 2)(b).data[0, 0]), int(np.random.choice(3)), float(b.data)",
+        "a = [float(r) for r in (0.5, L.Linear(2, 2)(b)) if not isinstance(r, Variable)]",
+        "a = randn(3)[[0, 1]], {0.5: 1}[0.5], b[len(b) // 2:]",
+        "a = np.load('mean.npy'), np.fromstring(b, sep=' '), np.array(b, copy=True)",
+        "a = np.array([[1, 2], [3, 4]]), np.array([b, [1]])",
+        "a = np.array([[float(v) for v in line.split()] for line in b])",
+        "from xml.etree import ElementTree\na = ElementTree.tostring(b)",
+    ],
+)
+def test_leaves_alone(body):
+    assert_untouched(body + "\n", from_python=3, **ONLY)
+
+
+def test_the_builtin_is_reached_where_its_name_is_taken():
+    text = migrate("import chainer, numpy\ndef f(float):\n    return numpy.float(float)\n").text
+    assert "builtins.float(float)" in text
+
+
+def test_sentences_in_one_array_are_reported():
+    body = """
+        sentences = []
+        for line in open(path):
+            sentences.append([vocab[word] for word in line.split()])
+        data = np.array(sentences)
+    """
+    assert migrate_body(body, **ONLY).manual == ["ragged-arrays"]
+
+
+def test_a_saved_dict_loads():
+    body = """
+        np.save("vocab.npy", {"a": 1})
+        show(np.load("vocab.npy").item())
+    """
+    assert oracle.run("today", migrate(oracle.program(body)).files) == [{"a": 1}]
