@@ -53,6 +53,8 @@ class Migration:
         for scope in self._scopes:
             journal = Journal(scope.root, scope.settings.options)
             resumed = {edit.destination for edit in journal.resume(scope.__contains__)}
+            if resumed:
+                results.notes.add("Finished the edits of a run that was cut short.")
             project, files = self._plan(scope, results)
             edits = [file.edit for file in files if file.edit]
             if edits:

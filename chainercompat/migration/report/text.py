@@ -85,8 +85,8 @@ def _summary(results: Results) -> str:
     elif changed:
         verb = "Migrated" if results.mode is Mode.WRITE else "Would migrate"
         plain, shims = len(results.findings(Tier.PLAIN)), len(results.findings(Tier.SHIM))
-        edits = f"{_count(plain, 'plain edit')}, {shims} with a shim"
-        parts = [f"{verb} {changed} of {_count(len(results.files), 'file')} ({edits})"]
+        edits = f" ({_count(plain, 'plain edit')}, {shims} with a shim)" if plain or shims else ""
+        parts = [f"{verb} {changed} of {_count(len(results.files), 'file')}{edits}"]
     elif results.files:
         parts = [f"Changed none of {_count(len(results.files), 'file')}"]
     else:
