@@ -15,6 +15,7 @@ from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.file_migration import migrate_file
 from chainercompat.migration.model import Detected, Options, Origin, Outcome
+from chainercompat.migration.pins import find_chainer_pins
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
 
@@ -52,7 +53,7 @@ class Engine:
         if options.from_python:
             pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        files = Files(Facts(modules, root), options)
+        files = Files(Facts(modules, root), options, find_chainer_pins(root))
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)
         if options.from_chainer:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from chainercompat.migration import api
 from chainercompat.migration.model import Detected
-from chainercompat.migration.pins import find_chainer_pins
+from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules import Call, File, Files
 
 LATER = 2  # Later versions are not told apart.
@@ -21,15 +21,15 @@ _V1_METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm")
 def detect(files: Files, root: Path, recorded: Mapping[Path, Detected]) -> dict[Path, Detected]:
     """The record decides; else the file's evidence; else the project's pins; else most files."""
     own = {f.module.path: recorded.get(f.module.path) or _evidence(f, root) for f in files}
-    fallback = _of_project([found for found in own.values() if found], root)
+    fallback = _of_project([found for found in own.values() if found], files.pins, root)
     return {path: found or fallback for path, found in own.items()}
 
 
-def _of_project(evidence: list[Detected], root: Path) -> Detected:
+def _of_project(evidence: list[Detected], pins: list[Pin], root: Path) -> Detected:
     votes = Counter(found.version == 1 for found in evidence)
     is_v1 = votes[True] >= votes[False]
     # A pin may have been raised after the code was migrated in part, or never been true.
-    for pin in find_chainer_pins(root):
+    for pin in pins:
         if pin.major and (not evidence or votes[pin.major == 1]):
             return Detected(pin.major, f"{pin.text} in {pin.path.relative_to(root)}")
     examples = (found for found in evidence if (found.version == 1) == is_v1)

@@ -7,7 +7,7 @@ from typing import Any
 import chainer
 import numpy
 
-from chainercompat.v1.order import PENDING, reorder
+from chainercompat.v1.order import PENDING
 
 
 def add_uninitialized_param(link: chainer.Link, name: str) -> None:
@@ -32,12 +32,11 @@ def add_param(
     param.initializer = chainer.initializers.NaN(dtype) if initializer is None else initializer
     initialize(param, shape)
     vars(link)[PENDING] = tuple(other for other in vars(link).get(PENDING, ()) if other != name)
-    reorder(link, name)
+    vars(link)[name] = vars(link).pop(name)  # It is registered now, so after the others.
 
 
 def initialize(param: chainer.Parameter, shape: Any) -> None:
     """`param.initialize`, with a gradient of the dtype that the initializer gives."""
     if param._grad_initializer is not None:
-        dtype = getattr(param.initializer, "dtype", None)
-        param._grad_initializer = type(param._grad_initializer)(dtype)
+        param._grad_initializer.dtype = getattr(param.initializer, "dtype", None)
     param.initialize(shape)

@@ -6,7 +6,8 @@ assignment, also after `copy` and `pickle`. A lazy parameter is left out until i
 
 from __future__ import annotations
 
-import functools
+import itertools
+import posixpath
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -45,11 +46,13 @@ def registered_children(link: chainer.Link) -> list[Any]:
 
 
 def reorder(link: LinkT, *paths: str) -> LinkT:
-    """Register these members anew, after the others. `'a/W'` is the `W` of child `a`."""
-    for path in paths:
-        *parents, name = path.split("/")
-        members = vars(functools.reduce(getattr, parents, link))
-        members[name] = members.pop(name)
+    """Put these members in this order among themselves. `'a/W'` is the `W` of the child `a`."""
+    for parent, group in itertools.groupby(paths, posixpath.dirname):
+        members = vars(getattr(link, parent) if parent else link)
+        names = [name for name in map(posixpath.basename, group) if name in members]
+        successors = iter(names)
+        for name in [next(successors) if name in names else name for name in members]:
+            members[name] = members.pop(name)
     return link
 
 

@@ -26,6 +26,7 @@ from chainercompat.migration.rules import (
     Wrap,
 )
 
+from ..chains._function_sets import FUNCTION_SET, becomes_chain
 from ._comments import has_hidden_comment, with_comments
 from ._parameters import parameter_of_add_param, parameter_of_keyword
 
@@ -49,7 +50,7 @@ rule = Rule(
     """,
 )
 
-_CONSTRUCTORS = ("chainer.Chain", "chainer.Link")
+_CONSTRUCTORS = ("chainer.Chain", "chainer.Link", FUNCTION_SET)
 
 
 @dataclass
@@ -94,6 +95,7 @@ def _is_convertible(call: Call, file: File) -> bool:
     return (
         call.is_certain
         and not call.is_opaque
+        and (call.name != FUNCTION_SET or file.project.ask(becomes_chain))
         and isinstance(statement, (ast.Expr, ast.Assign))
         and file.source.stands_alone(statement)
         and not file.directives.ignores(statement, rule.name)
@@ -134,7 +136,7 @@ def _of_constructor(call: Call, statement: ast.stmt, file: File) -> _Registratio
         return None
     body = []
     for each in node.keywords:
-        is_chain = call.name == "chainer.Chain"
+        is_chain = call.name != "chainer.Link"
         value = each.value if is_chain else parameter_of_keyword(each.value, file)
         if not value or not _is_name(each.arg) or has_hidden_comment(each, file.source):
             return None

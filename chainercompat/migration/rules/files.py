@@ -17,6 +17,7 @@ from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.model import Options
+from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules.calls import Call
 
 T = TypeVar("T")
@@ -165,8 +166,9 @@ def _split(names: tuple[str, ...]) -> tuple[dict[str, None], tuple[str, ...]]:
 class Files:
     """All the files of the project, also those that this run leaves alone."""
 
-    def __init__(self, facts: Facts, options: Options) -> None:
+    def __init__(self, facts: Facts, options: Options, pins: list[Pin]) -> None:
         self.facts = facts
+        self.pins = pins
         self.options = options
         self.by_module: dict[ParsedModule, File] = {}
         self._answers: dict[object, Any] = {}

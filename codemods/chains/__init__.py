@@ -1,0 +1,1 @@
+"""Link, Chain and ChainList: their members, and the order of those."""

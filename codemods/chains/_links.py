@@ -1,0 +1,99 @@
+"""What the rules ask about links."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.definitions import Class, Instance, Super
+from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.analysis.kinds import NONE
+from chainercompat.migration.analysis.models.links import LINK, descendants
+from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
+from chainercompat.migration.rules import Call, File, Files
+
+_INPUT_SIZES = ("in_size", "in_channels", "size")
+
+
+def method_call(method: ast.Attribute, file: File) -> ast.Call | None:
+    """The call of a link's method, unless it goes through `super()` or a class."""
+    values = file.values(method.value)
+    is_bound = not any(isinstance(value, (Super, Class)) for value in values)
+    is_link = is_bound and file.may_be_a(method.value, LINK)
+    return file.parent(method) if is_link and file.is_called(method) else None
+
+
+def is_used(project: Files, *attributes: str) -> bool:
+    return any(file.attributes(*attributes) for file in project)
+
+
+def family(values: Values, project: Files) -> Values:
+    """These links and all that they are known to hold. UNKNOWN stands for any link at all."""
+    links = [value for value in values if isinstance(value, Object) and value.is_a(LINK)]
+    known = union([descendants(project.facts.flow, link) for link in links])
+    return known - UNKNOWN.alone | values & UNKNOWN.alone
+
+
+def may_share(first: Values, second: Values) -> bool:
+    return bool(first and second) and (UNKNOWN in first | second or not first.isdisjoint(second))
+
+
+def stock_class(value: Value) -> str:
+    """The library class of an object, or the one that its class derives from."""
+    return value.base.stock_name if isinstance(value, Object) and value.base else ""
+
+
+def made_by(call: Call) -> Values:
+    """The objects that a constructor's call, or a `super().__init__(..)`, builds."""
+    file = call.file
+    if getattr(call.node.func, "attr", None) != "__init__":
+        return file.values(call.node)
+    owner = file.scope(call.node).parent
+    return frozenset(
+        cls.instance
+        for cls in file.facts.classes
+        if any(isinstance(each, Class) and each.scope is owner for each in cls.ancestors)
+    )
+
+
+def defines(value: Value, name: str) -> bool:
+    """Whether the class of this object, or one of the project's above it, has such a member."""
+    ancestors = value.cls.ancestors if isinstance(value, Instance) else ()
+    return any(isinstance(each, Class) and each.scope.binds(name) for each in ancestors)
+
+
+def is_lazy(call: Call) -> bool:
+    """Whether a built-in link may be built without its input size."""
+    signature = call.signature
+    first = signature.positional[0] if signature and signature.positional else ""
+    if first not in _INPUT_SIZES:
+        return False
+    return NONE in call.values(first) if first in call else not call.is_opaque
+
+
+def has_lazy_links(project: Files) -> bool:
+    built = project.calls("chainer.links.*", "chainercompat.v1.*")
+    return is_used(project, "add_uninitialized_param") or any(map(is_lazy, built))
+
+
+def literal_name(call: ast.Call) -> object:
+    """The name that `add_param` or the like is given, if it is a constant."""
+    given = [*call.args[:1], *(each.value for each in call.keywords if each.arg == "name")]
+    return getattr(given[0], "value", None) if given else None
+
+
+def lazy_names(project: Files) -> set[object]:
+    """The names that the project's own links declare lazy."""
+    return {
+        getattr(argument, "value", None)
+        for file in project
+        for node in file.attributes("add_uninitialized_param")
+        for argument in getattr(file.parent(node), "args", ())
+    }
+
+
+def sources_of(node: ast.expr, file: File) -> list[ast.expr]:
+    """A call itself; for a name or an attribute, all that the file assigns to it."""
+    if isinstance(node, ast.Call):
+        return [node]
+    text = ast.unparse(node)
+    return [each.value for each in file.nodes(ast.Assign) if text in map(ast.unparse, each.targets)]

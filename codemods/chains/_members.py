@@ -1,0 +1,54 @@
+"""The assignments that replace a registered member of a link."""
+
+from __future__ import annotations
+
+import ast
+from fnmatch import fnmatchcase
+
+from chainercompat.migration.analysis.kinds import NONE, patterns
+from chainercompat.migration.analysis.models.links import LINK
+from chainercompat.migration.rules import File, Files
+
+_BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
+_CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")
+
+
+def assignments(file: File) -> list[tuple[ast.Attribute, ast.expr]]:
+    """Each `link.name = value`, where the receiver may be a link."""
+    return [
+        (target, node.value)
+        for node in file.nodes(ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Attribute) and file.may_be_a(target.value, LINK)
+    ]
+
+
+def replacements(file: File) -> list[tuple[ast.Attribute, ast.expr]]:
+    """Those that may put a link, a Variable or an array in place of a registered member."""
+    kinds = (LINK, "chainer.Variable", "numpy.ndarray")
+    return [
+        (target, value)
+        for target, value in file.ask(assignments)
+        if any(each.is_a(*kinds) for each in file.values(value) - NONE.alone)
+        and any(fnmatchcase(target.attr, name) for name in file.project.ask(_registered_names))
+        and not is_in_init_scope(target, file)
+    ]
+
+
+def is_in_init_scope(node: ast.AST, file: File) -> bool:
+    blocks = (each for each in file.ancestors(node) if isinstance(each, ast.With))
+    return any("init_scope" in ast.unparse(block.items[0]) for block in blocks)
+
+
+def _registered_names(project: Files) -> set[str]:
+    """As globs. A name of which nothing is known is left out, since it would match all."""
+    names = set(_BUILT_IN_NAMES)
+    for call in project.calls(*_CONSTRUCTORS, "chainercompat.v1.FunctionSet"):
+        names.update(call.arguments)
+    for call in project.calls("chainer.Chain.add_link", "chainer.Link.add_param"):
+        names.update(patterns(call.values("name")))
+    for file in project:
+        if file.attributes("init_scope"):
+            targets = (target for target, _ in file.ask(assignments))
+            names.update(target.attr for target in targets if is_in_init_scope(target, file))
+    return names - {"*"}

@@ -1,0 +1,70 @@
+"""The places where a program sees the order in which links registered their members."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.definitions import Instance
+from chainercompat.migration.analysis.models.links import CHAIN, CHAIN_LIST, LINK
+from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Values, union
+from chainercompat.migration.rules import File, Files
+
+from ._consumers import order_matters
+from ._links import family, has_lazy_links, is_used, method_call, stock_class
+
+WALKS = ("params", "namedparams", "links", "namedlinks", "children")
+NAME_LISTS = {"_children": "registered_children", "_params": "registered_params"}
+SET_METHODS = ("append", "extend", "add", "update", "remove")
+
+_SHIMS = [f"chainercompat.v1.{name}" for name in (*WALKS, *NAME_LISTS.values())]
+_ARRAY_LISTS = ("parameters", "gradients")
+_SORTED_ALREADY = {f"chainer.links.{name}" for name in ("Linear", "Convolution2D", "EmbedID")}
+
+
+def walk_needs_order(method: ast.Attribute, file: File) -> bool:
+    """Of `link.params` and the like."""
+    call = method_call(method, file)
+    return bool(call and not _keeps_order(method, file) and order_matters(call, file))
+
+
+def _keeps_order(method: ast.Attribute, file: File) -> bool:
+    if method.attr == "children" and file.is_a(method.value, CHAIN_LIST):
+        return True
+    return file.target >= 5 and all(
+        stock_class(link) in (CHAIN_LIST, *_SORTED_ALREADY)
+        and not isinstance(link, Instance)
+        and not file.project.ask(has_lazy_links)
+        for link in family(file.values(method.value), file.project)
+    )
+
+
+def is_name_set(names: ast.Attribute, file: File) -> bool:
+    """Whether `link._children` or `link._params` is one of the lists that became sets."""
+    return file.may_be_a(names.value, CHAIN if names.attr == "_children" else LINK)
+
+
+def names_need_order(names: ast.Attribute, file: File) -> bool:
+    is_edited = getattr(file.parent(names), "attr", "") in SET_METHODS
+    is_read = isinstance(names.ctx, ast.Load) and not is_edited
+    return is_read and is_name_set(names, file) and order_matters(names, file)
+
+
+def ordered_links(project: Files) -> Values:
+    """The links whose order reaches the program's results. UNKNOWN stands for all."""
+    noise = ("chainer.optimizer.GradientNoise", "chainercompat.v1.GradientNoise")
+    if project.calls(*noise) or is_used(project, "accumulate_grads"):
+        return UNKNOWN.alone
+    return family(union([_ordered_in(file) for file in project]), project)
+
+
+def _ordered_in(file: File) -> Values:
+    receivers = [each.value for each in file.attributes(*WALKS) if walk_needs_order(each, file)]
+    receivers += [
+        each.value for each in file.attributes(*NAME_LISTS) if names_need_order(each, file)
+    ]
+    receivers += [call.node.args[0] for call in file.calls(*_SHIMS) if call.node.args]
+    found = NOTHING.union(*map(file.values, receivers))
+    for each in file.attributes(*_ARRAY_LISTS, "copy_parameters_from"):
+        if order_matters(each, file):
+            found |= {link for link in file.values(each.value) if link.is_a("chainer.FunctionSet")}
+    return found

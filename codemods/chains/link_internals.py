@@ -1,0 +1,76 @@
+"""Follow the private attributes of a link that programs used.
+
+`_children` and `_params` were lists and are sets from Chainer 2. `_cpu` is gone from 6.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.rules import (
+    Code,
+    File,
+    Fix,
+    Manual,
+    Ref,
+    Rename,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+    shim,
+)
+
+from ._order import NAME_LISTS, is_name_set, names_need_order
+
+rule = Rule(
+    before="""
+        model = chainer.Chain(a=L.Linear(3, 3), b=L.Linear(3, 2))
+        last = model._children[-1]
+    """,
+    after="""
+        model = chainer.Chain(a=L.Linear(3, 3), b=L.Linear(3, 2))
+        last = v1.registered_children(model)[-1]
+    """,
+)
+
+_SET_METHOD = {"append": "add", "extend": "update"}
+_REORDERING = ("insert", "pop", "reverse", "sort")
+
+
+@rule.attributes(*NAME_LISTS)
+def check_names(names: ast.Attribute, file: File) -> Results:
+    if not is_name_set(names, file):
+        return
+    parent = file.parent(names)
+    method = getattr(parent, "attr", "")
+    change = f"`{names.attr}` is now a set"
+    is_sure = file.is_a(names.value, LINK)
+    may_be_list = names.attr == "_children" and file.may_be_a(names.value, CHAIN_LIST)
+    if method in _SET_METHOD and is_sure and not may_be_list:
+        yield Fix(parent, change, Rename(parent, _SET_METHOD[method]))
+    elif method in (*_SET_METHOD, *_REORDERING) or _is_item_changed(parent):
+        yield Manual(names, f"on a link, {change}: edit it with `add` and `remove`")
+    elif isinstance(parent, ast.Assign) and names in parent.targets:
+        if is_sure and not may_be_list and not _is_set(parent.value, file):
+            as_set = call_of(Ref("builtins.set"), parent.value)
+            yield Fix(names, change, Replace(parent.value, as_set))
+    elif names_need_order(names, file):
+        listed = call_of(shim(NAME_LISTS[names.attr]), names.value)
+        yield Fix(names, f"{change}, and the order matters here", Replace(names, listed))
+
+
+def _is_item_changed(node: ast.AST) -> bool:
+    return isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
+
+
+def _is_set(node: ast.expr, file: File) -> bool:
+    return isinstance(node, ast.Call) and file.name_of(node.func) == "builtins.set"
+
+
+@rule.attributes("_cpu")
+def check_cpu(node: ast.Attribute, file: File) -> Results:
+    if file.target >= 6 and isinstance(node.ctx, ast.Load) and file.may_be_a(node.value, LINK):
+        on_cpu = Code("{}.xp is {}", node.value, Ref("numpy"))
+        yield Fix(node, "`_cpu` is gone", Replace(node, on_cpu))

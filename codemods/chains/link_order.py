@@ -1,0 +1,64 @@
+"""Walk a link in the order of registration, where the order reaches the results.
+
+`params()`, `links()`, `children()` and their named forms follow a set's order in Chainer 2 to 4,
+and the alphabet from 5. A walk that only sums, looks up by name or treats each member alike is
+left as it is, but for skipping lazy parameters, which v1 did not list before they had a value.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.definitions import Super
+from chainercompat.migration.rules import (
+    Code,
+    File,
+    Fix,
+    Manual,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+    shim,
+)
+
+from ._links import has_lazy_links, may_share, method_call
+from ._order import WALKS, ordered_links, walk_needs_order
+
+rule = Rule(
+    before="""
+        model = chainer.Chain(word=L.EmbedID(5, 3), out=L.Linear(3, 2))
+        flat = np.concatenate([p.grad.ravel() for p in model.params()])
+    """,
+    after="""
+        model = chainer.Chain(word=L.EmbedID(5, 3), out=L.Linear(3, 2))
+        flat = np.concatenate([p.grad.ravel() for p in v1.params(model)])
+    """,
+)
+
+_CHANGE = "no longer follows the order of registration, and the order matters here"
+
+
+@rule.attributes(*WALKS)
+def check(method: ast.Attribute, file: File) -> Results:
+    call = method_call(method, file)
+    lists_params = method.attr.endswith("params")
+    if call is None:
+        yield from _check_super(method, file)
+        return
+    if (call.args or call.keywords) and not method.attr.endswith("links"):
+        return
+    if walk_needs_order(method, file):
+        keywords = {each.arg: each.value for each in call.keywords if each.arg}
+        walk = call_of(shim(method.attr), method.value, *call.args, **keywords)
+        yield Fix(call, f"`{method.attr}()` {_CHANGE}", Replace(call, walk))
+    elif lists_params and file.project.ask(has_lazy_links):
+        filled = Code("{}(include_uninit=False)", method)
+        yield Fix(call, "v1 did not list a parameter that had no value yet", Replace(call, filled))
+
+
+def _check_super(method: ast.Attribute, file: File) -> Results:
+    values = file.values(method.value)
+    links = frozenset(value.cls.instance for value in values if isinstance(value, Super))
+    if may_share(links, file.project.ask(ordered_links)):
+        yield Manual(method, f"the inherited `{method.attr}()` {_CHANGE}; sort what it gives")

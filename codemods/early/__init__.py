@@ -1,0 +1,1 @@
+"""What Chainer 1.24 had already changed from the first releases."""

@@ -1,0 +1,68 @@
+"""Report where code from before Chainer 1.9 meant other numbers than it gives on 1.24.
+
+Until then `wscale=s` scaled the weights by `s`, and not by its root. The migration keeps what 1.24
+computes. Code counts as early if it pins such a release, or if it has the habits of one
+(`FunctionSet`, `F.Linear`, `zero_grads`) and uses nothing that came later.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from chainercompat.migration import api
+from chainercompat.migration.rules import File, Files, Manual, Note, Replace, Results, Rule
+
+from ..chains._links import has_lazy_links, is_used
+
+rule = Rule(
+    before="""
+        model = chainer.FunctionSet()
+        model.out = L.Linear(3, 2, wscale=0.25)
+    """,
+    after="""
+        model = chainer.FunctionSet()
+        # TODO(chainercompat): early-defaults: `wscale` was linear before 1.9; this keeps its root
+        model.out = L.Linear(3, 2, wscale=0.25)
+    """,
+)
+
+_LATER_NAMES = ("chainer.initializers.*", "chainer.training.*", "chainer.no_backprop_mode")
+_EARLY_PIN = re.compile(r"(==|<=|[^<>!=~]=|[@:]v?)\s*1\.[0-8](?!\d)|<\s*1\.[1-9](?!\d)")
+_SUMMARY = (
+    "This code seems to predate Chainer 1.9. The migration keeps the numbers of 1.24, which had "
+    "already changed `wscale`, LSTM's seeded weights, BatchNormalization's `eps` and the label -1."
+)
+
+
+@rule.nodes(ast.Module)
+def check(_: ast.Module, file: File) -> Results:
+    scaled = [
+        call
+        for call in file.calls(*api.release(1).taking("wscale"))
+        if "wscale" in call and getattr(call["wscale"], "value", None) not in (0, 1)
+    ]
+    if file.calls("chainer.links.*") and file.project.ask(_is_early):
+        yield Note(_SUMMARY)
+        if scaled and not any(todo.rule == rule.name for todo in file.directives.todos):
+            first = min((call.node for call in scaled), key=lambda node: node.lineno)
+            message = "`wscale` was linear before 1.9; this keeps its root"
+            # The edit changes nothing, but leaves a comment where `wscale` is about to vanish.
+            yield Manual(first, message, Replace(first, first))
+
+
+def _is_early(project: Files) -> bool:
+    if any(_EARLY_PIN.search(pin.text) for pin in project.pins):
+        return True
+    is_later = is_used(project, "cleargrads", "init_scope") or project.ask(has_lazy_links)
+    if is_later or any(file.references(*_LATER_NAMES) for file in project):
+        return False
+    has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
+    return bool(has_habits) or any(map(_takes_links_from_functions, project))
+
+
+def _takes_links_from_functions(file: File) -> bool:
+    return any(
+        isinstance(node, ast.Attribute) and file.name_of(node.value) == "chainer.functions"
+        for node in file.references("chainer.links.*")
+    )

@@ -1,0 +1,63 @@
+"""Report a Function object that is applied more than once in a graph.
+
+Before Chainer 1.5 each call worked on a copy. On 1.24 only the last call got a gradient, and from
+5 `backward` raises.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File, Manual, Results, Rule
+
+from ..optimizers._setups import loops_around
+
+_EXAMPLE = """
+    class Twice(chainer.Function):
+        def forward(self, inputs):
+            return 2 * inputs[0],
+
+    twice = Twice()
+    y = twice(twice(x))
+"""
+rule = Rule(before=_EXAMPLE, after=_EXAMPLE)
+
+_MESSAGE = (
+    "this Function object is applied again before `backward`, which now raises, and in 1.24 gave "
+    "only its last call a gradient; make a new object for each call"
+)
+
+
+@rule.nodes(ast.Module)
+def check(_: ast.Module, file: File) -> Results:
+    for scope in file.module.scopes.values():
+        applied: set[str] = set()
+        for call in sorted(scope.calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
+            if getattr(call.func, "attr", None) == "backward":
+                applied.clear()
+            elif _is_held_function(call.func, file):
+                name = ast.unparse(call.func)
+                if (name in applied and _assignments(name, scope.node) < 2) or _repeats(call, file):
+                    yield Manual(call, _MESSAGE)
+                applied.add(name)
+
+
+def _is_held_function(node: ast.expr, file: File) -> bool:
+    return isinstance(node, (ast.Name, ast.Attribute)) and file.is_a(node, "chainer.Function")
+
+
+def _repeats(call: ast.Call, file: File) -> bool:
+    """Whether a loop applies one object again, and `backward` comes only after the loop."""
+    for loop in loops_around(call, file)[:1]:
+        if not _assignments(ast.unparse(call.func), loop) and not _calls_backward(loop):
+            return _calls_backward(file.scope(call).node)
+    return False
+
+
+def _calls_backward(block: ast.AST) -> bool:
+    return any(getattr(node, "attr", None) == "backward" for node in ast.walk(block))
+
+
+def _assignments(name: str, block: ast.AST) -> int:
+    stores = (node for node in ast.walk(block) if type(getattr(node, "ctx", None)) is ast.Store)
+    return sum(ast.unparse(node) == name for node in stores)

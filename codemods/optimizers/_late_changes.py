@@ -1,0 +1,102 @@
+"""Parameters that a stock optimizer would miss or step twice: late, replaced and tied ones."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+
+from chainercompat.migration.analysis.models.links import LINK
+from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.rules import File, Files
+
+from ..chains._function_sets import link_assignments
+from ..chains._links import family, lazy_names, literal_name, may_share, method_call
+from ..chains._members import assignments, is_in_init_scope, replacements
+from ..chains._order import NAME_LISTS, SET_METHODS, is_name_set
+from ._setups import Setup, callers, imports, is_new, loops_around, setups
+
+
+def with_tied_parameters(project: Files) -> Iterator[Setup]:
+    for file in project:
+        named = [pair for pair in file.ask(replacements) if not isinstance(pair[1], ast.Call)]
+        uses = Counter(ast.unparse(value) for _, value in named)
+        for target, value in named:
+            is_member = any(each.is_a(LINK, "chainer.Variable") for each in file.values(value))
+            is_only_use = isinstance(value, ast.Name) and uses[value.id] == 1
+            if is_member and not (is_only_use and is_new(value, file)):
+                yield from _reaching(target.value, file)
+
+
+def with_late_members(project: Files) -> Iterator[Setup]:
+    for file in project:
+        for link in _changed_links(file):
+            if not _is_under_construction(link, file):
+                reaching = _reaching(link, file)
+                yield from (each for each in reaching if _may_follow(link, file, each, set()))
+
+
+def _changed_links(file: File) -> Iterator[ast.expr]:
+    yield from (change.value for change in _changes(file))
+    for call in file.calls("builtins.setattr"):
+        if any(each.is_a(LINK) for value in call.node.args[2:] for each in file.values(value)):
+            yield call.node.args[0]
+
+
+def _changes(file: File) -> Iterator[ast.Attribute]:
+    """Each `link.x` through which the program changes what the link has registered."""
+    for method in file.attributes("add_link", "add_param"):
+        call = method_call(method, file)
+        if call and literal_name(call) not in file.project.ask(lazy_names) - {None}:
+            yield method
+    yield from (target for target, _ in file.ask(replacements))
+    yield from link_assignments(file)
+    if file.attributes("init_scope"):
+        yield from (target for target, _ in file.ask(assignments) if is_in_init_scope(target, file))
+    for names in file.attributes(*NAME_LISTS):
+        is_edited = getattr(file.parent(names), "attr", "") in SET_METHODS
+        if (is_edited or isinstance(names.ctx, ast.Store)) and is_name_set(names, file):
+            yield names
+
+
+def _reaching(link: ast.expr, file: File) -> list[Setup]:
+    changed = family(file.values(link), file.project)
+    return [setup for setup in file.project.ask(setups) if may_share(setup.links, changed)]
+
+
+def _is_under_construction(link: ast.expr, file: File) -> bool:
+    function = file.facts.function(file.scope(link))
+    is_constructor = function is not None and getattr(function.scope.node, "name", "") == "__init__"
+    on_self = function is not None and ast.unparse(link) == function.receiver
+    return is_constructor and on_self
+
+
+def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> bool:
+    """Whether the setup may have run by the time the program reaches `place`."""
+    scope, loops = file.scope(place), set(loops_around(place, file))
+    is_remade = any(_assigns(loop, place) for loop in loops)
+    earlier = [
+        call
+        for call in scope.calls
+        if (call.end_lineno or 0) < place.lineno
+        or (call is not place and not is_remade and loops & set(loops_around(call, file)))
+    ]
+    home = setup.file.scope(setup.call)
+    if setup.call in earlier or home in file.facts.reachable(earlier):
+        return True
+    if scope.parent is None:
+        return home.parent is None and home is not scope and imports(file, setup.file)
+    if scope in seen or _assigns(scope.node, place):
+        return False
+    seen.add(scope)
+    calls = file.project.ask(callers)[scope]
+    if getattr(scope.node, "name", "") == "__init__" and isinstance(place, ast.Call):
+        return False
+    return not calls or any(_may_follow(call, each, setup, seen) for call, each in calls)
+
+
+def _assigns(block: ast.AST, link: ast.expr) -> bool:
+    """Whether the link is built inside the block."""
+    nodes = (node for node in ast.walk(block) if isinstance(node, ast.Assign))
+    built = (node for node in nodes if isinstance(node.value, ast.Call))
+    return any(ast.unparse(link) in map(ast.unparse, node.targets) for node in built)

@@ -1,0 +1,191 @@
+"""Where optimizers are set up, and which of them meet on one link."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chainercompat.migration.analysis.definitions import Class
+from chainercompat.migration.analysis.models.links import LINK
+from chainercompat.migration.analysis.models.training import OPTIMIZER
+from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.analysis.values import UNKNOWN, Values
+from chainercompat.migration.rules import File, Files
+
+from ..chains._links import family, may_share, sources_of
+
+_LOOPS = (ast.For, ast.While, ast.ListComp, ast.DictComp, ast.GeneratorExp)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`optimizer.setup(link)`, or a call of a function that does that to its argument."""
+
+    file: File
+    call: ast.Call
+    holder: ast.expr | None  # What keeps the optimizer, if it has a name.
+    link: ast.expr
+    optimizers: Values
+
+    @property
+    def links(self) -> Values:
+        return family(self.file.values(self.link), self.file.project)
+
+
+def optimizers_in(node: ast.expr, file: File) -> Values:
+    return frozenset(each for each in file.values(node) if each is UNKNOWN or each.is_a(OPTIMIZER))
+
+
+def setups(project: Files) -> list[Setup]:
+    found = []
+    for file in project:
+        for method in filter(file.is_called, file.attributes("setup")):
+            call, optimizers = file.parent(method), optimizers_in(method.value, file)
+            given = [*call.args, *(each.value for each in call.keywords)]
+            if optimizers and len(given) == 1 and file.may_be_a(given[0], LINK):
+                found.append(Setup(file, call, method.value, given[0], optimizers))
+    return found
+
+
+def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
+    found = defaultdict(list)
+    for file in project:
+        for call in file.nodes(ast.Call):
+            for target in project.facts.reached(call):
+                if isinstance(target, Scope):
+                    found[target].append((call, file))
+    return found
+
+
+def loops_around(node: ast.AST, file: File) -> list[ast.AST]:
+    inside = itertools.takewhile(lambda each: each not in file.module.scopes, file.ancestors(node))
+    return [each for each in inside if isinstance(each, _LOOPS)]
+
+
+def rivals(project: Files) -> Iterator[Setup]:
+    """The setups whose optimizer may share a parameter with another that is still in use."""
+    every = [each for setup in project.ask(setups) for each in _by_caller(setup)]
+    yield from filter(_repeats_on_one_link, every)
+    for pair in itertools.combinations(every, 2):
+        is_shared = may_share(pair[0].links, pair[1].links) and not _are_apart(*pair)
+        if is_shared and not _replaces(*pair) and _programs(pair[0]) & _programs(pair[1]):
+            yield from pair
+
+
+def _by_caller(setup: Setup) -> list[Setup]:
+    """A function that sets up on its parameter stands for one setup at each of its calls."""
+    project, scope = setup.file.project, setup.file.scope(setup.call)
+    function, name = project.facts.function(scope), getattr(setup.link, "id", None)
+    if not function or name not in function.positional or not project.ask(callers)[scope]:
+        return [setup]
+    slot, found = function.positional.index(name), []
+    for call, file in project.ask(callers)[scope]:
+        given = [*call.args[slot:][:1], *(k.value for k in call.keywords if k.arg == name)]
+        holder = next(iter(getattr(file.parent(call), "targets", ())), None)
+        is_dropped = isinstance(file.parent(call), ast.Expr) and not _is_kept(setup)
+        if given:
+            found.append(
+                Setup(file, call, call.func if is_dropped else holder, given[0], setup.optimizers)
+            )
+    return found or [setup]
+
+
+def _is_kept(setup: Setup) -> bool:
+    """Whether the optimizer may outlive the next assignment to its name."""
+    if not isinstance(setup.holder, (ast.Name, ast.Attribute)):
+        return True
+    file, text = setup.file, ast.unparse(setup.holder)
+    for node in ast.walk(file.scope(setup.call).node):
+        if isinstance(node, type(setup.holder)) and ast.unparse(node) == text:
+            parent = file.parent(node)
+            is_stored = isinstance(parent, ast.Assign) and parent.value is node
+            is_appended = getattr(getattr(parent, "func", None), "attr", "") == "append"
+            is_listed = isinstance(parent, (ast.For, ast.comprehension, ast.Tuple, ast.List))
+            if is_stored or is_appended or is_listed:
+                return True
+    return False
+
+
+def _repeats_on_one_link(setup: Setup) -> bool:
+    loops = loops_around(setup.call, setup.file)
+    if not loops or not _is_kept(setup):
+        return False
+    names = [node for node in ast.walk(loops[0]) if isinstance(node, ast.Name)]
+    changing = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    varies = any(getattr(node, "id", None) in changing for node in ast.walk(setup.link))
+    return not varies or not _are_disjoint(setup.file.values(setup.link), setup.file.project)
+
+
+def _are_disjoint(links: Values, project: Files) -> bool:
+    families = [family(link.alone, project) for link in links]
+    return not any(may_share(*pair) for pair in itertools.combinations(families, 2))
+
+
+def _replaces(first: Setup, second: Setup) -> bool:
+    """Whether both go by one name, so that only one of them is in use at a time."""
+    names = {ast.unparse(each.holder or each.call).rpartition(".")[2] for each in (first, second)}
+    if len(names) > 1 or _is_kept(first) or _is_kept(second):
+        return False
+    is_local = isinstance(first.holder, ast.Name) and not any(map(_is_returned, (first, second)))
+    in_one_scope = first.file.scope(first.call) is second.file.scope(second.call)
+    return (
+        in_one_scope
+        or first.optimizers == second.optimizers
+        or (is_local and _are_functions(first, second))
+    )
+
+
+def _is_returned(setup: Setup) -> bool:
+    returns = (n for n in ast.walk(setup.file.scope(setup.call).node) if isinstance(n, ast.Return))
+    return any(node.value and optimizers_in(node.value, setup.file) for node in returns)
+
+
+def _are_functions(*pair: Setup) -> bool:
+    """Whether each optimizer lives in a function of its own, and neither runs the other."""
+    scopes = [each.file.scope(each.call) for each in pair]
+    reachable = pair[0].file.facts.reachable([call for scope in scopes for call in scope.calls])
+    return all(scope.parent and scope not in reachable for scope in scopes)
+
+
+def _are_apart(first: Setup, second: Setup) -> bool:
+    """Whether the two links were built separately, though perhaps of the same classes."""
+    names = {ast.unparse(each.link).rpartition(".")[2] for each in (first, second)}
+    return len(names) == 2 and all(is_new(each.link, each.file) for each in (first, second))
+
+
+def is_new(link: ast.expr, file: File) -> bool:
+    """Whether the expression, or all that is assigned to it, is a link that shares nothing."""
+    if not isinstance(link, ast.Call):
+        sources = sources_of(link, file)
+        return bool(sources) and all(type(s) is ast.Call and is_new(s, file) for s in sources)
+    name = file.name_of(link.func) or ""
+    if name == "copy.deepcopy":
+        return True
+    is_class = name.startswith("chainer") or all(type(v) is Class for v in file.values(link.func))
+    given = [*link.args, *(each.value for each in link.keywords)]
+    held = [each for each in given if any(value.is_a(LINK) for value in file.values(each))]
+    return is_class and all(isinstance(each, ast.Call) and is_new(each, file) for each in held)
+
+
+def _programs(setup: Setup) -> set[File]:
+    """The setup's own file, and those that import it or call into it."""
+    project, file = setup.file.project, setup.file
+    found, pending, seen = {file}, [file.scope(setup.call)], set()
+    while pending:
+        if (scope := pending.pop()) not in seen:
+            seen.add(scope)
+            for call, home in project.ask(callers)[scope]:
+                found.add(home)
+                pending.append(home.scope(call))
+    if file.scope(setup.call).parent is None:
+        found.update(other for other in project if imports(other, file))
+    return found
+
+
+def imports(file: File, other: File) -> bool:
+    names = [node.name for node in file.nodes(ast.alias)]
+    names += [node.module or "" for node in file.nodes(ast.ImportFrom)]
+    return any(other.module.path.stem in name.split(".") for name in names)

@@ -1,0 +1,83 @@
+"""Which stock optimizers must keep their state the v1 way, and why."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from chainercompat.migration.analysis.definitions import Instance
+from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.analysis.models.training import OPTIMIZER
+from chainercompat.migration.analysis.values import UNKNOWN, Value, Values
+from chainercompat.migration.rules import File, Files
+
+from ..chains._links import defines
+from ._late_changes import with_late_members, with_tied_parameters
+from ._setups import optimizers_in, rivals
+
+METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm", "accumulate_grads")
+
+_INTERNALS = ("_states", "_hooks", "prepare", "init_state", "update_one", "update_one_cpu")
+# Assigning these means something else to a stock optimizer.
+_SETTINGS = ("t", "target", "eta", "weight_decay_rate", "amsgrad", "adabound", "eps_inside_sqrt")
+_OF_ONE_KIND = dict.fromkeys(_SETTINGS[2:6], "Adam") | {"eps_inside_sqrt": "RMSprop"}
+
+
+def reasons(project: Files) -> dict[Value, str]:
+    """UNKNOWN stands for every optimizer."""
+    groups = {
+        "another optimizer is set up on the same parameters": rivals,
+        "a parameter is tied to two paths": with_tied_parameters,
+        "the link's members change after `setup`": with_late_members,
+    }
+    found = {
+        optimizer: reason
+        for reason, find in groups.items()
+        for setup in find(project)
+        for optimizer in setup.optimizers
+    }
+    for file in project:
+        for node in _v1_uses(file):
+            found |= dict.fromkeys(_receivers(node, file), f"the program uses its `{node.attr}`")
+    return found
+
+
+def _v1_uses(file: File) -> Iterator[ast.Attribute]:
+    yield from file.attributes(*_INTERNALS)
+    yield from (node for node in file.attributes(*_SETTINGS) if isinstance(node.ctx, ast.Store))
+    for node in file.attributes(*METHODS):
+        is_loaded = isinstance(node.ctx, ast.Load)
+        if is_loaded and not is_rewritable(node, file) and not _is_data(node, file):
+            yield node
+
+
+def _is_data(node: ast.Attribute, file: File) -> bool:
+    """As `args.weight_decay` is."""
+    return not file.is_called(node) and not file.is_a(node.value, OPTIMIZER)
+
+
+def _receivers(node: ast.Attribute, file: File) -> Values:
+    found = optimizers_in(node.value, file)
+    is_telling = node.attr in ("_states", *METHODS) or "opt" in ast.unparse(node.value).lower()
+    if not is_telling:
+        found -= UNKNOWN.alone
+    if kind := _OF_ONE_KIND.get(node.attr):
+        return frozenset(v for v in found if v is UNKNOWN or v.is_a(f"chainer.optimizers.{kind}"))
+    return found
+
+
+def is_rewritable(method: ast.Attribute, file: File) -> bool:
+    """Whether this is a call of one of the removed methods, on nothing but a stock optimizer."""
+    values = file.values(method.value)
+    if not file.is_called(method) or not optimizers_in(method.value, file):
+        return False
+    classes = [cls.instance for cls in file.facts.classes] if UNKNOWN in values else []
+    return not any(defines(value, method.attr) for value in (*values, *classes))
+
+
+def is_v1_optimizer(value: Value, project: Files) -> bool:
+    """Whether it is one of the shims, or is about to be."""
+    if project.options.plain or not isinstance(value, Object) or not value.base:
+        return False
+    needed = project.ask(reasons)
+    return isinstance(value, Instance) or value.base.is_shim or bool({value, UNKNOWN} & set(needed))

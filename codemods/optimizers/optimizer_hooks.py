@@ -1,0 +1,53 @@
+"""Use v1's hooks where the program calls one itself, derives from one, or adds noise.
+
+From Chainer 2 these hooks are called with a rule and a parameter, not with the optimizer.
+`GradientNoise` draws in the order of the parameters, which changed too.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.values import Values, union
+from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
+
+from ..chains._links import stock_class
+
+rule = Rule(
+    before="chainer.optimizer.WeightDecay(0.1)(optimizer)",
+    after="v1.WeightDecay(0.1)(optimizer)",
+)
+
+_PER_PARAMETER = [
+    f"chainer.optimizer.{n}" for n in ("WeightDecay", "Lasso", "GradientHardClipping")
+]
+_OF_NOISE = ("chainer.optimizer.GradientNoise", "chainer.optimizer.exponential_decay_noise")
+
+
+@rule.references(*_PER_PARAMETER, *_OF_NOISE)
+def check(node: ast.expr, file: File) -> Results:
+    name = file.name_of(node) or ""
+    called = file.project.ask(_called_hooks)
+    if name in _OF_NOISE:
+        message = "the noise is drawn in the order of the parameters, which changed"
+    elif file.is_called(node) and called.isdisjoint(file.values(file.parent(node))):
+        return
+    elif file.is_called(node) or _is_inherited(node, file) or name in map(stock_class, called):
+        message = "the stock hook is no longer called with the optimizer"
+    else:
+        return
+    yield Fix(node, message, Replace(node, shim(name.rpartition(".")[2])))
+
+
+def _is_inherited(node: ast.expr, file: File) -> bool:
+    """As a base class, or as in `WeightDecay.__call__(self, opt)`."""
+    return isinstance(file.parent(node), (ast.ClassDef, ast.Attribute))
+
+
+def _called_hooks(project: Files) -> Values:
+    """The hooks that the program calls, or whose kernel it asks for."""
+    if not any(file.references(*_PER_PARAMETER) for file in project):
+        return frozenset()
+    used = union(file.values(call.func) for file in project for call in file.nodes(ast.Call))
+    used |= union(file.values(n.value) for file in project for n in file.attributes("kernel"))
+    return frozenset(value for value in used if value.is_a(*_PER_PARAMETER))

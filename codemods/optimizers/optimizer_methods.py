@@ -1,0 +1,84 @@
+"""Replace the optimizer's gradient methods, which Chainer 2 removed.
+
+Each still acts once, where it is called; a hook added in its place would run at every update.
+`zero_grads` becomes `zerograds` and never `cleargrads`, after which gradients may share an array.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import (
+    Code,
+    File,
+    Files,
+    Fix,
+    Manual,
+    Part,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+    shim,
+)
+
+from ..chains._links import is_used
+from ._state import METHODS, is_rewritable, is_v1_optimizer
+
+rule = Rule(
+    before="""
+        optimizer = optimizers.SGD()
+        optimizer.zero_grads()
+    """,
+    after="""
+        optimizer = optimizers.SGD()
+        optimizer.target.zerograds()
+    """,
+)
+
+
+@rule.attributes(*METHODS)
+def check(method: ast.Attribute, file: File) -> Results:
+    optimizer, call = method.value, file.parent(method)
+    if not is_rewritable(method, file):
+        return
+    if all(is_v1_optimizer(value, file.project) for value in file.values(optimizer)):
+        return
+    given = [*call.args, *(each.value for each in call.keywords)]
+    if len(given) != (method.attr not in ("zero_grads", "compute_grads_norm")):
+        return
+    message = f"`{method.attr}` is gone"
+    if method.attr == "accumulate_grads" and file.plain:
+        template = "[{}(p.grad, g, out=p.grad) for p, g in zip({}.target.params(), {})]"
+        adding = Code(template, Ref("numpy.add"), optimizer, *given)
+        message += ", and `params()` no longer follows the order of registration"
+        yield Manual(call, message, Replace(call, adding))
+    else:
+        yield Fix(call, message, Replace(call, _successor(method, given, file)))
+
+
+def _successor(method: ast.Attribute, given: list[ast.expr], file: File) -> Part:
+    optimizer, name = method.value, method.attr
+    if name == "zero_grads":
+        return Code("{}.target.zerograds()", optimizer)
+    if name == "accumulate_grads":
+        return call_of(shim(name), optimizer, *given)
+    hooks = "chainer.optimizer_hooks" if file.target >= 4 else "chainer.optimizer"
+    if file.plain or not file.project.ask(_clears_gradients):
+        if name == "clip_grads":
+            return call_of(call_of(Ref(f"{hooks}.GradientClipping"), *given), optimizer)
+        if name == "weight_decay" and (file.plain or file.target >= 7):
+            runner = "call_hook" if file.target >= 7 else "_call_hook"
+            return Code(
+                f"{{}}.{runner}({{}}({{}}))", optimizer, Ref(f"{hooks}.WeightDecay"), *given
+            )
+    if file.plain:
+        template = "{}(sum(float((p.grad ** 2).sum()) for p in {}.target.params(False)))"
+        return Code(template, Ref("numpy.sqrt"), optimizer)
+    return call_of(Ref(f"chainercompat.{name}"), optimizer, *given)
+
+
+def _clears_gradients(project: Files) -> bool:
+    """If so, a stock hook may meet a gradient that is shared or read-only."""
+    return is_used(project, "cleargrads", "cleargrad", "use_cleargrads")

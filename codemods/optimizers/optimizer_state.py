@@ -1,0 +1,86 @@
+"""Use an optimizer that owns its state, where the program depends on that.
+
+From Chainer 2 the state hangs on each parameter. So a second optimizer on a link takes over the
+first, a link added after `setup` is never trained, a tied parameter is stepped twice, Adam ignores
+an assignment to `t`, and a subclass's `update_one` is not called. An optimizer that is set up once,
+on one link, stays the stock one.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration import api
+from chainercompat.migration.analysis.models.training import OPTIMIZER
+from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
+
+from ..chains._links import stock_class
+from ._state import reasons
+
+rule = Rule(
+    before="""
+        model = L.Linear(3, 2)
+        fast, slow = optimizers.Adam(), optimizers.SGD()
+        fast.setup(model)
+        slow.setup(model)
+    """,
+    after="""
+        model = L.Linear(3, 2)
+        fast, slow = v1.Adam(), v1.SGD()
+        fast.setup(model)
+        slow.setup(model)
+    """,
+)
+
+_BASES = (OPTIMIZER, "chainer.GradientMethod")
+_CLASSES = api.release(1).subclasses(OPTIMIZER)
+
+
+@rule.references(*_CLASSES)
+def check(node: ast.expr, file: File) -> Results:
+    name = file.name_of(node) or ""
+    if reason := _reason(node, name, file):
+        message = f"the optimizer must own its state, as in v1: {reason}"
+        yield Fix(node, message, Replace(node, shim(name.rpartition(".")[2])))
+
+
+def _reason(node: ast.expr, name: str, file: File) -> str | None:
+    parent = file.parent(node)
+    if isinstance(parent, ast.ClassDef):
+        return "this subclass is written for v1's methods"
+    if getattr(parent, "value", None) is node and isinstance(parent, ast.Attribute):
+        return "a subclass calls its method" if _is_in_subclass(node, file) else None
+    if name in _BASES:
+        return None
+    needed = file.project.ask(reasons)
+    kin = [reason for value, reason in needed.items() if stock_class(value) == name]
+    if file.is_called(node) and not _is_tested_for(name, file):
+        kin = [needed[value] for value in file.values(parent) if value in needed]
+    elif any(stock_class(cls.instance) == name for cls in file.facts.classes):
+        kin.append("the class has a subclass, and instances are tested for it")
+    return needed.get(UNKNOWN) or min(kin, default=None)
+
+
+def _is_in_subclass(node: ast.expr, file: File) -> bool:
+    function = file.facts.function(file.scope(node))
+    return bool(function and function.owner and function.owner.instance.is_a(OPTIMIZER))
+
+
+def _is_tested_for(name: str, file: File) -> bool:
+    """Whether `isinstance` names the class, so that all its instances must change together."""
+    return any(
+        call.file.name_of(node) == name
+        for call in file.project.calls("builtins.isinstance")
+        for node in ast.walk(call.node)
+    )
+
+
+@rule.references("chainer.optimizers")
+def check_lookup(node: ast.expr, file: File) -> Results:
+    parent = file.parent(node)
+    is_lookup = isinstance(parent, ast.Call) and file.name_of(parent.func) == "builtins.getattr"
+    needed = file.project.ask(reasons) if is_lookup else {}
+    if reason := needed.get(UNKNOWN) or min(needed.values(), default=None):
+        message = f"the optimizer must own its state, as in v1: {reason}"
+        yield Fix(node, message, Replace(node, Ref("chainercompat.v1")))

@@ -1,0 +1,73 @@
+"""Most of these programs fail on 1.24 too, so each is compared with its 1.24 spelling."""
+
+import pytest
+
+from support.migration import assert_rewrites, migrate, migrate_body
+from support.oracle import assert_close, program, run
+
+
+def test_parameters_as_before_1_5():
+    early = """
+        model = chainer.FunctionSet(a=F.Linear(3, 2), squash=F.Sigmoid())
+        opt = optimizers.SGD()
+        opt.setup((model.parameters, model.gradients))
+        opt.zero_grads()
+        F.sum(model.squash(model.a(Variable(randn(2, 3))))).backward()
+        opt.update()
+        show(model.a.gW, model.parameters)
+    """
+    on_1_24 = (
+        early.replace(", squash=F.Sigmoid()", "")
+        .replace("model.squash", "F.sigmoid")
+        .replace("(model.parameters, model.gradients)", "model")
+        .replace("gW", "W.grad")
+    )
+    assert_close(run("today", migrate(program(early)).files), run("1.24", program(on_1_24)))
+
+
+def test_flat_modules_and_pycuda_names():
+    early = program("""
+        from chainer import cuda
+        from chainer.functions import basic_math
+        from chainer.functions.relu import relu
+        from chainer.functions import tanh
+        x = Variable(np.array([-1, 2], 'f'))
+        with cuda.using_device(x.data):
+            show(basic_math.neg(relu(x)).data, tanh(x * 0).data, isinstance(x.data, cuda.GPUArray))
+    """)
+    assert run("today", migrate(early, from_chainer=1).files) == [[0, -2], [0, 0], False]
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("optimizers.Adam(lam=0.9)", "early-parameters"),
+        ("optimizers.SGD().setup(([W], [gW]))", "early-parameters"),
+        ("class Own(chainer.Function):\n    parameter_names = ('W',)", "early-parameters"),
+        ("W, gW = chainer.FunctionSet().collect_parameters()", "function-set"),
+        ("chainer.cuda.shutdown()", "early-names"),
+        ("class Own(chainer.Function): pass\nf = Own()\ny = f(f(x))", "reused-function"),
+        ("F.Linear(3, 2, wscale=0.5)\nF.Linear(2, 2, wscale=2)", "early-defaults"),
+    ],
+)
+def test_reported(body, rule):
+    assert migrate_body(body + "\n").manual == [rule]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "L.Linear(3, 2, wscale=0.5)",
+        "F.Linear(3, 2, wscale=0.5).cleargrads()",
+        "class Own(chainer.Function): pass\nf = Own()\nfor x in xs:\n    f(x).backward()",
+    ],
+)
+def test_later_code_is_not_reported(body):
+    assert migrate_body(body + "\n").manual == []
+
+
+def test_a_pair_of_tuples_becomes_the_link():
+    assert_rewrites(
+        "optimizers.SGD().setup((model.parameters, model.gradients))\n",
+        "optimizers.SGD().setup(model)\n",
+    )
