@@ -9,7 +9,18 @@ from typing import Optional
 from chainercompat.migration.analysis.definitions import Class
 from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.values import Method
-from chainercompat.migration.rules import Call, Edit, File, Files, Fix, Results, Rule
+from chainercompat.migration.rules import (
+    Call,
+    Code,
+    Edit,
+    File,
+    Files,
+    Fix,
+    Manual,
+    Replace,
+    Results,
+    Rule,
+)
 
 from ._classes import is_by_name, is_compared, is_in_isinstance, is_written_for_later, to_shim
 
@@ -39,9 +50,8 @@ def edit_or_swap(
         is_free = is_by_name(call) or call.file.plain or not by_default
         return edits if not edits or (is_free and _is_bound_as_written(call)) else None
 
-    def unresolved(project: Files) -> set[str]:
-        calls = project.calls(*names)
-        return {call.name for call in calls if not is_by_name(call) and plan(call) is None}
+    def needing_shim(project: Files) -> list[Call]:
+        return [call for call in project.calls(*names) if plan(call) is None]
 
     @rule.calls(*names, uncertain=True)
     def check_call(call: Call, file: File) -> Results:
@@ -56,12 +66,16 @@ def edit_or_swap(
     @rule.references(*names)
     def check_class(node: ast.expr, file: File) -> Results:
         name = file.name_of(node) or ""
-        if file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file):
+        if file.is_called(node) or is_in_isinstance(node, file):
+            return
+        shimmed = [call for call in file.project.ask(needing_shim) if call.name == name]
+        if is_compared(node, file):
+            yield from _accept_shim(node, name, file) if shimmed and not file.plain else ()
             return
         partial = _as_partial(node, name, file)
         if (
             (by_default and not file.plain)
-            or name in file.project.ask(unresolved)
+            or not all(map(is_by_name, shimmed))
             or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
         ):
             yield Fix(node, message, to_shim(node, name))
@@ -75,6 +89,18 @@ def swap(node: ast.expr, file: File, message: str) -> Results:
     )
     if not is_ported and not is_in_isinstance(node, file):
         yield Fix(node, message, to_shim(node, name))
+
+
+def _accept_shim(node: ast.expr, name: str, file: File) -> Results:
+    """`type(link) is L.Linear` must hold for the links that become `v1.Linear`, too."""
+    message = "some links of this class are now of a subclass"
+    test = file.parent(node)
+    if not isinstance(test, ast.Compare) or test.comparators != [node]:
+        yield Manual(node, f"{message}: use `isinstance`")
+        return
+    operator = "not in" if isinstance(test.ops[0], (ast.NotEq, ast.IsNot)) else "in"
+    either = Code(f"{{}} {operator} ({{}}, {{}})", test.left, node, to_shim(node, name).code)
+    yield Fix(node, message, Replace(test, either))
 
 
 def _is_bound_as_written(call: Call) -> bool:

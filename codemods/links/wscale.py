@@ -33,6 +33,7 @@ rule = Rule(
     after="fc = L.Linear(3, 4, initialW=initializers.LeCunNormal(0.5))",
 )
 
+_MATH_SQRT = Ref("math.sqrt")
 _LONGEST_FOLDED = 8  # In characters: `0.1` reads better than `sqrt(0.01)`, `0.316227..` does not.
 
 
@@ -45,13 +46,14 @@ def rewrite(call: Call) -> list[Edit] | None:
     if _number(wscale) == 1:
         return [call.drop("wscale")]
     name = _initializer_of(call)
-    if call.may_hide(name):
+    is_maxout = call.name.endswith("Maxout")  # In Chainer 2 it takes nothing but an array.
+    if call.may_hide(name) or (is_maxout and call.file.target == 2):
         return None
     if is_none(call.get(name)):
         edits: list[Edit] = [call.drop(name)] if name in call else []
         return [*edits, call.rename("wscale", name), call.set("wscale", _normal(wscale, call.file))]
-    if call.values(name) <= ARRAYS | NUMBERS and not call.name.endswith("Maxout"):
-        scaled = Code("{} * {}", call[name], _root(wscale, call.file))
+    if call.values(name) <= ARRAYS | NUMBERS and not is_maxout:
+        scaled = Code("{} * {}", call[name], _root(wscale, _MATH_SQRT))
         return [call.drop("wscale"), call.set(name, scaled)]
     return None
 
@@ -77,17 +79,17 @@ def _normal(wscale: ast.expr, file: File) -> Code:
     he_normal = Ref("chainer.initializers.HeNormal")
     if number == 2:
         return call_of(he_normal)
+    uses_numpy_alone = file.references("numpy") and not file.references("math", "math.*")
+    sqrt = Ref("numpy.sqrt") if uses_numpy_alone else _MATH_SQRT
     if file.target == 2:
-        return call_of(he_normal, _root(number / 2 if number else Code("{} / 2.0", wscale), file))
-    return call_of(Ref("chainer.initializers.LeCunNormal"), _root(wscale, file))
+        return call_of(he_normal, _root(number / 2 if number else Code("{} / 2.0", wscale), sqrt))
+    return call_of(Ref("chainer.initializers.LeCunNormal"), _root(wscale, sqrt))
 
 
-def _root(square: Part | float, file: File) -> Part:
+def _root(square: Part | float, sqrt: Ref) -> Part:
     number = square if isinstance(square, (int, float)) else _number(square)
     if number is not None and len(root := repr(math.sqrt(number))) <= _LONGEST_FOLDED:
         return root.removesuffix(".0")
-    uses_numpy_alone = file.references("numpy") and not file.references("math.*")
-    sqrt = Ref("numpy.sqrt" if uses_numpy_alone else "math.sqrt")
     return call_of(sqrt, repr(square) if isinstance(square, (int, float)) else square)
 
 

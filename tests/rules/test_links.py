@@ -6,7 +6,8 @@ from support.migration import assert_rewrites, assert_same_numbers, assert_untou
 from support.oracle import program
 
 SHOW_WEIGHTS = """
-show([{name: [str(p.dtype), p.data] for name, p in link.namedparams()} for link in links], randn(1))
+named = [sorted(link.namedparams()) for link in links]
+show([[(name, str(p.dtype), p.data) for name, p in pairs] for pairs in named], randn(1))
 """
 
 # Each can be said in plain Chainer.
@@ -20,7 +21,7 @@ links = [
     L.Convolution2D(1, 2, 2, 1, 0, w, 0.5, False, False, None, None, True),
     L.Deconvolution2D(1, 2, 2, 1, 0, 5, 1, False, (3, 3), False),
     L.DilatedConvolution2D(1, 2, 2, 1, 0, 2, w, 1),
-    L.MLPConvolution2D(1, (2, 2), 2, 1, 0, w, F.tanh, False), L.Maxout(3, 2, 2, w),
+    L.MLPConvolution2D(1, (2, 2), 2, 1, 0, w, F.tanh, False),
     L.Linear(*(3, 2), wscale=w),
 ]
 """,
@@ -40,6 +41,16 @@ class Bare(L.Convolution2D):
     pass
 Dense = L.Linear
 links = [Wide(2), Wide(2, 3), Explicit(2), Bare(1, 2, 2, wscale=5), Dense(2, 2, 3)]
+""",
+    "base-classes": """
+from chainer.links.connection import gru, lstm
+class Cell(lstm.LSTMBase):
+    def __init__(self):
+        super(Cell, self).__init__(3, 2)
+class Gate(gru.GRUBase):
+    def __init__(self):
+        super(Gate, self).__init__(2, 3)
+links = [Cell(), Gate()]
 """,
     "nd": """
 def make(bias):
@@ -78,7 +89,8 @@ SHIMMED = {
     "initializer-known-at-run-time": """
 def make(initialW):
     return L.Deconvolution2D(1, 2, 2, wscale=4, bias=1, initialW=initialW)
-links = [make(None), make(2), make(initializers.Uniform())]
+links = [make(None), make(2), make(initializers.Uniform()), L.Deconvolution2D(1, 2, 2)]
+links = [link for link in links if type(link) is L.Deconvolution2D]
 """,
     "hidden-arguments": """
 import functools
@@ -118,6 +130,7 @@ def make(bias_init=None):
 links = [make(), make(1)]
 """,
     "initializers": """
+from chainer.initializers import init_weight
 def own(array):
     fan_in, fan_out = chainer.initializer.get_fans(array.shape)
     array[...] = fan_out
@@ -127,7 +140,7 @@ shared = initializers.GlorotUniform()
 links = [L.Linear(3, 2, initialW=shared), conv(initialW=shared), conv(initialW=own),
          conv(initialW=initializers.GlorotNormal()), conv(initialW=initializers.Orthogonal()),
          conv(initialW=initializers._get_initializer(None, 3))]
-initializers.init_weight(links[0].W.data, None, scale=2)
+init_weight(links[0].W.data, None, scale=2)
 """,
 }
 
@@ -143,6 +156,19 @@ RUNNING = {
         F.sum(sum(ys)).backward()
         show([y.data for y in ys], x.grad, [norm.avg_var for norm in norms],
              [type(norm) is L.BatchNormalization for norm in norms], hasattr(norms[1], 'gamma'))
+    """,
+    "maxout": """
+        show(L.Maxout(3, 2, 2, 5).linear.W.data, L.Maxout(3, 2, 2, 5, randn(4, 3)).linear.W.data)
+    """,
+    "lazy-subclass": """
+        class Doubled(L.Convolution2D):
+            def __init__(self, *args, **kwargs):
+                super(Doubled, self).__init__(*args, **kwargs)
+            def __call__(self, x):
+                if self.has_uninitialized_params:
+                    self._initialize_params(x.shape[1])
+                return F.convolution_2d(x, self.W * 2, self.b, self.stride, 0, self.use_cudnn)
+        show(Doubled(None, 2, 2, wscale=3)(Variable(randn(1, 2, 2, 2))).data)
     """,
     "layer-normalization": "show(L.LayerNormalization()(Variable(randn(2, 3) * 1e-4)).data)",
     "modes": """
