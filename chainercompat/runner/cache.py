@@ -16,6 +16,7 @@ from chainercompat.runner import PREFIX_VARIABLE
 #   stamps    path -> `stamp(path)`, for every file that the result depends on
 #   code      path -> marshalled code, or None where Python should compile the file itself
 #   findings  path -> its manual findings, as text
+#   failures  path -> why it could not be migrated
 Index = dict[str, Any]
 
 
@@ -40,6 +41,8 @@ class Cache:
             self._indexes.insert(0, index)
         if findings := index["findings"].get(path):
             self._show_once(findings)
+        if failure := index["failures"].get(path):  # Its numbers may be wrong, so say so each time.
+            print(failure, file=sys.stderr)
         code = index["code"].get(path)
         return code and marshal.loads(code)
 

@@ -36,7 +36,7 @@ def compile_project(entry: Path) -> Index:
         raise ToolError("`run` needs Chainer 2 or later here; `chainercompat install` brings 7.8.1")
 
     code: dict[str, bytes | None] = {str(entry): None}
-    findings = {}
+    findings, failures = {}, {}
     for path in project.survey.files:
         code[str(path)] = None
         if path.suffix == ".ipynb" or is_excluded(path, root, settings.exclude):
@@ -46,7 +46,7 @@ def compile_project(entry: Path) -> Index:
             code[str(path)] = marshal.dumps(_compile(outcome, path))
             findings[str(path)] = _manual_findings(outcome, path)
         except SourceError as error:
-            findings[str(path)] = f"chainercompat: not migrated: {error}"
+            failures[str(path)] = f"chainercompat: not migrated: {error}"
         except SyntaxError:  # Python reports it if the file is ever imported.
             continue
     depends_on = [*code, *map(str, _inputs(project))]
@@ -54,6 +54,7 @@ def compile_project(entry: Path) -> Index:
         "stamps": {path: stamp(path) for path in depends_on},
         "code": code,
         "findings": findings,
+        "failures": failures,
     }
 
 

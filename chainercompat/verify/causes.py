@@ -40,6 +40,11 @@ _OF_CALL = {
 # Otherwise: a kind of difference, and what the program has to contain for the change to reach it.
 _IN_PROGRAM = (
     ("inputs", r"(Serial|Multiprocess)Iterator", _SHUFFLE),
+    (
+        "inputs",
+        r"(?<![.\w])random\.(shuffle|choice|randint|randrange|sample)\(",
+        "the `random` module picks and shuffles differently on Python 2 and 3",
+    ),
     ("gradients|printed", r"\.volatile\s*=", _VOLATILE),
     ("gradients", r"\bleaky_relu\b", "`leaky_relu`'s gradient at exactly 0 was 1 in v1"),
     (

@@ -23,6 +23,8 @@ from chainercompat.verify.sides import Side
 from chainercompat.verify.staging import command_in_copy
 
 POLL_SECONDS = 0.02
+# When the other side crashes, the original gets this long to show that it does too.
+GRACE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Executor:
             for recording, end in zip(recordings, ends):
                 if recording.status is not None:
                     end.close()
+            if recordings[-1].crashed:
+                deadline = min(deadline, time.monotonic() + GRACE_SECONDS)
             running = any(recording.status is None for recording in recordings)
             if not running or recordings[0].crashed or time.monotonic() > deadline:
                 return recordings

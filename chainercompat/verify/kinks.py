@@ -13,8 +13,8 @@ from chainercompat.verify.differences import Difference
 
 FEWEST_ACTIVATIONS = 20_000  # Before this many have been computed, a kink is too unlikely.
 LARGEST_EFFECT = 0.2  # As a share of the whole gradient.
-# With this many activations in a step, most steps have kinks, and together they move this much.
-CROWDED_STEP, CROWDED_EFFECT = 300_000, 2e-2
+# With this many activations in a step, kinks come in runs, and together move at most this.
+CROWDED_STEP, CROWDED_EFFECT = 1_000_000, 5e-3
 WINDOW, MOST_IN_WINDOW = 8, 6
 
 

@@ -95,7 +95,7 @@ def _first_call(
 
 def _first_made(ours: Recording, theirs: Recording) -> Onset | None:
     """A link that differs although no call shows it: the program prints its values itself."""
-    for first, second in zip(ours.events("made"), theirs.events("made")):
+    for first, second in _aligned(list(ours.events("made")), list(theirs.events("made"))):
         if parted := _parted(first.arrays, second.arrays):
             what = "statistics" if parted[0].startswith("avg_") else "initial"
             return Onset(what, first.site, second.site, parted[0], first.subject, parted[1:])

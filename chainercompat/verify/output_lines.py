@@ -88,7 +88,8 @@ def _plain_lines(output: bytes) -> Iterator[tuple[str, int]]:
 
 def _without_time_columns(fields: list[str], header: list[str]) -> list[str]:
     if len(fields) == len(header):
-        return [field for field, name in zip(fields, header) if not _TIME_COLUMN.search(name)]
+        named = zip(header, fields)
+        return [f"{name} {field}" for name, field in named if not _TIME_COLUMN.search(name)]
     # PrintReport leaves the cell of a missing value empty.
     return fields[:-1] if len(fields) < len(header) and _TIME_COLUMN.search(header[-1]) else fields
 

@@ -55,6 +55,11 @@ class Output:
         index = bisect.bisect_left(self._offsets, printed.value.offset) if printed else 0
         return self._writes[index - 1] if index else None
 
+    def is_line_number(self, printed: _Printed | None) -> bool:
+        """A log message may give its own line, which the migration moves."""
+        write = self.write_of(printed)
+        return bool(printed and write and write.site and printed.value.text == str(write.site.line))
+
     def apart_from(self, other: Output) -> list[_Printed]:
         """The values in lines whose wording `other` never uses."""
         own = (found for key, found in self.by_wording.items() if key not in other.by_wording)
@@ -73,7 +78,9 @@ def compare_printed(
             if relative is not None and relative <= RELATIVE_TOLERANCE:
                 tally.agree(1, relative)
                 tally.printed += 1
-            elif not (first and second and excused(first.slot, outputs[0].write_of(first))):
+            elif first and second and excused(first.slot, outputs[0].write_of(first)):
+                continue
+            elif not all(map(Output.is_line_number, outputs, (first, second))):
                 found.append((first, second, relative))
         found.sort(key=lambda each: each[0].value.offset if each[0] else math.inf)
         for first, second, relative in found[:MOST_DIFFERENCES]:

@@ -63,6 +63,7 @@ class Sides:
         self.project = project = load_project(folder)
         self.files = sorted(p for p in project.survey.files if p.is_relative_to(folder))
         self.findings: dict[str, Sequence[Finding]] = {}
+        self.errors: list[sources.SourceError] = []
         self.texts = [d.text for p, d in project.documents.items() if p.is_relative_to(folder)]
         names = {name for text in (*self.texts, *command) for name in _SIBLING.findall(text)}
         siblings = [
@@ -124,8 +125,9 @@ class Sides:
                 continue
             try:
                 outcome = project.migrate(path)
-            except sources.SourceError:
-                continue  # If the program needs the file, its traceback will say so.
+            except sources.SourceError as error:
+                self.errors.append(error)  # The program may well do without the file.
+                continue
             name = path.relative_to(folder)
             new_name = (outcome.renamed or path).relative_to(folder)
             self.findings[str(name)] = outcome.findings

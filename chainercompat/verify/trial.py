@@ -8,6 +8,7 @@ differences that rounding cannot explain.
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -53,13 +54,16 @@ class Trial:
         return verdict
 
     def _judge(self, original: Recording, candidate: Recording) -> Verdict:
-        parted = self._compare(original, candidate).differences
+        tally = self._compare(original, candidate)
+        parted = tally.differences
         focus = parted[0].step if parted else None
         self._progress("Running both again, in step" if parted else "Running the original again")
+        time.sleep(1 - time.time() % 1)  # A seed of `int(time.time())` has to differ.
         again = self._run(self._jobs if parted else self._jobs[:1], focus, again=True)
         if unsteady := self._check_repeatable(original, again[0]):
             return unsteady
-        tally = self._compare(original, candidate)  # Now without the printed times.
+        if self._clocks.slots:
+            tally = self._compare(original, candidate)
         if tally.differences:
             drift = tally.differences[0].step
             tally = self._compare(*again, lockstep=True)

@@ -55,6 +55,8 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
             verdict = Trial(sides, jobs, executor, progress).decide()
         except Ended as ended:
             verdict = ended.verdict
+    if not request.against:
+        verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
     for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
         for path in mirror.overwritten():
             verdict.tally.notes.add(f"Warning: {path} changed while the program ran.")

@@ -56,7 +56,7 @@ def test_interrupt_ends_every_process(tmp_path):
 
 
 def test_timeout(tmp_path):
-    verdict = verify(tmp_path, "import time; time.sleep(60)", "--timeout=0.2")
+    verdict = verify(tmp_path, "import time; time.sleep(60)", timeout=0.2)
     assert (verdict["verdict"], verdict["status"]) == ("timed-out", 2)
 
 

@@ -58,7 +58,11 @@ def test_same(tmp_path, ours, theirs, values):
         ("loss 1", "loss nan", ("loss", "1", "nan")),
         ("loss 1\nscore 2", "loss 1", ("score", "2", "not printed")),
         ("loss 1", "loss 1\nloss 2", ("loss", "not printed", "2")),
-        (HEADER + "1 0.5 0.7 3.2", HEADER + "1 0.5 0.8 3.2", ("", "0.7", "0.8")),
+        (
+            HEADER + "1 0.5 0.7 3.2",
+            HEADER + "1 0.5 0.8 3.2",
+            ("validation/main/loss", "0.7", "0.8"),
+        ),
     ],
 )
 def test_different(tmp_path, ours, theirs, first):

@@ -33,7 +33,9 @@ def test_growing_rounding_is_no_difference_but_a_late_error_is(tmp_path):
 
 def test_untouched_program_shows_what_would_go_wrong(tmp_path):
     shutil.copytree(CASES / "trainer-evaluator-keeps-dropout-on", tmp_path / "src")
-    done = chainercompat("verify", "src", "--against=src", "--", "python", "main.py", cwd=tmp_path)
+    flags = ("--against=src", "--report=page.html")
+    done = chainercompat("verify", "src", *flags, "--", "python", "main.py", cwd=tmp_path)
+    assert (tmp_path / "page.html").read_text().count("<polyline") == 2
     assert done.returncode == 1
     assert done.stdout.startswith("different: the original and the unmigrated copy part at step 4")
     assert "src/main.py:17: return self.l2(F.dropout(" in done.stdout
@@ -101,5 +103,5 @@ def test_gpu_training_behind_a_shell_script_stops_after_steps(tmp_path):
             print(model.loss.data.get(), time.time() - start)
     """)
     files = {"train.py": train, "go.sh": "PYTHONPATH=. python3 train.py"}
-    verdict = verify(tmp_path, files, "--cpu", "--steps=4", port=files, command=("sh", "go.sh"))
+    verdict = verify(tmp_path, files, port=files, command=("sh", "go.sh"), cpu=True, steps=4)
     assert (verdict["verdict"], verdict["steps"]) == ("same", 4)

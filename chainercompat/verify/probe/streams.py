@@ -13,6 +13,8 @@ class _Marking(object):
     def write(self, text):
         if text.strip():
             self._mark_print()
+        if bytes is str and not isinstance(text, bytes):
+            text = text.encode("utf-8")  # Python 2 sets no encoding on a stream that we wrap.
         return self._stream.write(text)
 
     def _mark_print(self):
