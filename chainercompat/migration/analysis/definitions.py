@@ -69,6 +69,7 @@ class Function(Value):
             if name == "*":
                 for each in self.named[len(arguments.positional) :]:
                     flow.write(self, each, values)
+        flow.enter(self.scope)
         return flow.read(self, RESULT)
 
     def _open_to_rest(self, arguments: Arguments) -> list[str]:
@@ -143,6 +144,9 @@ class Class(Value):
 
     def lookup(self, flow: Flow, name: str, after: Class | None = None) -> Values:
         """A member as an instance sees it; with `after`, as `super` does."""
+        return flow.derive((self, name, after), lambda: self._lookup(flow, name, after))
+
+    def _lookup(self, flow: Flow, name: str, after: Class | None) -> Values:
         flow.read(self, _HIERARCHY)
         start = self.ancestors.index(after) + 1 if after in self.ancestors else 0
         for ancestor in self.ancestors[start:]:

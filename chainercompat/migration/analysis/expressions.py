@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from chainercompat.migration.analysis import operators
@@ -15,10 +15,10 @@ from chainercompat.migration.analysis.containers import (
     mapping,
     named_entries,
 )
-from chainercompat.migration.analysis.definitions import RESULT, Class, Function
+from chainercompat.migration.analysis.definitions import RESULT, Class, Function, Instance
 from chainercompat.migration.analysis.environment import Bindings, Environment
 from chainercompat.migration.analysis.externals import External, external
-from chainercompat.migration.analysis.flow import Flow
+from chainercompat.migration.analysis.flow import Flow, Memo, Task
 from chainercompat.migration.analysis.kinds import (
     ARRAY,
     ARRAYS,
@@ -33,7 +33,7 @@ from chainercompat.migration.analysis.kinds import (
     widen,
 )
 from chainercompat.migration.analysis.modules import BUILTINS, ModuleFinder, starred
-from chainercompat.migration.analysis.scopes import FunctionNode, Scope
+from chainercompat.migration.analysis.scopes import FunctionNode, ParsedModule, Scope
 from chainercompat.migration.analysis.values import (
     FOREIGN,
     NOTHING,
@@ -51,21 +51,23 @@ _CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES
 _INSTANCE_OF = {"chainer.Variable": VARIABLE, "numpy.ndarray": ARRAY}
 # A method's name says little about the callee when many classes define it.
 _MOST_NAMESAKES = 6
+_METHODS = "every method"
 
 
 class World:
     """What the interpreters of all scopes share."""
 
-    def __init__(self, flow: Flow, finder: ModuleFinder) -> None:
+    def __init__(self, flow: Flow, finder: ModuleFinder, modules: Sequence[ParsedModule]) -> None:
         self.flow = flow
         self.finder = finder
         self.functions: dict[Scope, Function] = {}
         self.classes: dict[Scope, Class] = {}
-        self.methods: dict[str, list[Function]] = defaultdict(list)
         self.loops: dict[ast.AST, Bindings] = defaultdict(dict)
         # Reads that found nothing. Those that stay so are given up as unknown.
-        self.dry: dict[ast.AST, Scope | None] = {}
+        self.dry: dict[ast.AST, Task | None] = {}
         self.given_up: set[ast.AST] = set()
+        self.memos: dict[ast.AST, Memo] = {}
+        self.settable = {name for module in modules for name in module.settable_names()}
 
 
 class Evaluator:
@@ -74,6 +76,23 @@ class Evaluator:
         self.flow = world.flow
         self.scope = scope
         self.environment = Environment()
+        self._names_read: list[str] = []
+
+    def evaluate_whole(self, node: ast.expr) -> Values:
+        """A statement's expression. It is evaluated again only if something in it has changed."""
+        memo, flow, local = self.world.memos.get(node), self.flow, self.environment.names.get
+        if memo is None:
+            memo = self.world.memos[node] = Memo(self.scope)
+        elif not memo.is_stale and memo.seen == [*map(local, memo.names)]:
+            return memo.values
+        mark, outer = self.environment.mark(), flow.task
+        flow.task, memo.is_stale = memo, False
+        memo.names = self._names_read = []
+        memo.values = self.evaluate(node)
+        flow.task, self._names_read = outer, []
+        memo.seen = [*map(local, memo.names)]
+        memo.is_stale |= self.environment.mark() != mark  # It binds a name, as `:=` does.
+        return memo.values
 
     def evaluate(self, node: Any) -> Values:
         method = _EVALUATORS.get(type(node))
@@ -84,10 +103,10 @@ class Evaluator:
     def or_unknown(self, node: ast.AST, values: Values) -> Values:
         if node in self.world.given_up:
             return values | UNKNOWN.alone
-        if values:
-            self.world.dry.pop(node, None)
-        else:
-            self.world.dry[node] = self.flow.scope
+        if not values:
+            self.world.dry[node] = self.flow.task
+        elif node in self.world.dry:
+            del self.world.dry[node]
         return values
 
     def bind(self, name: str, values: Values) -> None:
@@ -167,7 +186,7 @@ class Evaluator:
             owner = self.world.classes.get(self.scope)
             function = self.world.functions[scope] = Function(scope, owner, role)
             if owner and not isinstance(node, ast.Lambda):
-                self.world.methods[node.name].append(function)
+                self.flow.write(_METHODS, node.name, function.bound.alone)
             self.flow.schedule(scope)
         args = node.args
         defaults = [
@@ -200,6 +219,7 @@ class Evaluator:
 
     def _Name(self, node: ast.Name) -> Values:
         name, flow = node.id, self.flow
+        self._names_read.append(name)
         values = self.environment.names.get(name)
         if values is not None:
             if name in self.scope.module.shared_names:
@@ -221,8 +241,14 @@ class Evaluator:
         owners = self.evaluate(node.value)
         if not owners:
             return NOTHING
-        self.flow.node = node
-        return self.or_unknown(node, attribute(self.flow, owners, node.attr))
+        found = attribute(self.flow, owners, node.attr)
+        if found or node.attr in self.world.settable:
+            return self.or_unknown(node, found)
+        # No later round will find it, unless a link registers it under a name that it builds.
+        is_inherited = all(
+            type(each) is Instance and not each.is_a("chainer.Link") for each in owners
+        )
+        return UNKNOWN.alone if is_inherited else self.or_unknown(node, found)
 
     def _key(self, node: ast.expr) -> Key:
         values = self.evaluate(node)
@@ -244,9 +270,8 @@ class Evaluator:
         flow.node = node
         if isinstance(func, ast.Attribute):
             if UNKNOWN in callees:
-                namesakes = self.world.methods.get(func.attr, ())
-                for method in namesakes if len(namesakes) <= _MOST_NAMESAKES else ():
-                    method.invoke(flow, arguments)
+                namesakes = flow.read(_METHODS, func.attr)
+                call(flow, namesakes if len(namesakes) <= _MOST_NAMESAKES else NOTHING, arguments)
             elif func.attr == "format" and isinstance(func.value, ast.Constant):
                 return operators.formatted(str(func.value.value))
         return self.or_unknown(node, call(flow, callees, arguments)) if callees else NOTHING

@@ -77,6 +77,10 @@ class External(Value):
         self.is_shim = self.package == "chainercompat"
         self._members: dict[str, Values] = {}
 
+    @functools.cached_property
+    def lineage(self) -> frozenset[str]:
+        return frozenset(_lineage(self))
+
     def attribute(self, flow: Flow, name: str) -> Values:
         if name not in self._members:
             path = f"{self.name}.{name}"
@@ -91,7 +95,7 @@ class External(Value):
         escape(flow, values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
-        if unbound := self._unbound_method():
+        if unbound := self._unbound_method:
             owner, name = unbound
             receivers = [value for value in arguments.get(0) if isinstance(value, Object)]
             methods = union([each.library_member(flow, name, owner) for each in receivers])
@@ -104,10 +108,11 @@ class External(Value):
         return unmodelled(flow, self.name, arguments)
 
     def targets(self, flow: Flow) -> set[Target]:
-        if unbound := self._unbound_method():
+        if unbound := self._unbound_method:
             return {method_name(*unbound)}
         return {self.name}
 
+    @functools.cached_property
     def _unbound_method(self) -> tuple[External, str] | None:
         owner, _, name = self.name.rpartition(".")
         is_method = self.package.startswith("chainer") and api.lineage(api.stock_name(owner))
@@ -163,7 +168,7 @@ class Object(Value):
 
     def is_a(self, *classes: str) -> bool:
         base = self.base
-        return base is not None and any(name in classes for name in _lineage(base))
+        return base is not None and not base.lineage.isdisjoint(classes)
 
     def field(self, flow: Flow, name: str) -> Values:
         return read_named(flow, self, name)
@@ -200,7 +205,7 @@ class Object(Value):
         store_named(flow, self, [name], values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
-        method = self.member(flow, "__call__")
+        method = flow.derive((self, "__call__"), lambda: self.member(flow, "__call__"))
         return call(flow, method, arguments) if method else super().call(flow, arguments)
 
     def targets(self, flow: Flow) -> set[Target]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -20,28 +19,27 @@ from chainercompat.migration.analysis.values import UNKNOWN, Values, attribute, 
 
 class Facts:
     def __init__(self, modules: Sequence[ParsedModule], root: Path) -> None:
-        self.flow = Flow(widen)
+        self.flow = Flow(widen, lambda scope: interpret(self._world, scope))
         self.finder = ModuleFinder(modules, root)
-        self._world = World(self.flow, self.finder)
+        self._world = World(self.flow, self.finder, modules)
         for module in modules:
             self.flow.schedule(module.scope)
         self._solve()
 
     def _solve(self) -> None:
         world, flow = self._world, self.flow
-        step = functools.partial(interpret, world)
-        flow.solve(step)
+        flow.solve()
         # What the project never calls, its users may call with anything.
         for function in list(world.functions.values()):
             if not function.is_called:
                 function.escape(flow)
-        flow.solve(step)
+        flow.solve()
         while world.dry:
             dry, world.dry = world.dry, {}
             world.given_up.update(dry)
-            for scope in filter(None, dry.values()):
-                flow.schedule(scope)
-            flow.solve(step)
+            for task in filter(None, dry.values()):
+                flow.schedule(task)
+            flow.solve()
 
     def values(self, node: ast.AST) -> Values:
         """What an expression may be. Also of an import's alias, a `def` and a `class`."""

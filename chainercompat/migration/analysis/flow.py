@@ -1,9 +1,11 @@
-"""The solver: cells that only grow, and a queue of the scopes that read them."""
+"""The solver: cells that only grow, and a queue of the tasks that read them."""
 
 from __future__ import annotations
 
 import ast
-from collections import defaultdict, deque
+import heapq
+import itertools
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
@@ -18,6 +20,7 @@ T = TypeVar("T")
 Target = Union[Scope, str, None]
 
 _NAME_LISTS = ("<names>", "<globs>")
+_DEEPEST_CALL = 30
 
 
 class Cell:
@@ -27,35 +30,73 @@ class Cell:
 
     def __init__(self) -> None:
         self.values: Values = frozenset()
-        self.readers: dict[Scope | None, None] = {}
+        self.readers: dict[Task | None, None] = {}
+
+
+class _Derivation:
+    """Keeps a cell equal to a question that many places ask."""
+
+    def __init__(self, cell: Cell, compute: Callable[[], Values]) -> None:
+        self.cell = cell
+        self.compute = compute
+
+
+class Memo:
+    """The last result of one statement's expression, and the local names that it came from."""
+
+    __slots__ = ("is_stale", "names", "scope", "seen", "values")
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.is_stale = True
+        self.names: list[str] = []
+        self.seen: list[Values | None] = []
+        self.values: Values = frozenset()
+
+
+_Job = Union[Scope, _Derivation]
+Task = Union[_Job, Memo]
 
 
 class Flow:
-    def __init__(self, widen: Callable[[Values, Values], Values]) -> None:
+    def __init__(
+        self, widen: Callable[[Values, Values], Values], interpret: Callable[[Scope], None]
+    ) -> None:
         self.scope: Scope | None = None  # Being interpreted.
         self.node: ast.AST | None = None  # Being evaluated.
         self.values: dict[ast.AST, Values] = {}
         self.reached: dict[ast.AST | None, set[Target]] = defaultdict(set)
         self._widen = widen
+        self._interpret = interpret
         self._cells: dict[Hashable, Cell] = defaultdict(Cell)
+        self._derived: dict[Hashable, Cell] = {}
         self._names: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._made: dict[Hashable, Any] = {}
-        self._queues: tuple[deque[Scope], deque[Scope]] = (deque(), deque())
-        self._queued: set[Scope] = set()
+        self.task: Task | None = None  # Runs again when a cell that is read now grows.
+        self._depth = 0
+        self._runs: dict[_Job, int] = {}
+        self._queue: list[tuple[int, int, _Job]] = []
+        self._queued: set[_Job] = set()
+        self._tickets = itertools.count()
 
     def read(self, owner: Hashable, name: Hashable) -> Values:
         cell = self._cells[owner, name]
-        cell.readers[self.scope] = None
+        cell.readers[self.task] = None
         return cell.values
 
     def write(self, owner: Hashable, name: Hashable, values: Values) -> None:
         cell = self._cells[owner, name]
-        if values <= cell.values:
-            return
-        grown = self._widen(cell.values, values)
-        if grown != cell.values:
-            cell.values = grown
-            self._wake(cell)
+        if not values <= cell.values:
+            self._grow(cell, values)
+
+    def derive(self, key: Hashable, compute: Callable[[], Values]) -> Values:
+        """`compute()`, run again only when something that it read has grown."""
+        cell = self._derived.get(key)
+        if cell is None:
+            cell = self._derived[key] = Cell()
+            self._run(_Derivation(cell, compute))
+        cell.readers[self.task] = None
+        return cell.values
 
     def names(self, owner: Hashable, globs_only: bool) -> list[str]:
         """The names listed for an owner. The reader runs again when there is a new one."""
@@ -68,11 +109,6 @@ class Flow:
                 self._names[owner, globs_only][name] = None
                 self._wake(self._cells[owner, _NAME_LISTS[globs_only]])
 
-    def _wake(self, cell: Cell) -> None:
-        for reader in cell.readers:
-            if reader is not None:
-                self.schedule(reader)
-
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """The one value that stands for `key`, however often its place is interpreted."""
         if key not in self._made:
@@ -82,22 +118,53 @@ class Flow:
     def reach(self, target: Target) -> None:
         self.reached[self.node].add(target)
 
-    def schedule(self, scope: Scope) -> None:
-        if scope not in self._queued:
-            self._queued.add(scope)
-            self._queues[scope.parent is not None].append(scope)
+    def schedule(self, task: Task) -> None:
+        """Modules go first, so that functions meet finished classes. What has run often waits."""
+        if isinstance(task, Memo):
+            task.is_stale, task = True, task.scope
+        if task not in self._queued:
+            self._queued.add(task)
+            rank = self._runs.get(task, 0)
+            if not isinstance(task, Scope):
+                rank = -2
+            elif task.parent is None and rank < 2:
+                rank = -1
+            heapq.heappush(self._queue, (rank, next(self._tickets), task))
 
-    def solve(self, interpret: Callable[[Scope], None]) -> None:
-        """Work in rounds, modules first, so that functions meet finished classes and imports."""
-        modules, functions = self._queues
-        while self._queued:
-            while modules:
-                self._step(modules, interpret)
-            for _ in range(len(functions)):
-                self._step(functions, interpret)
-        self.scope = self.node = None
+    def enter(self, scope: Scope) -> None:
+        """Interpret a waiting scope now, so that whoever needs its result need not run twice."""
+        is_due = scope in self._queued and self._runs.get(scope, 0) < 2
+        if is_due and self.task and self._depth < _DEEPEST_CALL:
+            self._run(scope)
 
-    def _step(self, queue: deque[Scope], interpret: Callable[[Scope], None]) -> None:
-        self.scope = queue.popleft()
-        self._queued.discard(self.scope)
-        interpret(self.scope)
+    def solve(self) -> None:
+        while self._queue:
+            task = heapq.heappop(self._queue)[2]
+            if task in self._queued:
+                self._run(task)
+
+    def _run(self, task: _Job) -> None:
+        self._queued.discard(task)
+        self._runs[task] = self._runs.get(task, 0) + 1
+        outer = self.task, self.scope, self.node
+        self.task = task
+        self._depth += 1
+        if isinstance(task, Scope):
+            self.scope = task
+            self._interpret(task)
+        else:
+            self.node = None
+            self._grow(task.cell, task.compute())
+        self._depth -= 1
+        self.task, self.scope, self.node = outer
+
+    def _grow(self, cell: Cell, values: Values) -> None:
+        grown = self._widen(cell.values, values)
+        if grown != cell.values:
+            cell.values = grown
+            self._wake(cell)
+
+    def _wake(self, cell: Cell) -> None:
+        for reader in cell.readers:
+            if reader is not None:
+                self.schedule(reader)

@@ -26,6 +26,7 @@ class Kind(Inert):
     def __init__(self, label: str, *classes: str) -> None:
         super().__init__(label)
         self.classes = classes
+        self._classes = frozenset(classes)
         self.members: dict[str, Values] = {}
         self.methods: dict[str, MethodModel] = {}
         self.contents = NOTHING
@@ -47,7 +48,7 @@ class Kind(Inert):
         return self.alone if key.is_slice and self not in VARIABLES else self.contents
 
     def is_a(self, *classes: str) -> bool:
-        return any(name in classes for name in self.classes)
+        return not self._classes.isdisjoint(classes)
 
 
 NONE = Kind("None")
@@ -159,7 +160,7 @@ def widen(old: Values, new: Values) -> Values:
     if old is _SATURATED:
         return old
     values = old | new
-    if STR in values or len(values) > _MOST_TEXTS:
+    if len(values) > (1 if STR in values else _MOST_TEXTS):
         texts = [value for value in values if type(value) is Text]
         if STR in values or len(texts) > _MOST_TEXTS:
             values = values.difference(texts) | STR.alone

@@ -17,6 +17,7 @@ from chainercompat.migration.analysis.externals import (
 from chainercompat.migration.analysis.flow import Flow
 from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.analysis.values import NOTHING, Inert, Value, Values, union
+from chainercompat.migration.sources.reserved import RESERVED
 
 STARS = "<stars>"
 BUILTINS = frozenset(dir(builtins)) | {
@@ -42,6 +43,7 @@ class Module(Inert):
         found = submodule.alone if submodule else NOTHING
         if self.parsed is None:
             return found
+        flow.enter(self.parsed.scope)
         if submodule is None and not self.parsed.scope.binds(name):
             found = starred(flow, self.parsed, name)
         return found | flow.read(self.parsed.scope, name)
@@ -93,12 +95,22 @@ class ModuleFinder:
         if location not in self._modules:
             module = self._modules[location] = Module(location, self)
             self._by_name[location.name].append(module)
+            if location.name in RESERVED:
+                self._by_name[f"{location.name}_"].append(module)
             if self._root in location.parents:
                 self._add(location.parent)
         return self._modules[location]
 
     def at(self, location: Path) -> Module | None:
-        return self._modules.get(location)
+        found = self._modules.get(location)
+        if found or not any(name in self._by_name for name in RESERVED):
+            return found
+        # Imports already say `async_` while the file is still `async.py`.
+        parts = (
+            part[:-1] if part[:-1] in RESERVED and part[-1] == "_" else part
+            for part in location.parts
+        )
+        return self._modules.get(Path(*parts))
 
     def find(self, importer: ParsedModule, name: str | None, level: int = 0) -> Value | None:
         """The module of `import name`, or of `from <level dots>name import ..`."""

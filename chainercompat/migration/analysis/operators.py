@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 
 from chainercompat.migration.analysis.containers import Collection, collection
@@ -30,6 +31,7 @@ from chainercompat.migration.analysis.values import FOREIGN, NOTHING, UNKNOWN, V
 _PLACEHOLDER = re.compile(r"%[-\d.]*[a-z]|\{[^}]*\}")
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
 _NUMERIC = NUMBERS | ARRAYS
+_SCALARS = _NUMERIC | VARIABLES | {NONE, FOREIGN, UNKNOWN}
 
 
 def formatted(template: str) -> Values:
@@ -48,7 +50,14 @@ def may_be_fraction(node: ast.BinOp) -> bool:
 def binary(flow: Flow, op: ast.operator, left: Values, right: Values, floors: bool) -> Values:
     """`floors` says that `/` of two integers gives an integer, as on Python 2."""
     divides = isinstance(op, ast.Div) and not floors
+    if left <= _SCALARS and right <= _SCALARS:
+        return _of_scalars(left, right, divides)
     return union([_apply(flow, op, a, b, divides) for a in _few(left) for b in _few(right)])
+
+
+@functools.cache
+def _of_scalars(left: Values, right: Values, divides: bool) -> Values:
+    return union([_of_plain(a, b, divides) for a in left for b in right])
 
 
 def _few(values: Values) -> Values:
@@ -63,13 +72,18 @@ def _apply(flow: Flow, op: ast.operator, left: Value, right: Value, divides: boo
         if isinstance(op, ast.Add) and isinstance(left, Text) and "*" not in left.pattern:
             return text(left.pattern + "*")
         return STR.alone
+    is_collection = isinstance(left, Collection) or isinstance(right, Collection)
+    if is_collection and VARIABLES.isdisjoint((left, right)):
+        return _of_collections(flow, left, right)
+    return _of_plain(left, right, divides)
+
+
+def _of_plain(left: Value, right: Value, divides: bool) -> Values:
     if left is NONE or right is NONE:
         return NOTHING
     if left in VARIABLES or right in VARIABLES:
         # Chainer v1 does not broadcast Variables, so the other operand has the same shape.
         return (MATRIX if MATRIX in (left, right) else VARIABLE).alone
-    if isinstance(left, Collection) or isinstance(right, Collection):
-        return _of_collections(flow, left, right)
     if left is SHAPE or left.is_a("builtins.list", "builtins.bytes"):
         return left.alone
     if left in _NUMERIC and right in _NUMERIC:

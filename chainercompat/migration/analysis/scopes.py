@@ -68,6 +68,12 @@ class ParsedModule:
                 return self.scopes[node]
         return self.scope
 
+    def settable_names(self) -> set[str]:
+        """Every name that this file may give an object or a class."""
+        stored = {node.attr for node in self.nodes(ast.Attribute) if type(node.ctx) is ast.Store}
+        members = (scope.assigned for scope in self.scopes.values() if scope.is_class)
+        return stored.union(*members)
+
     def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
         """The statement and its neighbours."""
         parent = self.parents[statement]

@@ -18,7 +18,7 @@ from chainercompat.migration.analysis.environment import Bindings
 from chainercompat.migration.analysis.expressions import Evaluator, World
 from chainercompat.migration.analysis.externals import Object
 from chainercompat.migration.analysis.kinds import NONE, widen
-from chainercompat.migration.analysis.modules import STARS
+from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import Scope, bound_name
 from chainercompat.migration.analysis.values import (
     FOREIGN,
@@ -90,16 +90,16 @@ class Interpreter(Evaluator):
         return isinstance(node, ast.Raise)
 
     def _Expr(self, node: ast.Expr) -> None:
-        self.evaluate(node.value)
+        self.evaluate_whole(node.value)
 
     def _Return(self, node: ast.Return) -> bool:
-        values = self.evaluate(node.value) if node.value else NONE.alone
+        values = self.evaluate_whole(node.value) if node.value else NONE.alone
         if not self.scope.is_generator:
             self.flow.write(self.world.functions.get(self.scope), RESULT, values)
         return True
 
     def _Assign(self, node: ast.Assign) -> None:
-        values = self.evaluate(node.value)
+        values = self.evaluate_whole(node.value)
         for target in node.targets:
             self.assign(target, values)
 
@@ -108,7 +108,7 @@ class Interpreter(Evaluator):
             self.assign(node.target, self.evaluate(node.value))
 
     def _AugAssign(self, node: ast.AugAssign) -> None:
-        before, operand = self.evaluate(node.target), self.evaluate(node.value)
+        before, operand = self.evaluate(node.target), self.evaluate_whole(node.value)
         lists = frozenset(each for each in before if each.is_a("builtins.list"))
         for each in lists:
             if isinstance(each, Collection):
@@ -117,7 +117,7 @@ class Interpreter(Evaluator):
         self.flow.values[node.target] = before
 
     def _If(self, node: ast.If) -> bool:
-        self.evaluate(node.test)
+        self.evaluate_whole(node.test)
         continuing = []
         for body, holds in ((node.body, True), (node.orelse, False)):
             mark = self.environment.mark()
@@ -138,7 +138,7 @@ class Interpreter(Evaluator):
             self.environment.add(carried)
             self._loops.append((mark, carried))
             if isinstance(node, ast.While):
-                self.evaluate(node.test)
+                self.evaluate_whole(node.test)
             else:
                 self.assign(node.target, items)
             self.run(node.body)
@@ -180,7 +180,7 @@ class Interpreter(Evaluator):
 
     def _With(self, node: ast.With | ast.AsyncWith) -> bool:
         for item in node.items:
-            managers = self.evaluate(item.context_expr)
+            managers = self.evaluate_whole(item.context_expr)
             if item.optional_vars:
                 self.assign(item.optional_vars, self._enter(managers))
         return self.run(node.body)
@@ -203,6 +203,8 @@ class Interpreter(Evaluator):
         self.flow.values[node] = module.alone
         for alias in node.names:
             if alias.name == "*":
+                if isinstance(module, Module) and module.parsed:
+                    self.flow.enter(module.parsed.scope)
                 self.flow.write(self.scope.module.scope, STARS, module.alone)
             else:
                 found = module.attribute(self.flow, alias.name)

@@ -159,10 +159,15 @@ def union(groups: Iterable[Values]) -> Values:
 
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:
-    return union([value.attribute(flow, name) for value in values])
+    return flow.derive(
+        (values, name), lambda: union([value.attribute(flow, name) for value in values])
+    )
 
 
 def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
+    if len(values) == 1:
+        (value,) = values
+        return value.call(flow, arguments)
     return union([value.call(flow, arguments) for value in values])
 
 
