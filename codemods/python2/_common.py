@@ -101,6 +101,10 @@ def uses(node: ast.expr, file: File) -> list[ast.expr]:
         return [*reads(parent.optional_vars, file)]
     if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name):
         return [*reads(parent.targets[0], file)]
+    if isinstance(parent, ast.Tuple) and isinstance(file.parent(parent), ast.Assign):
+        targets = getattr(file.parent(parent).targets[0], "elts", ())
+        if len(targets) == len(parent.elts):
+            return [*reads(targets[parent.elts.index(node)], file)]
     return [node]
 
 

@@ -38,6 +38,8 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
     )
     if is_unpacked or isinstance(parent, ast.Starred) or name == "builtins.iter":
         return True
+    if isinstance(parent, ast.AugAssign):
+        return file.is_a(parent.target, "builtins.list")
     if name in _EXHAUSTING:
         return len(file.parent(call).args) == 1 if name.endswith((".max", ".min")) else True
     if _runs_code(call, file):

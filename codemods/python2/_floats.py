@@ -7,16 +7,21 @@ The analysis knows types but not dtypes, and takes `total = 0` for an integer. B
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 
+from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, MATRIX, NONE, PARAMETER
-from chainercompat.migration.analysis.scopes import Scope, parameters_of
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.analysis.models.arrays import of_dtype
+from chainercompat.migration.analysis.scopes import parameters_of
+from chainercompat.migration.rules import File
 
-from ._common import callee, spellings
+from ._common import argument, callee, spellings
+from ._writes import Located, attribute_writes, only_write_that_reaches, results, written
 
 _FLOATS = frozenset({FLOAT, FLOAT_ARRAY, MATRIX, PARAMETER})
-_KEEP_DTYPE = {"abs", "asarray", "copy", "get", "max", "min", "reshape", "sum", "to_cpu", "to_gpu"}
+_KEEP_DTYPE = {
+    *("abs", "absolute", "asarray", "copy", "get", "max", "min", "reshape", "sign", "square"),
+    *("sum", "to_cpu", "to_gpu", "transpose"),
+}
 # Chainer's other functions take only floats, or give floats whatever they take.
 _MAY_GIVE_INTEGERS = frozenset(
     """
@@ -27,8 +32,6 @@ _MAY_GIVE_INTEGERS = frozenset(
     """.split()  # noqa: SIM905
 )
 _CLASSIFIER_RESULTS = ("loss", "accuracy")
-
-_Write = tuple[ast.AST, File]
 
 
 def is_floating(node: ast.expr, file: File) -> bool:
@@ -52,6 +55,8 @@ class _Proof:
             return self.holds(node.left, file) or self.holds(node.right, file)
         if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not):
             return self.holds(node.operand, file)
+        if isinstance(node, ast.Subscript):
+            return self.holds(node.value, file)
         if isinstance(node, ast.Call):
             return self._call(node, file)
         if isinstance(node, ast.Name):
@@ -59,7 +64,7 @@ class _Proof:
         if isinstance(node, ast.Attribute):
             if node.attr in ("data", "array", "T"):
                 return self.holds(node.value, file)
-            if writes := file.project.ask(_attribute_writes).get(node.attr):
+            if writes := file.project.ask(attribute_writes).get(node.attr):
                 return self._all_write_floats(writes)
             return node.attr in _CLASSIFIER_RESULTS and file.is_variable(node)
         return False
@@ -68,52 +73,45 @@ class _Proof:
         owner = file.scope(node).owner_of(node.id)
         if owner is None or node.id in owner.imported:
             return False
+        names = spellings(node, file)
+        if write := only_write_that_reaches(node, names, file):
+            return self._all_write_floats([(write, file)])
         is_function = isinstance(owner.node, (ast.FunctionDef, ast.Lambda))
         if is_function and any(each.arg == node.id for each in parameters_of(owner.node)):
             return False
-        names = [name for name in spellings(node, file) if isinstance(name.ctx, ast.Store)]
-        return self._all_write_floats([(file.parent(name), file) for name in names])
+        return self._all_write_floats([(it, file) for it in names if type(it.ctx) is ast.Store])
 
-    def _all_write_floats(self, writes: list[_Write]) -> bool:
+    def _all_write_floats(self, writes: list[Located]) -> bool:
         floats = False
-        for statement, file in writes:
-            if not isinstance(statement, (ast.Assign, ast.AugAssign)):
-                return False
-            scales = isinstance(getattr(statement, "op", None), (ast.Mult, ast.Div))
-            if not scales and not _is_empty(statement.value):
-                if not self.holds(statement.value, file):
+        for target, file in writes:
+            scales = isinstance(getattr(file.parent(target), "op", None), (ast.Mult, ast.Div))
+            for value in [] if scales else written(target, file):
+                if value is None or not (_is_empty(value[0]) or self.holds(*value)):
                     return False
-                floats = True
+                floats |= not _is_empty(value[0])
         return floats
 
     def _call(self, node: ast.Call, file: File) -> bool:
         name = callee(node, file)
+        if dtype := argument(node, 0 if name == ".astype" else len(node.args), "dtype"):
+            return of_dtype(file.values(dtype)) == FLOAT_ARRAY.alone
         if name.rpartition(".")[2] in _KEEP_DTYPE and not name.startswith("chainer.functions"):
             if name.startswith(".") and isinstance(node.func, ast.Attribute):
                 return self.holds(node.func.value, file)
-            return len(node.args) == 1 and not node.keywords and self.holds(node.args[0], file)
+            return len(node.args) == 1 and self.holds(node.args[0], file)
         targets = file.facts.targets(node)
-        return bool(targets) and all(self._gives_floats(target, file) for target in targets)
+        if targets and all(isinstance(it, str) and _gives_floats(it) for it in targets):
+            return True
+        return all(result and self.holds(*result) for result in results(node, file))
 
-    def _gives_floats(self, target: Scope | str | None, file: File) -> bool:
-        if isinstance(target, Scope):
-            file = file.project.by_module[target.module]
-            results = [it.value for it in file.nodes(ast.Return) if file.scope(it) is target]
-            return bool(results) and all(it and self.holds(it, file) for it in results)
-        package, _, name = (target or "").rpartition(".")
-        if name == "__call__":
-            return package.startswith(("chainer.links.", "chainercompat.v1."))
-        return package == "chainer.functions" and name not in _MAY_GIVE_INTEGERS
+
+def _gives_floats(function: str) -> bool:
+    package, _, name = function.rpartition(".")
+    if name == "__call__":
+        return package.startswith(("chainer.links.", "chainercompat.v1."))
+    is_function = api.stock_name(function).startswith("chainer.functions.")
+    return is_function and name not in _MAY_GIVE_INTEGERS
 
 
 def _is_empty(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and (node.value is None or repr(node.value) == "0")
-
-
-def _attribute_writes(files: Files) -> dict[str, list[_Write]]:
-    writes: dict[str, list[_Write]] = defaultdict(list)
-    for file in files:
-        for node in file.nodes(ast.Attribute):
-            if isinstance(node.ctx, ast.Store):
-                writes[node.attr].append((file.parent(node), file))
-    return writes

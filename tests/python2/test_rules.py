@@ -15,12 +15,21 @@ PROGRAMS = {
             values[0] /= by
             return values
 
+        def stages(labels, x):
+            x = x.astype('f')
+            exact = x / 2
+            for _ in range(2):
+                later = x / 2
+                x = labels.data
+            return exact, later, F.argmax(Variable(exact)).data / 2
+
         counts = np.arange(6)
         alias = counts
         counts /= 2
         rates = [10 ** e / 2 for e in range(-2, 2)]
         show(ratio(7, 2), ratio(-7, 2), ratio(7.0, 2), shrink([7], 2), shrink([7.0], 2), alias,
-             rates, 2 ** -1 / 2, np.divide(np.arange(4), 2), ratio(7, 2) / 2, 7 / 2 * 2.0)
+             rates, 2 ** -1 / 2, np.divide(np.arange(4), 2), ratio(7, 2) / 2, 7 / 2 * 2.0,
+             stages(Variable(np.arange(4)), np.arange(4)))
     """,
     "rounding": """
         import math

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from chainercompat.migration.engine import Engine
 from chainercompat.migration.language import detect
+from chainercompat.migration.model import Options
 from chainercompat.migration.sources import SourceError, load
 from support.forms import notebook
 
@@ -18,6 +20,10 @@ LINES = [
     *("import cPickle", "if six.PY2: xrange(3)", "x = f'{y}'", "s = '''\n%d\n'''", "y = 1  # é"),
 ]
 MAGICS = ["%time x = 1", "!ls \\\n -l", "a = %pwd", "%%time", "%%bash", "f?", "if a:\n  %cd /"]
+COMMENTS = [
+    *("y = 1 / a  # chainercompat: ignore[integer-division]", "# chainercompat: ignore"),
+    *("# chainercompat: ignore[rounding, volatile]", "# TODO(chainercompat): rounding: a\n#   b"),
+]
 SCRAPS = [*"()[]{}'\"\\\n\r\t\f\0 ,:;#%!?`=é\ufeff", "'''", "\\\n", "print", "# coding: sjis\n"]
 
 
@@ -59,3 +65,16 @@ def test_damaged_input(make, tmp_path):
         assert saved == data or document.conversions, (seed, data)
         assert not load(Path(name), saved).conversions, (seed, data)
     assert accepted > ROUNDS / 4
+
+
+def test_the_rules_on_damaged_input_with_ignore_comments(tmp_path):
+    migrated = 0
+    for seed in range(ROUNDS):
+        data = code(random.Random(seed), LINES + COMMENTS * 3).encode()
+        try:
+            document = load(tmp_path / "a.py", data)
+            Engine([document], tmp_path, Options(from_chainer=1), {}).migrate(document)
+            migrated += 1
+        except SourceError as error:
+            assert error.__cause__ is None, (seed, data)  # The engine wraps its own faults.
+    assert migrated > ROUNDS / 4

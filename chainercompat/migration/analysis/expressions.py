@@ -27,6 +27,7 @@ from chainercompat.migration.analysis.kinds import (
     FLOAT,
     INT,
     NONE,
+    SHAPE,
     STR,
     VARIABLE,
     text,
@@ -242,6 +243,8 @@ class Evaluator:
         if not owners:
             return NOTHING
         found = attribute(self.flow, owners, node.attr)
+        if node.attr == "shape" and FOREIGN in found:  # Integers, whichever library made the array.
+            found = found - FOREIGN.alone | SHAPE.alone
         if found or node.attr in self.world.settable:
             return self.or_unknown(node, found)
         # No later round will find it, unless a link registers it under a name that it builds.
