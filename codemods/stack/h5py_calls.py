@@ -1,4 +1,8 @@
-"""Keep up with h5py 3, which removed `.value` and opens files read-only by default."""
+"""Keep up with h5py 3.
+
+It removed a dataset's `.value`, and opens a file read-only when no mode is given. Only a file that
+is written to gets the old mode back.
+"""
 
 import ast
 

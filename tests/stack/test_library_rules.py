@@ -102,3 +102,16 @@ def test_leaves_alone(body):
 def test_a_module_of_the_project_is_not_the_library_of_that_name():
     files = {"main.py": "import chainer, imp\nimp.reload(1)\n", "imp.py": "def reload(x): pass\n"}
     assert migrate(files).files == files
+
+
+@pytest.mark.parametrize(
+    ("body", "noted"),
+    [
+        ("import cupy as cp", True),
+        ("if __name__ == '__main__':\n    model.to_gpu()", True),
+        ("if gpu >= 0:\n    import cupy\n    model.to_gpu()", False),
+        ("model.to_cpu()", False),
+    ],
+)
+def test_code_without_a_cpu_path_is_noted(body, noted):
+    assert bool(migrate_body(body, select="gpu-only").notes) == noted
