@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from chainercompat.cli.packages import add_package_options
 from chainercompat.environments import Spec, releases
 from chainercompat.environments.matrix import Cell, Matrix, Status
 from chainercompat.environments.matrix_report import FORMATS
@@ -31,23 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="V,..",
         help="Python versions or paths (default: the newest installed for 7.8.1, else 3.9)",
     )
-    parser.add_argument(
-        "--with",
-        dest="packages",
-        action="append",
-        default=[],
-        metavar="PACKAGE",
-        help="also install this in every cell",
-    )
-    parser.add_argument(
-        "-r",
-        "--requirements",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="FILE",
-        help="also install these; a pin on Chainer among them is set aside",
-    )
+    add_package_options(parser)
     parser.add_argument("--format", choices=FORMATS, default="text")
     parser.add_argument(
         "-j",

@@ -8,6 +8,7 @@ import sys
 from dataclasses import fields
 from pathlib import Path
 
+from chainercompat.cli.packages import add_package_options
 from chainercompat.cli.terminal import print_styled
 from chainercompat.errors import ToolError
 from chainercompat.verify import page, report
@@ -25,23 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="give up on a run that takes longer"
     )
-    parser.add_argument(
-        "--with",
-        dest="packages",
-        action="append",
-        default=[],
-        metavar="PACKAGE",
-        help="also install this on both sides",
-    )
-    parser.add_argument(
-        "-r",
-        "--requirements",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="FILE",
-        help="install these, instead of what the project seems to need",
-    )
+    add_package_options(parser)
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument("command", nargs="+", metavar="COMMAND", help="run in a copy of SRC")
