@@ -24,6 +24,9 @@ def revive_link(link: chainer.Link) -> None:
     chainer.Link.__init__(link)
     link.name = saved.get("name")
     members.pop("_uninitialized_params", None)
+    for name in "device", "update_enabled":
+        if name in members and isinstance(getattr(type(link), name, None), property):
+            members[f"{name}_"] = members.pop(name)  # As `migrate` renames it in the source.
     link._params, link._persistent = set(saved["_params"]), set(saved["_persistent"])
     children = saved["_children"] if isinstance(link, chainer.Chain) else ()
     if isinstance(link, chainer.Chain):

@@ -10,7 +10,6 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.rules import (
     Call,
@@ -25,6 +24,9 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
+from ..chains._links import family, may_share
+from ._loads import LOADERS, is_plain_model, lazy_links
+
 rule = Rule(
     before="""
         optimizer = optimizers.Adam()
@@ -36,9 +38,7 @@ rule = Rule(
     """,
 )
 
-_LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
 _RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
-_INPUT_SIZES = ("in_size", "in_channels", "size")
 _RANDOM = (
     "numpy.random.",
     "chainer.iterators.",
@@ -49,7 +49,7 @@ _NEW_KEYS = "later Chainer wants keys that v1 did not save"
 _CONVERT = "run `chainercompat convert` on the files that v1 saved"
 
 
-@rule.references(*_LOADERS)
+@rule.references(*LOADERS)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
     edits: list[Edit] = [Replace(node, Ref(f"chainercompat.{name.rpartition('.')[2]}"))]
@@ -61,7 +61,7 @@ def check(node: ast.expr, file: File) -> Results:
             yield Manual(node, f"{_NEW_KEYS} for an optimizer or a trainer: {_CONVERT}")
         else:
             yield Fix(node, _NEW_KEYS, *edits)
-    elif file.project.ask(_has_lazy_links) and _draws_afterwards(call, file):
+    elif _is_lazy_model(call["obj"], file) and _draws_afterwards(call, file):
         message = "loading into a lazy link now uses up random numbers"
         yield (
             Manual(node, f"{message}: give it its size")
@@ -78,21 +78,11 @@ def check_deserializer(node: ast.Attribute, file: File) -> Results:
 
 
 def _is_plain_model(node: ast.expr, file: File) -> bool:
-    """A link whose own `serialize` saves more, such as its optimizer, is not plain."""
-    instances = (value for value in file.values(node) if isinstance(value, Instance))
-    has_own = any(each.own_method(file.facts.flow, "serialize") for each in instances)
-    return file.is_a(node, "chainer.Link") and not has_own
+    return all(is_plain_model(value, file.project) for value in file.values(node) - NONE.alone)
 
 
-def _has_lazy_links(project: Files) -> bool:
-    for call in project.calls("chainer.links.*", "chainer.Link.*", "chainercompat.v1.*"):
-        if call.name.endswith(".add_uninitialized_param"):
-            return True
-        if call.name.endswith(".LayerNormalization") and "size" not in call:
-            return True
-        if any(NONE in call.values(size) for size in _INPUT_SIZES):
-            return True
-    return False
+def _is_lazy_model(node: ast.expr, file: File) -> bool:
+    return may_share(family(file.values(node), file.project), file.project.ask(lazy_links))
 
 
 def _draws_afterwards(load: Call, file: File) -> bool:

@@ -9,6 +9,7 @@ from support.migration import (
     migrate,
     migrate_body,
 )
+from support.oracle import program, run
 
 STATE = {"select": "load-saved-state npz-file-argument"}
 PICKLE = {"select": "load-pickle"}
@@ -76,6 +77,63 @@ def test_draws_after_loading_a_lazy_link_from_a_path(target):
         show(model(randn(1, 3)).data)
     """
     assert_same_numbers(body, target=target, **STATE)
+
+
+RESUMING = """
+    def build():
+        model, optimizer = L.Classifier(L.Linear({size}, 2)), optimizers.MomentumSGD(0.1)
+        optimizer.setup(model)
+        return model, optimizer
+
+    x, t = randn(4, 3), np.zeros(4, np.int32)
+    model, optimizer = build()
+    optimizer.update(model, x, t)
+    serializers.save_npz('model', model)
+    serializers.save_npz('state', optimizer)
+    model, optimizer = build()
+    serializers.load_npz('model', model)
+    serializers.load_npz('state', optimizer)
+    optimizer.update(model, x, t)
+    show(model.predictor.W.data, randn(1))
+"""
+
+
+@pytest.mark.parametrize("size", [None, 3])
+def test_resuming_needs_v1s_optimizer_only_for_lazy_links(size):
+    text = assert_same_numbers(RESUMING.format(size=size)).text
+    assert ("v1.MomentumSGD" in text) == (size is None)
+
+
+def test_only_the_optimizer_of_the_loaded_trainer_changes():
+    body = """
+        resumed, other = optimizers.Adam(), optimizers.RMSprop()
+        resumed.setup(L.Linear(None, 2))
+        other.setup(L.Linear(None, 2))
+        serializers.load_npz(path, training.Trainer(training.StandardUpdater(batches, resumed)))
+    """
+    text = migrate_body(body, select="resumed-lazy-optimizer").text
+    assert text.startswith("resumed, other = v1.Adam(), optimizers.RMSprop()")
+
+
+def test_an_optimizer_whose_class_is_tested_is_reported():
+    body = RESUMING.format(size=None) + "    isinstance(optimizer, optimizers.MomentumSGD)"
+    assert migrate_body(body).manual == ["resumed-lazy-optimizer"]
+
+
+def test_a_revived_link_has_the_members_that_its_migrated_class_uses(tmp_path):
+    net = f"""
+        import pickle
+        class Net(chainer.Chain):
+            def __init__(self):
+                super(Net, self).__init__(layer=L.Linear(1, 1))
+                self.device = -1
+            def where(self):
+                return self.device
+        path = {str(tmp_path / "net.pkl")!r}
+    """
+    saving = "    with open(path, 'wb') as file: pickle.dump(Net(), file)\n        show()"
+    run("1.24", program(net + saving))
+    assert_same_numbers(net + "    show(pickle.load(open(path, 'rb')).where())")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,69 @@
+"""Use v1's optimizer where its state is loaded and its model has lazy links.
+
+v1 had no state for a lazy parameter until the first update, so a resumed run started that
+parameter's momentum afresh. A stock optimizer loads it, and takes other steps.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.rules import (
+    Call,
+    File,
+    Files,
+    Fix,
+    Manual,
+    Replace,
+    Results,
+    Rule,
+    shim,
+)
+
+from ..chains._links import may_share
+from ..optimizers._setups import setups
+from ._loads import lazy_links, loaded_optimizers
+
+rule = Rule(
+    before="""
+        optimizer = optimizers.Adam()
+        optimizer.setup(L.Linear(None, 2))
+        serializers.load_npz('adam.state', optimizer)
+    """,
+    after="""
+        optimizer = v1.Adam()
+        optimizer.setup(L.Linear(None, 2))
+        serializers.load_npz('adam.state', optimizer)
+    """,
+)
+
+
+@rule.calls("chainer.optimizers.*")
+def check(call: Call, file: File) -> Results:
+    name = call.name.rpartition(".")[2]
+    # Plain SGD has no state. Under `--plain` the load itself is reported.
+    if name == "SGD" or file.plain or not call.is_direct:
+        return
+    if not file.values(call.node).isdisjoint(file.project.ask(_resumed_while_lazy)):
+        message = "on a resume, v1 dropped the saved state of lazy parameters"
+        if call.name in file.project.ask(_classes_tested_for):
+            yield Manual(call.node, f"{message}: use `chainercompat.v1.{name}` to do so too")
+        else:
+            yield Fix(call.node, message, Replace(call.node.func, shim(name)))
+
+
+def _resumed_while_lazy(project: Files) -> Values:
+    loaded, lazy = project.ask(loaded_optimizers), project.ask(lazy_links)
+    return frozenset(
+        optimizer
+        for setup in (project.ask(setups) if loaded and lazy else ())
+        for optimizer in setup.optimizers
+        if may_share(optimizer.alone, loaded) and may_share(setup.links, lazy)
+    )
+
+
+def _classes_tested_for(project: Files) -> set[str | None]:
+    """A shim is no instance of the stock class."""
+    tests = project.calls("builtins.isinstance")
+    return {call.file.name_of(node) for call in tests for node in ast.walk(call.node)}
