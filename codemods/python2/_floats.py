@@ -15,7 +15,14 @@ from chainercompat.migration.analysis.scopes import parameters_of
 from chainercompat.migration.rules import File
 
 from ._common import argument, callee, spellings
-from ._writes import Located, attribute_writes, only_write_that_reaches, results, written
+from ._writes import (
+    Located,
+    attribute_writes,
+    just_stored,
+    only_write_that_reaches,
+    results,
+    written,
+)
 
 _FLOATS = frozenset({FLOAT, FLOAT_ARRAY, MATRIX, PARAMETER})
 _KEEP_DTYPE = {
@@ -55,6 +62,8 @@ class _Proof:
             return self.holds(node.left, file) or self.holds(node.right, file)
         if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not):
             return self.holds(node.operand, file)
+        if isinstance(node, (ast.Subscript, ast.Attribute)) and (value := just_stored(node, file)):
+            return self.holds(value, file)
         if isinstance(node, ast.Subscript):
             return self.holds(node.value, file)
         if isinstance(node, ast.Call):

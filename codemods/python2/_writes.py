@@ -56,6 +56,18 @@ def only_write_that_reaches(read: ast.Name, names: list[ast.Name], file: File) -
     return None if any(loops.intersection(file.ancestors(it)) for it in writes) else earlier[-1]
 
 
+def just_stored(node: ast.expr, file: File) -> ast.expr | None:
+    """The `value` of a `data["x"] = value` on the line above `data["x"] /= 255`."""
+    statement = file.parent(node)
+    if not isinstance(statement, ast.AugAssign):
+        return None
+    block = file.module.block_of(statement)
+    previous = block[max(block.index(statement) - 1, 0)]
+    if isinstance(previous, ast.Assign) and ast.unparse(previous.targets[0]) == ast.unparse(node):
+        return previous.value
+    return None
+
+
 def attribute_writes(files: Files) -> dict[str, list[Located]]:
     writes: dict[str, list[Located]] = defaultdict(list)
     for file in files:

@@ -1,7 +1,7 @@
 """Replace the builtins and methods that Python 3 removed.
 
-`unicode`, `long`, `raw_input`, `cmp`, `execfile`, `has_key`, `.next()`, an exception's
-`message` and `sys.setdefaultencoding`.
+`unicode`, `long`, `raw_input`, `cmp`, `execfile`, `has_key`, `.next()`, the functions of `string`,
+an exception's `message` and `sys.setdefaultencoding`.
 """
 
 from __future__ import annotations
@@ -14,6 +14,8 @@ from chainercompat.migration.rules import (
     Code,
     File,
     Fix,
+    Part,
+    Quoted,
     Rename,
     Replace,
     ReplaceStatement,
@@ -44,6 +46,7 @@ _RENAMED = {
     "builtins.unichr": "chr",
     "builtins.unicode": "str",
 }
+_STRING_FUNCTIONS = ("find", "join", "lower", "replace", "split", "strip", "upper", "zfill")
 
 
 @rule.references(*_RENAMED, "builtins.file")
@@ -83,6 +86,16 @@ def check_execution(call: Call, file: File) -> Results:
     else:
         code = Code(f"{{}}({', '.join(['*{}', '**{}'][: len(rest)])})", first, *rest[:2])
     yield Fix(call.node, f"`{call.name.rpartition('.')[2]}` is gone", Replace(call.node, code))
+
+
+@rule.calls(*(f"string.{name}" for name in _STRING_FUNCTIONS))
+def check_string_function(call: Call, file: File) -> Results:
+    name, arguments = call.name.rpartition(".")[2], list[Part](call.node.args)
+    if arguments and not call.is_opaque and not call.node.keywords:
+        if name == "join":
+            arguments = [*(arguments[1:] or [Quoted(" ")]), arguments[0]]
+        code = call_of(Code(f"{{}}.{name}", arguments[0]), *arguments[1:])
+        yield Fix(call.node, f"`string.{name}` is now only a method", Replace(call.node, code))
 
 
 @rule.attributes("has_key")

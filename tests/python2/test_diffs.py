@@ -36,6 +36,8 @@ def test_rewrites(before, after):
             return total / n
         """,
         "import math\nf = lambda x: int(math.ceil(x / 2.0))",
+        "def scale(d):\n    d['x'] = d['x'].astype(np.float32)\n    d['x'] /= 255",
+        "def f(n=None):\n    return n is not None and n > 0",
         "import random\nrandom.shuffle([1, 2])",
         "rows = range(3)\nx = randn(3, 3)[rows, rows], len(rows)",
         "f = lambda d, a, b: ([k for k in d.keys()], dict(zip(a, b)), len(d.values()))",

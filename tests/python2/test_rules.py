@@ -72,7 +72,7 @@ PROGRAMS = {
              {1: 2}.iteritems().next(), {1: 2}.values()[0], filter(None, (0, 1)) + (2,))
     """,
     "builtins": """
-        import sys
+        import string, sys
         reload(sys)
         sys.setdefaultencoding('utf-8')
         words = ['bb', 'a', 'ccc']
@@ -85,7 +85,7 @@ PROGRAMS = {
             reason = error.message
         show(words, sorted(words, cmp=cmp, key=len, reverse=True), width, reason, long(2.5),
              unichr(65), apply(max, (1, 2)), not {1: 2}.has_key(1), sys.maxint > 0,
-             reduce(max, [1, 2]))
+             reduce(max, [1, 2]), string.join(string.split('a,b', ',')))
     """,
     "modules": """
         import cPickle, Queue, os
@@ -124,6 +124,21 @@ PROGRAMS = {
                 return self.n
 
         show(Amount(7) / 2, bool(Amount(0)), list(Amount(2)), Amount(3).next(), len({Amount(1)}))
+    """,
+    "None in comparisons": """
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument('--gpu', type=int, default=None)
+        args = parser.parse_args([])
+
+        def is_on_cpu(device=None):
+            return device < 0
+
+        best = None
+        for score in (-2, -1, -3):
+            if score > best and score < 0:
+                best = score
+        show(best, args.gpu >= 0, is_on_cpu(), is_on_cpu(1))
     """,
     "leaked names": """
         def last(rows):
