@@ -21,6 +21,8 @@ def detected(tmp_path):
         ("print 'a'", "Python 2 syntax on line 1"),
         ("#!/usr/bin/python3\nprint >>f, 'a'", "Python 2 syntax on line 2"),
         ("for i in xrange(3): pass", "`xrange`"),
+        ("for i in range(len(x) / 2 + 1): pass", "`range`"),
+        ("d.keys()[0]", "indexing `keys()`"),
         ("import cPickle", "`cPickle`"),
         ("from __future__ import print_function\nprint(d.iteritems(), end='')", "`iteritems`"),
         ("#!/usr/bin/env python2.7\n", "python2"),
@@ -43,6 +45,7 @@ def test_python2_is_detected_with_its_reason(detected, source, reason):
         "if sys.version_info[0] < 3:\n  range = xrange",
         "f'{unicode}'",
         "f(async=True)",
+        "range(int(n / 2), n // 2), d.axes()[0]",
     ],
 )
 def test_code_that_runs_on_python3_is_python3(detected, source):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from chainercompat.migration.model import Detected
@@ -16,7 +17,8 @@ _OLD_MODULES = {
     *("__builtin__", "cPickle", "cStringIO", "httplib", "urllib2", "urlparse"),
 }
 _OLD_ITERTOOLS = {"ifilter", "imap", "izip", "izip_longest"}
-_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS)
+_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS, "s()[")
+_RANGE_OF_QUOTIENT = re.compile(r"range\(.*[^/]/[^/]")
 _NEW_MODULES = {
     *("_pickle", "asyncio", "configparser", "dataclasses", "http.client", "http.server"),
     *("queue", "socketserver", "tkinter", "urllib.error", "urllib.parse", "urllib.request"),
@@ -40,12 +42,16 @@ def python2_trait(document: Document) -> Detected | None:
             return Detected(2, f"Python 2 syntax on line {finding.location.line}")
     if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
         return Detected(2, f"an implicit relative import of `{sibling}`")
-    if not any(word in document.text for word in _OLD_WORDS) or _uses_future(document):
+    text = document.text
+    is_suspect = any(word in text for word in _OLD_WORDS) or _RANGE_OF_QUOTIENT.search(text)
+    if not is_suspect or _uses_future(document):
         return None
     defined = {name for node in ast.walk(document.tree) for name in _names_defined(node)}
     for node in unconditional_nodes(document.tree):
         if name := _old_name(node, defined):
             return Detected(2, f"`{name}` exists only in Python 2")
+        if use := _old_use(node):
+            return Detected(2, f"{use} works only in Python 2")
     return None
 
 
@@ -151,6 +157,20 @@ def _old_name(node: ast.AST, defined: set[str]) -> str | None:
     if isinstance(node, ast.ImportFrom) and node.module == "itertools":
         return next((it.name for it in node.names if it.name in _OLD_ITERTOOLS), None)
     return next((name for name in _imported_modules(node) if name in _OLD_MODULES), None)
+
+
+def _old_use(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Call):
+        view = getattr(node.value.func, "attr", None)
+        return f"indexing `{view}()`" if view in ("keys", "values", "items") else None
+    bounds = getattr(node, "args", []) if _is_call(node, "range") else []
+    while bounds:
+        bound, *bounds = bounds
+        if isinstance(bound, ast.BinOp):
+            if isinstance(bound.op, ast.Div):
+                return "`/` in the bound of a `range`"
+            bounds += [bound.left, bound.right]
+    return None
 
 
 def _new_syntax(node: ast.AST, prints: bool) -> str | None:
