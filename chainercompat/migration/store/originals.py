@@ -59,7 +59,9 @@ class Original:
         if current != self.path:
             require_vacant(self.path)
             current.rename(self.path)
-        write_atomically(self.path, self.copy.read_bytes(), like=self.path, replacing=found)
+        data = self.copy.read_bytes()
+        if digest(data) != found:
+            write_atomically(self.path, data, like=self.path, replacing=found)
 
     def discard(self) -> None:
         self.copy.with_suffix(".json").unlink()
