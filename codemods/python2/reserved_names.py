@@ -1,6 +1,6 @@
 """Rename whatever is called `async` or `await`, which Python 3.7 reserved.
 
-Variables, attributes, keywords, modules and packages gain an underscore, and so do the strings that
+Variables, attributes, keywords and modules gain an underscore, and so do the strings that
 name them in `getattr`, `import_module`, `__all__` and `**kwargs`. A command-line option keeps its
 spelling and gets a `dest`.
 """
@@ -55,6 +55,13 @@ def check(_: ast.Module, file: File) -> Results:
         elif re.search(r"\{(async|await)\b", text) and _is_formatted_with_renamed(node, file):
             renamed = re.sub(r"\{(async|await)\b", r"{\1_", text)
             yield Fix(node, "this field's keyword was renamed", Replace(node, Quoted(renamed)))
+
+
+@rule.nodes(ast.Module)
+def check_package(node: ast.Module, file: File) -> Results:
+    path = file.module.path
+    if path.name == "__init__.py" and _RESERVED.fullmatch(name := path.parent.name):
+        yield Manual(node, f"imports now say `{name}_`; rename this package's folder to match")
 
 
 def _check_string(node: ast.Constant, text: str, name: str, file: File) -> Results:

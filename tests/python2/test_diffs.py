@@ -91,3 +91,8 @@ def test_plain_reports_what_needs_a_shim():
     migrated = migrate_body(body, plain=True, **PYTHON2)
     assert "py2" not in migrated.text
     assert migrated.manual == ["integer-division", "rounding", "seeded-random", "text-codecs"]
+
+
+def test_a_package_with_a_reserved_name_is_reported():
+    migrated = migrate({"main.py": "import chainer, async\n", "async/__init__.py": ""})
+    assert (migrated.text, migrated.manual) == ("import chainer, async_\n", ["reserved-names"])
