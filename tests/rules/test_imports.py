@@ -12,6 +12,7 @@ SPELLINGS = {
     "main.py": """
 import json
 import numpy as np
+from common import *
 import chainer.links.connection.lstm
 import chainer.functions.activation.lstm as cell
 from chainer import functions as fn, links, flag
@@ -19,7 +20,6 @@ from chainer.functions import Linear as Dense, relu, vae
 from chainer.functions.pooling import max_pooling_2d
 from chainer.links.connection import lstm, peephole
 from chainer.training.triggers.interval import IntervalTrigger
-from common import *
 
 def squared(a, b):
     from chainer.functions.math import squared_difference
@@ -95,6 +95,23 @@ def test_later_code_gets_moves_and_findings():
     assert "from chainer.links import LSTM\n" in migrated.text
     assert "    from chainer.training.triggers import interval\n" in migrated.text
     assert migrated.manual == ["removed-names"]
+
+
+@pytest.mark.parametrize(
+    ("source", "rules"),
+    [
+        ("import config\nfrom chainer import *\nprint(config.size)", ["star-imports"]),
+        ("from numpy import *\nfrom chainer.functions import *\nprod([2])", ["star-imports"]),
+        ("from chainer import *\nimport config\nprint(config.size)", []),
+        (
+            "from chainer.functions.connection.linear import _as_mat as m\nm(m(1))",
+            ["private-names"],
+        ),
+        ("import chainer\nstate = chainer.thread_local", ["removed-names"]),
+    ],
+)
+def test_reported(source, rules):
+    assert migrate(source + "\n", from_chainer=1).manual == rules
 
 
 def test_cuda_helpers():
