@@ -9,7 +9,7 @@ from pathlib import Path
 
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources import Document
-from chainercompat.migration.sources.dialect import python2_trait, python3_trait
+from chainercompat.migration.sources.dialect import has_python2_syntax, python2_trait, python3_trait
 
 _SHEBANG = re.compile(r"#!.*\bpython([23])")
 _CLASSIFIER = re.compile(rb"Programming Language :: Python :: ([23])")
@@ -38,7 +38,7 @@ def detect(documents: Iterable[Document], root: Path) -> dict[Path, Detected]:
 
 def _own_evidence(document: Document, old: Detected | None) -> Detected | None:
     # A stray `xrange` can hide in code that runs on Python 3; a print statement cannot.
-    if old and any(found.rule == "python2-syntax" for found in document.conversions):
+    if has_python2_syntax(document):
         return old
     return python3_trait(document) or old
 
@@ -78,5 +78,5 @@ def _neighbours(path: Path, votes: dict[Path, dict[Path, Detected]]) -> Detected
             # On a tie Python 3 wins: it leaves the file as it is.
             version = 2 if counts[2] > counts[3] else 3
             witness = next(other for other, found in voters.items() if found.version == version)
-            return Detected(version, f"like {witness.name}: {voters[witness].reason}")
+            return Detected(version, f"like {witness.name}")
     return None

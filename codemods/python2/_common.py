@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from chainercompat.migration.rules import File, Ref
-from chainercompat.migration.sources.dialect import is_version_switch
+from chainercompat.migration.sources.switches import is_version_switch
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 

@@ -19,7 +19,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.sources.dialect import is_version_switch
+from chainercompat.migration.sources.switches import is_version_switch
 
 from . import _moves
 from ._streams import Stream

@@ -18,8 +18,8 @@ def detected(tmp_path):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("print 'a'", "Python 2 syntax on line 1"),
-        ("#!/usr/bin/python3\nprint >>f, 'a'", "Python 2 syntax on line 2"),
+        ("print 'a'", "Python 2 syntax"),
+        ("#!/usr/bin/python3\nprint >>f, 'a'", "Python 2 syntax"),
         ("for i in xrange(3): pass", "`xrange`"),
         ("for i in range(len(x) / 2 + 1): pass", "`range`"),
         ("d.keys()[0]", "indexing `keys()`"),

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
 
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources.changes import PYTHON2_SYNTAX
 from chainercompat.migration.sources.document import Document
+from chainercompat.migration.sources.switches import unconditional_nodes
+from chainercompat.migration.sources.syntax import is_call_of
 
 _OLD_BUILTINS = {"basestring", "execfile", "raw_input", "unichr", "unicode", "xrange"}
 _OLD_METHODS = {"has_key", "iteritems", "iterkeys", "itervalues"}
@@ -32,14 +33,15 @@ _NEW_SYNTAX = {
     ast.Nonlocal: "`nonlocal`",
     ast.YieldFrom: "`yield from`",
 }
-_VERSION_WORDS = ("PY2", "PY3", "version_info", "python_version")
-_IMPORT_GUARDS = {"AttributeError", "ImportError", "ModuleNotFoundError", "NameError"}
+
+
+def has_python2_syntax(document: Document) -> bool:
+    return any(finding.rule == PYTHON2_SYNTAX for finding in document.conversions)
 
 
 def python2_trait(document: Document) -> Detected | None:
-    for finding in document.conversions:
-        if finding.rule == PYTHON2_SYNTAX:
-            return Detected(2, f"Python 2 syntax on line {finding.location.line}")
+    if has_python2_syntax(document):
+        return Detected(2, "Python 2 syntax")
     if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
         return Detected(2, f"an implicit relative import of `{sibling}`")
     text = document.text
@@ -63,38 +65,6 @@ def python3_trait(document: Document) -> Detected | None:
         if trait:
             return Detected(3, f"{trait} needs Python 3")
     return None
-
-
-def is_version_switch(node: ast.AST) -> bool:
-    """Whether this is an `if six.PY2` or a `try: .. except ImportError`, which serve both."""
-    if isinstance(node, (ast.If, ast.IfExp)):
-        return any(word in name for name in _names_in(node.test) for word in _VERSION_WORDS)
-    if not isinstance(node, ast.Try):
-        return False
-    caught = {name for it in node.handlers if it.type for name in _names_in(it.type)}
-    probes = all(isinstance(it, (ast.Import, ast.ImportFrom)) or _is_alias(it) for it in node.body)
-    return bool(node.handlers) and (
-        probes or (len(node.body) == 1 and bool(caught & _IMPORT_GUARDS))
-    )
-
-
-def unconditional_nodes(tree: ast.AST) -> Iterator[ast.AST]:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
-        if not is_version_switch(node):
-            yield node
-            pending += ast.iter_child_nodes(node)
-
-
-def _is_alias(node: ast.stmt) -> bool:
-    return isinstance(node, (ast.Assign, ast.Expr)) and isinstance(node.value, ast.Name)
-
-
-def _names_in(node: ast.AST) -> Iterator[str]:
-    for part in ast.walk(node):
-        if isinstance(part, (ast.Name, ast.Attribute)):
-            yield part.id if isinstance(part, ast.Name) else part.attr
 
 
 def _imported_modules(node: ast.AST) -> list[str]:
@@ -163,7 +133,7 @@ def _old_use(node: ast.AST) -> str | None:
     if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Call):
         view = getattr(node.value.func, "attr", None)
         return f"indexing `{view}()`" if view in ("keys", "values", "items") else None
-    bounds = getattr(node, "args", []) if _is_call(node, "range") else []
+    bounds = getattr(node, "args", []) if is_call_of(node, "range") else []
     while bounds:
         bound, *bounds = bounds
         if isinstance(bound, ast.BinOp):
@@ -178,16 +148,12 @@ def _new_syntax(node: ast.AST, prints: bool) -> str | None:
         return "a keyword-only parameter"
     if getattr(node, "annotation", None) or getattr(node, "returns", None):
         return "an annotation"
-    if prints and _is_call(node, "print") and getattr(node, "keywords", None):
+    if prints and is_call_of(node, "print") and getattr(node, "keywords", None):
         return "a keyword of `print`"
     return _NEW_SYNTAX.get(type(node))
 
 
 def _new_name(node: ast.AST) -> str | None:
-    if _is_call(node, "super") and not getattr(node, "args", None):
+    if is_call_of(node, "super") and not getattr(node, "args", None):
         return "`super()`"
     return next((f"`{name}`" for name in _imported_modules(node) if name in _NEW_MODULES), None)
-
-
-def _is_call(node: ast.AST, name: str) -> bool:
-    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name

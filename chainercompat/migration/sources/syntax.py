@@ -104,7 +104,7 @@ def _is_old_statement(node: ast.expr) -> bool:
     if isinstance(node, ast.Tuple) and node.elts:
         node = node.elts[0]
     if isinstance(node, ast.Compare):
-        return _calls(node.left, "exec")
+        return is_call_of(node.left, "exec")
     while True:
         if isinstance(node, ast.BinOp):
             node = node.left
@@ -114,9 +114,9 @@ def _is_old_statement(node: ast.expr) -> bool:
             node = node.func.value
         else:
             return False
-        if _calls(node, "print") or (isinstance(node, ast.Name) and node.id == "print"):
+        if is_call_of(node, "print") or (isinstance(node, ast.Name) and node.id == "print"):
             return True
 
 
-def _calls(node: ast.expr, name: str) -> bool:
+def is_call_of(node: ast.AST, name: str) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name
