@@ -6,13 +6,13 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import STR
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File
 
 from ._links import stock_class
+from ._loops import carries_state
 
 _REDUCTIONS = {"all", "any", "len", "max", "mean", "min", "set", "frozenset", "sorted", "sum"}
 _CONVERSIONS = {"iter", "list", "tuple"}
@@ -34,7 +34,7 @@ def order_matters(node: ast.AST, file: File, seen: frozenset[ast.AST] = frozense
     seen |= {node}
     parent = file.parent(node)
     if isinstance(parent, ast.For) and parent.iter is node:
-        return _carries_state(parent, file) or _has_effects(parent.body, file)
+        return carries_state(parent, file) or _has_effects(parent.body, file)
     if isinstance(parent, ast.comprehension) and parent.iter is node:
         whole = file.parent(parent)
         if _has_effects([whole], file):
@@ -72,6 +72,8 @@ def _matters_to_callee(call: ast.Call, slot: int, file: File, seen: frozenset[as
 
 def _table_order_matters(table: ast.expr, file: File) -> bool:
     """Python 2 had no order to keep; from 3.6 on, a dict that is walked shows that of its keys."""
+    if file.is_python2:
+        return False
     parent = file.parent(table)
     if isinstance(parent, ast.Assign) and isinstance(target := parent.targets[0], ast.Name):
         return any(_is_walked(use, file) for use in _reads(target.id, file.scope(parent).node))
@@ -105,46 +107,9 @@ def _reads(name: str, root: ast.AST) -> list[ast.Name]:
     return [node for node in names if node.id == name and isinstance(node.ctx, ast.Load)]
 
 
-def _carries_state(loop: ast.For, file: File) -> bool:
-    """Whether a turn of the loop can see what an earlier turn did, or end the loop."""
-    nodes = [node for statement in loop.body for node in ast.walk(statement)]
-    if any(isinstance(node, (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)) for node in nodes):
-        return True
-    for node in nodes:
-        if isinstance(node, ast.AugAssign) and _is_sequence(node.value, file):
-            return True
-    stores = [
-        node
-        for node in nodes
-        if isinstance(node, (ast.Name, ast.Attribute)) and isinstance(node.ctx, ast.Store)
-    ]
-    local = {node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
-    for store in sorted(stores, key=lambda node: (node.lineno, node.col_offset)):
-        names = {node.id for node in ast.walk(store) if isinstance(node, ast.Name)}
-        if names & local:
-            continue
-        text, parent = ast.unparse(store), file.parent(store)
-        reads = [n for n in nodes if type(n) is type(store) and n not in stores]
-        lines = [read.lineno for read in reads if ast.unparse(read) == text]  # type: ignore[attr-defined]
-        if isinstance(parent, ast.AugAssign):
-            if lines:
-                return True
-        elif not isinstance(parent, ast.comprehension) and min(lines, default=0) <= store.lineno:
-            return True
-        elif isinstance(store, ast.Name):
-            local.add(store.id)
-    return False
-
-
-def _is_sequence(node: ast.expr, file: File) -> bool:
-    kinds = ("builtins.list", "builtins.tuple", *STR.classes)
-    return any(value.is_a(*kinds) for value in file.values(node))
-
-
 def _has_effects(body: Sequence[ast.AST], file: File) -> bool:
     """Whether the code draws random numbers, prints, collects, or runs what cannot be seen."""
     calls = [node for each in body for node in ast.walk(each) if isinstance(node, ast.Call)]
-    # What is done to the link at hand is followed below; running it as a layer is not that.
     runs_layer = any(value.is_a(LINK) for call in calls for value in file.values(call.func))
     if runs_layer or not _all_pure(calls, file):
         return True

@@ -95,5 +95,10 @@ def sources_of(node: ast.expr, file: File) -> list[ast.expr]:
     """A call itself; for a name or an attribute, all that the file assigns to it."""
     if isinstance(node, ast.Call):
         return [node]
-    text = ast.unparse(node)
-    return [each.value for each in file.nodes(ast.Assign) if text in map(ast.unparse, each.targets)]
+    name = last_name(node)
+    return [each.value for each in file.nodes(ast.Assign) if name in map(last_name, each.targets)]
+
+
+def last_name(node: ast.expr) -> str:
+    """`.model` for `self.model` and `loaded.model` alike; the source of anything else."""
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else ast.unparse(node)

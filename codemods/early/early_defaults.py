@@ -54,8 +54,9 @@ def check(_: ast.Module, file: File) -> Results:
 def _is_early(project: Files) -> bool:
     if any(_EARLY_PIN.search(pin.text) for pin in project.pins):
         return True
-    is_later = is_used(project, "cleargrads", "init_scope") or project.ask(has_lazy_links)
-    if is_later or any(file.references(*_LATER_NAMES) for file in project):
+    if is_used(project, "cleargrads", "init_scope") or project.ask(has_lazy_links):
+        return False
+    if any(file.references(*_LATER_NAMES) for file in project):
         return False
     has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
     return bool(has_habits) or any(map(_takes_links_from_functions, project))

@@ -15,7 +15,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
 
-from ..chains._links import family, may_share, sources_of
+from ..chains._links import family, last_name, may_share, sources_of
 
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.DictComp, ast.GeneratorExp)
 
@@ -45,9 +45,19 @@ def setups(project: Files) -> list[Setup]:
         for method in filter(file.is_called, file.attributes("setup")):
             call, optimizers = file.parent(method), optimizers_in(method.value, file)
             given = [*call.args, *(each.value for each in call.keywords)]
-            if optimizers and len(given) == 1 and file.may_be_a(given[0], LINK):
+            if len(given) == 1 and optimizers and _is_setup(method.value, given[0], file):
                 found.append(Setup(file, call, method.value, given[0], optimizers))
     return found
+
+
+def _is_setup(receiver: ast.expr, link: ast.expr, file: File) -> bool:
+    """Many things have a `setup`, so an unknown one needs a link or a telling name."""
+    is_guess = file.values(receiver) | file.values(link) == UNKNOWN.alone
+    return file.may_be_a(link, LINK) and (not is_guess or sounds_like_optimizer(receiver))
+
+
+def sounds_like_optimizer(node: ast.expr) -> bool:
+    return "opt" in ast.unparse(node).lower()
 
 
 def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
@@ -126,7 +136,7 @@ def _are_disjoint(links: Values, project: Files) -> bool:
 
 def _replaces(first: Setup, second: Setup) -> bool:
     """Whether both go by one name, so that only one of them is in use at a time."""
-    names = {ast.unparse(each.holder or each.call).rpartition(".")[2] for each in (first, second)}
+    names = {last_name(each.holder or each.call) for each in (first, second)}
     if len(names) > 1 or _is_kept(first) or _is_kept(second):
         return False
     is_local = isinstance(first.holder, ast.Name) and not any(map(_is_returned, (first, second)))
@@ -152,8 +162,14 @@ def _are_functions(*pair: Setup) -> bool:
 
 def _are_apart(first: Setup, second: Setup) -> bool:
     """Whether the two links were built separately, though perhaps of the same classes."""
-    names = {ast.unparse(each.link).rpartition(".")[2] for each in (first, second)}
-    return len(names) == 2 and all(is_new(each.link, each.file) for each in (first, second))
+    pair = (first, second)
+    names = {last_name(each.link).lstrip(".") for each in pair}
+    owners = [
+        each.file.values(each.link.value) if type(each.link) is ast.Attribute else UNKNOWN.alone
+        for each in pair
+    ]
+    differ = len(names) == 2 or not may_share(*owners)
+    return differ and all(is_new(each.link, each.file) for each in pair)
 
 
 def is_new(link: ast.expr, file: File) -> bool:

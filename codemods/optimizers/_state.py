@@ -13,7 +13,7 @@ from chainercompat.migration.rules import File, Files
 
 from ..chains._links import defines
 from ._late_changes import with_late_members, with_tied_parameters
-from ._setups import optimizers_in, rivals
+from ._setups import optimizers_in, rivals, sounds_like_optimizer
 
 METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm", "accumulate_grads")
 
@@ -58,7 +58,7 @@ def _is_data(node: ast.Attribute, file: File) -> bool:
 
 def _receivers(node: ast.Attribute, file: File) -> Values:
     found = optimizers_in(node.value, file)
-    is_telling = node.attr in ("_states", *METHODS) or "opt" in ast.unparse(node.value).lower()
+    is_telling = node.attr in ("_states", *METHODS) or sounds_like_optimizer(node.value)
     if not is_telling:
         found -= UNKNOWN.alone
     if kind := _OF_ONE_KIND.get(node.attr):

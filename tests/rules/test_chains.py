@@ -30,8 +30,8 @@ ORDER_SHOWS = [
     "show([i for i, link in enumerate(model.links()) if link is model.a])",
     "show(list(dict(model.namedparams())))",
     "i = 0\nfor p in model.params():\n    p.data[...] = i\n    i += 1\nshow(model.a.b.data)",
-    "for p in model.params():\n    last = p\nshow(last.data, p.shape)",
-    "for p in model.params():\n    p.data += 1\nshow(p.shape)",
+    "for p in model.params():\n    last = p\nshow(last.data)",
+    "for p in model.params():\n    p.data += 1\nshow(p.data)",
     "other = chainer.Chain(a=L.Linear(3, 3))\n"
     "for p, q in zip(other.params(), model.params()):\n    p.copydata(q)\nshow(other.a.W.data)",
     "def first(things):\n    return next(iter(things))\nshow(first(model.params()).data)",
@@ -47,7 +47,8 @@ def test_registration_order_is_kept_where_it_shows(body):
 
 ORDER_IS_HIDDEN = [
     "show(sum(p.data.size for p in model.params()))",
-    "total = 0\nfor p in model.params():\n    n = float(abs(p.data).sum())\n    total += n\nshow(total)",
+    "total = 0\nfor p in model.params():\n    n = float(abs(p.data).sum())\n"
+    "    total += n\nshow(total)",
     "for p in model.params():\n    p.data *= 2\nshow(model.a.W.data)",
     "table = dict(model.namedparams())\nshow(table['/a/W'].data)",
     "twin = Net()\nfor p, q in zip(twin.params(), model.params()):\n    p.data[...] = q.data\n"

@@ -14,7 +14,7 @@ class Net(chainer.Chain):
         return F.sum(self.a(F.tanh(self.z(x))) ** 2)
 
 def weights(link):
-    return {path: param.data for path, param in link.namedparams()}
+    return {path: param.data for path, param in sorted(link.namedparams())}
 
 model = Net()
 x = randn(4, 3)
@@ -117,6 +117,19 @@ STAYS_STOCK = {
     "two links of one class": ADAM + "twin = Net()\nother = optimizers.SGD()\nother.setup(twin)\n",
     "two parts": "first, second = optimizers.SGD(), optimizers.SGD()\n"
     "first.setup(model.a)\nsecond.setup(model.z)\n",
+    "a model in each of two trainers": """
+        class First:
+            def __init__(self):
+                self.net = Net()
+                self.first = optimizers.SGD()
+                self.first.setup(self.net)
+        class Second:
+            def __init__(self):
+                self.net = Net()
+                self.second = optimizers.SGD()
+                self.second.setup(self.net)
+        First(), Second()
+    """,
     "anew each epoch": "for _ in range(2):\n" + textwrap.indent(ADAM + TRAIN, "    "),
     "one after another": ADAM + TRAIN + ADAM + TRAIN,
     "grown before setup": "model.add_link('c', L.Linear(3, 1))\n" + ADAM + TRAIN,

@@ -1,0 +1,67 @@
+"""Whether the turns of a `for` loop depend on one another."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.rules import File
+
+_EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SEQUENCES = ("builtins.list", "builtins.tuple", "builtins.str")
+
+
+def carries_state(loop: ast.For, file: File) -> bool:
+    """Whether a turn can end the loop, or leave something that a later turn or statement reads."""
+    nodes = [node for statement in loop.body for node in ast.walk(statement)]
+    if any(isinstance(node, _EXITS) or _concatenates(node, file) for node in nodes):
+        return True
+    places = sorted((n for n in nodes if isinstance(n, (ast.Name, ast.Attribute))), key=_position)
+    local = _names_in(loop.target)
+    for store in (place for place in places if isinstance(place.ctx, ast.Store)):
+        parent, text = file.parent(store), ast.unparse(store)
+        if _names_in(store) & local or _is_comprehended(store, file):
+            continue
+        reads = [p for p in places if isinstance(p.ctx, ast.Load) and ast.unparse(p) == text]
+        if isinstance(parent, ast.AugAssign):
+            # A total is the same in any order, as long as the loop does not look at it.
+            if reads:
+                return True
+        elif not reads or reads[0].lineno <= store.lineno or isinstance(store, ast.Attribute):
+            return True
+        else:
+            local.add(text)
+    return any(_is_read_after(name, loop, file) for name in local)
+
+
+def _concatenates(node: ast.AST, file: File) -> bool:
+    addends = file.values(node.value) if isinstance(node, ast.AugAssign) else ()
+    return any(value.is_a(*_SEQUENCES) for value in addends)
+
+
+def _is_read_after(name: str, loop: ast.For, file: File) -> bool:
+    scope = file.scope(loop)
+    later = [
+        node
+        for node in file.nodes(ast.Name)
+        if node.id == name
+        and node.lineno > (loop.end_lineno or 0)
+        and file.scope(node) is scope
+        and not _is_comprehended(node, file)
+    ]
+    return bool(later) and isinstance(min(later, key=_position).ctx, ast.Load)
+
+
+def _is_comprehended(node: ast.expr, file: File) -> bool:
+    """Whether it is the variable of a comprehension."""
+    around = (each for each in file.ancestors(node) if isinstance(each, _COMPREHENSIONS))
+    targets = (clause.target for each in around for clause in each.generators)
+    return any(getattr(node, "id", None) in _names_in(target) for target in targets)
+
+
+def _names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _position(node: ast.expr) -> tuple[int, int]:
+    return node.lineno, node.col_offset
