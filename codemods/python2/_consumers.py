@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.analysis.containers import Collection
+from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import Value
 from chainercompat.migration.rules import File, Files
 
@@ -41,7 +42,9 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
     if isinstance(parent, ast.AugAssign):
         return file.is_a(parent.target, "builtins.list")
     if name in _EXHAUSTING:
-        return len(file.parent(call).args) == 1 if name.endswith((".max", ".min")) else True
+        # `dict(key=x)`, `max(x, y)` and a project's own `update(x)` keep or compare the value.
+        is_only = isinstance(parent, ast.Call) and parent.args == [call]
+        return is_only and not any(isinstance(it, Scope) for it in file.facts.targets(parent))
     if _runs_code(call, file):
         return False  # Done lazily, its draws and other effects would mingle with the loop's.
     if callee(call, file).startswith(".") and (name == "builtins.len" or _is_searched(call, file)):

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, MATRIX, NONE, PARAMETER
 from chainercompat.migration.analysis.models.arrays import of_dtype
 from chainercompat.migration.analysis.scopes import parameters_of
@@ -29,6 +30,7 @@ _KEEP_DTYPE = {
     *("abs", "absolute", "asarray", "copy", "get", "max", "min", "reshape", "sign", "square"),
     *("sum", "to_cpu", "to_gpu", "transpose"),
 }
+_TAKE_DTYPE = (".array", ".asarray", ".astype", ".empty", ".fromfile", ".ones", ".sum", ".zeros")
 # Chainer's other functions take only floats, or give floats whatever they take.
 _MAY_GIVE_INTEGERS = frozenset(
     """
@@ -73,10 +75,17 @@ class _Proof:
         if isinstance(node, ast.Attribute):
             if node.attr in ("data", "array", "T"):
                 return self.holds(node.value, file)
-            if writes := file.project.ask(attribute_writes).get(node.attr):
-                return self._all_write_floats(writes)
-            return node.attr in _CLASSIFIER_RESULTS and file.is_variable(node)
+            return self._attribute(node, file)
         return False
+
+    def _attribute(self, node: ast.Attribute, file: File) -> bool:
+        writes = file.project.ask(attribute_writes).get(node.attr)
+        if not writes:
+            return node.attr in _CLASSIFIER_RESULTS and file.is_variable(node)
+        # Only of the project's own objects are these all the writes that there are.
+        is_ours = all(isinstance(it, Instance) for it in file.values(node.value) - NONE.alone)
+        has_default = any(cls.scope.binds(node.attr) for cls in file.facts.classes)
+        return is_ours and not has_default and self._all_write_floats(writes)
 
     def _variable(self, node: ast.Name, file: File) -> bool:
         owner = file.scope(node).owner_of(node.id)
@@ -102,7 +111,8 @@ class _Proof:
 
     def _call(self, node: ast.Call, file: File) -> bool:
         name = callee(node, file)
-        if dtype := argument(node, 0 if name == ".astype" else len(node.args), "dtype"):
+        dtype = argument(node, 0 if name == ".astype" else len(node.args), "dtype")
+        if dtype and name.endswith(_TAKE_DTYPE):
             return of_dtype(file.values(dtype)) == FLOAT_ARRAY.alone
         if name.rpartition(".")[2] in _KEEP_DTYPE and not name.startswith("chainer.functions"):
             if name.startswith(".") and isinstance(node.func, ast.Attribute):

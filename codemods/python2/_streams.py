@@ -65,10 +65,12 @@ class Stream:
         file = self._file
         splits = [method_call(each, file, "split", "splitlines", "replace") for each in self.chunks]
         reads_sizes = any(call.args for call in self._calls("read"))
+        around = (part for it in self.lines for part in ast.walk(file.statement(it)))
+        expects_bytes = self.decodings or any(map(is_bytes_literal, around))
         return (
             any(taker(each, file).startswith(_TEXT_FUNCTIONS) for each in self.handles)
             or any(is_text(each, file) for each in self.written)
-            or (not self.decodings and not reads_sizes and any([*self.lines, *splits]))
+            or (not expects_bytes and not reads_sizes and any([*self.lines, *splits]))
         )
 
     def _calls(self, *names: str) -> list[ast.Call]:
@@ -112,6 +114,10 @@ def is_text(node: ast.expr, file: File) -> bool:
         return is_text(node.left, file) or is_text(node.right, file)
     is_json = isinstance(node, ast.Call) and callee(node, file) == "json.dumps"
     return is_json or literal(node) is not None or file.is_a(node, "builtins.str")
+
+
+def is_bytes_literal(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, bytes)
 
 
 def streams(file: File) -> dict[ast.Call, Stream]:

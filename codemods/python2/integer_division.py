@@ -42,6 +42,7 @@ rule = Rule(
 )
 
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
+_TAKE_FLOAT_SLICES = ("mgrid", "ogrid", "r_", "c_", ".loc", ".ix")
 _FLOORED = "Python 2 rounded the quotient of two integers down"
 _UNSURE = f"{_FLOORED}; write `//` if both sides are integers here"
 
@@ -101,7 +102,10 @@ def _must_be_whole(node: ast.expr, file: File) -> bool:
     """A float would have been refused as the bound of a range or a slice."""
     while isinstance(parent := file.parent(node), (ast.BinOp, ast.UnaryOp)):
         node = parent
-    return isinstance(parent, ast.Slice) or taker(node, file).endswith((".range", ".xrange"))
+    if isinstance(parent, ast.Slice):
+        sliced = next(it for it in file.ancestors(parent) if isinstance(it, ast.Subscript)).value
+        return not ast.unparse(sliced).endswith(_TAKE_FLOAT_SLICES)
+    return taker(node, file) in ("builtins.range", "builtins.xrange", "six.moves.range")
 
 
 def _can_repeat(target: ast.expr, file: File) -> bool:

@@ -20,7 +20,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import builtin, py2, taker
+from ._common import builtin, py2, reads, spellings, taker
 
 rule = Rule(
     before="size = int(round(5 * 0.5))",
@@ -40,10 +40,22 @@ def check_round(node: ast.expr, file: File) -> Results:
 
 @rule.calls("math.floor", "math.ceil")
 def check_floor(call: Call, file: File) -> Results:
-    node: ast.expr = call.node
-    while isinstance(parent := file.parent(node), ast.BinOp) and not isinstance(parent.op, ast.Div):
-        node = parent
-    is_converted = taker(node, file) in ("builtins.int", "builtins.long", "builtins.float")
-    if not is_converted and not isinstance(parent, ast.Compare):
+    if _may_pass_for_integer(call.node, file):
         as_float = Replace(call.node, call_of(builtin("float"), call.node))
         yield Fix(call.node, "Python 2 gave a float here", as_float)
+
+
+def _may_pass_for_integer(node: ast.expr, file: File) -> bool:
+    """Whether the value may mingle with true integers, and so reach a `py2.div`."""
+    while isinstance(parent := file.parent(node), ast.BinOp):
+        if isinstance(parent.op, ast.Div):
+            return False
+        node = parent
+    if isinstance(parent, ast.Assign) and isinstance(target := parent.targets[0], ast.Name):
+        names = [name for name in spellings(target, file) if name is not target]
+        return any(type(it.ctx) is ast.Store for it in names) or any(
+            _may_pass_for_integer(name, file) for name in reads(target, file)
+        )
+    name = taker(node, file)
+    is_spent = name.startswith(("builtins.", "numpy.")) and not name.endswith(("abs", "max", "min"))
+    return not is_spent and not isinstance(parent, (ast.Compare, ast.Slice, ast.Subscript))

@@ -32,7 +32,7 @@ from ._common import (
     taker,
     uses,
 )
-from ._streams import handles_bytes, is_text, streams
+from ._streams import handles_bytes, is_bytes_literal, is_text, streams
 
 rule = Rule(
     before="""
@@ -131,13 +131,7 @@ def _is_bytes(node: ast.expr, file: File) -> bool:
     if any(node in it.chunks and it.is_text for it in file.ask(streams).values()):
         return False
     name = callee(node, file) if isinstance(node, ast.Call) else ""
-    if name == ".encode":
-        return True
-    return name.endswith(_GIVE_BYTES) or handles_bytes(name) or _is_bytes_literal(node)
-
-
-def _is_bytes_literal(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and isinstance(node.value, bytes)
+    return name.endswith(_GIVE_BYTES) or handles_bytes(name) or is_bytes_literal(node)
 
 
 def _wants_text(node: ast.expr, file: File) -> bool | None:

@@ -38,6 +38,8 @@ def test_rewrites(before, after):
         "import math\nf = lambda x: int(math.ceil(x / 2.0))",
         "def scale(d):\n    d['x'] = d['x'].astype(np.float32)\n    d['x'] /= 255",
         "def f(n=None):\n    return n is not None and n > 0",
+        "import math\ndef f(x):\n    n = math.floor(x)\n    return n / 2, int(n)",
+        "rows = [line.split(b' ') for line in open('a', 'rb')]",
         "import random\nrandom.shuffle([1, 2])",
         "rows = range(3)\nx = randn(3, 3)[rows, rows], len(rows)",
         "f = lambda d, a, b: ([k for k in d.keys()], dict(zip(a, b)), len(d.values()))",
@@ -96,3 +98,8 @@ def test_plain_reports_what_needs_a_shim():
 def test_a_package_with_a_reserved_name_is_reported():
     migrated = migrate({"main.py": "import chainer, async\n", "async/__init__.py": ""})
     assert (migrated.text, migrated.manual) == ("import chainer, async_\n", ["reserved-names"])
+
+
+def test_a_slice_that_takes_floats_is_no_proof_of_integers():
+    migrated = migrate_body("f = lambda a: np.r_[0:a / 2]\n", select="integer-division", **PYTHON2)
+    assert migrated.text == "f = lambda a: np.r_[0:py2.div(a, 2)]\n"

@@ -31,6 +31,19 @@ PROGRAMS = {
              rates, 2 ** -1 / 2, np.divide(np.arange(4), 2), ratio(7, 2) / 2, 7 / 2 * 2.0,
              stages(Variable(np.arange(4)), np.arange(4)))
     """,
+    "quotients that only look floating": """
+        class Box(object):
+            def __init__(self, rng):
+                self.size = rng.rand() * 1.0
+
+        def load(dtype):
+            return np.ones(2, dtype), np.arange(3)
+
+        def half(values):
+            return values.size / 2
+
+        show(Box(np.random).size / 2, map(half, [np.ones(3)]), load(dtype='f')[1] / 2)
+    """,
     "rounding": """
         import math
         def half(n):
@@ -69,7 +82,8 @@ PROGRAMS = {
             del table[key]
         show(loader.order, pairs, len(pairs), endless.next(), seen, draws, table, range(2) + [5],
              list(izip([1], [2])), map(None, [1], [2, 3]), filter(str.isdigit, 'a1'),
-             {1: 2}.iteritems().next(), {1: 2}.values()[0], filter(None, (0, 1)) + (2,))
+             {1: 2}.iteritems().next(), {1: 2}.values()[0], filter(None, (0, 1)) + (2,),
+             dict(sizes=map(abs, [-1])))
     """,
     "builtins": """
         import string, sys
