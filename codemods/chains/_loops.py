@@ -6,6 +6,7 @@ import ast
 
 from chainercompat.migration.rules import File
 
+_PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SEQUENCES = ("builtins.list", "builtins.tuple", "builtins.str")
@@ -16,8 +17,9 @@ def carries_state(loop: ast.For, file: File) -> bool:
     nodes = [node for statement in loop.body for node in ast.walk(statement)]
     if any(isinstance(node, _EXITS) or _concatenates(node, file) for node in nodes):
         return True
-    places = sorted((n for n in nodes if isinstance(n, (ast.Name, ast.Attribute))), key=_position)
+    places = sorted((node for node in nodes if isinstance(node, _PLACES)), key=_position)
     local = _names_in(loop.target)
+    operators: dict[str, type] = {}
     for store in (place for place in places if isinstance(place.ctx, ast.Store)):
         parent, text = file.parent(store), ast.unparse(store)
         if _names_in(store) & local or _is_comprehended(store, file):
@@ -25,9 +27,9 @@ def carries_state(loop: ast.For, file: File) -> bool:
         reads = [p for p in places if isinstance(p.ctx, ast.Load) and ast.unparse(p) == text]
         if isinstance(parent, ast.AugAssign):
             # A total is the same in any order, as long as the loop does not look at it.
-            if reads:
+            if reads or operators.setdefault(text, type(parent.op)) is not type(parent.op):
                 return True
-        elif not reads or reads[0].lineno <= store.lineno or isinstance(store, ast.Attribute):
+        elif not isinstance(store, ast.Name) or (reads and reads[0].lineno <= store.lineno):
             return True
         else:
             local.add(text)

@@ -34,6 +34,8 @@ ORDER_SHOWS = [
     "for p in model.params():\n    p.data += 1\nshow(p.data)",
     "other = chainer.Chain(a=L.Linear(3, 3))\n"
     "for p, q in zip(other.params(), model.params()):\n    p.copydata(q)\nshow(other.a.W.data)",
+    "out = randn(3)\nfor p in model.params():\n    out[0] = p.data.sum()\nshow(out)",
+    "out = 0\nfor p in model.params():\n    out *= 2\n    out += p.data.sum()\nshow(out)",
     "def first(things):\n    return next(iter(things))\nshow(first(model.params()).data)",
     "show(model._children[0], [name for name in model._children], model.a._params[-1])",
     "show([p.shape for p in eval('model').params()])",
