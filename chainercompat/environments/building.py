@@ -13,8 +13,12 @@ from chainercompat.environments.processes import call, uv
 from chainercompat.environments.spec import Spec
 
 _LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
-# The current folder may hold anything, a numpy.py included.
-_IMPORT_CHECK = "import sys; sys.path = [path for path in sys.path if path]; import chainer"
+_IMPORT_CHECK = """
+import sys
+sys.path = [path for path in sys.path if path]  # The current folder may hold a numpy.py.
+sys.dont_write_bytecode = False  # uv compiles nothing, and every later start would pay.
+import chainer
+"""
 
 
 def build(spec: Spec, folder: Path) -> Path:
