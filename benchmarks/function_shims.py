@@ -15,7 +15,7 @@ import chainer.functions as F
 import chainer.links as L
 import numpy as np
 
-ROUNDS = 7
+ROUNDS = 5
 
 
 def step_seconds(width, activation, variable):
@@ -25,7 +25,7 @@ def step_seconds(width, activation, variable):
     def step():
         F.sum(second(activation(first(variable(batch))))).backward()
 
-    return min(timeit.repeat(step, timer=time.process_time, number=20, repeat=10))
+    return min(timeit.repeat(step, timer=time.process_time, number=10, repeat=5))
 
 
 def main():

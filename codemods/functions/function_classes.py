@@ -76,6 +76,9 @@ def _as_function(node: ast.expr, name: str, file: File) -> Replace | None:
         return None if inputs is None else Replace(use, _call(function, inputs, settings))
     if _takes_sequence(function) or not file.is_v1 or _is_inspected(made.node, file):
         return None
+    # A kept Gaussian repeats its noise, and a function in a class body would become a method.
+    if short(name) == "Gaussian" or file.scope(node).is_class:
+        return None
     if not settings:
         return Replace(made.node, Ref(function))
     partial = call_of(Ref("functools.partial"), Ref(function), **settings)

@@ -11,6 +11,7 @@ import itertools
 
 from chainercompat.migration.analysis.containers import Mapping
 from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File, Fix, Insert, Results, Rule, call_of, shim
 
 rule = Rule(
@@ -37,6 +38,7 @@ def check(tree: ast.Module, file: File) -> Results:
     for kind in (ast.Dict, ast.DictComp, ast.Set, ast.SetComp):
         places += file.nodes(kind)
     places = [node for node in places if _hashes_variables(node, file)]
+    places += [node for node in file.nodes(ast.Subscript) if _looks_up_variable(node, file)]
     if places:
         first = min(places, key=lambda node: node.lineno)
         message = "Variables are no longer hashable: key on `id(variable)`"
@@ -46,6 +48,13 @@ def check(tree: ast.Module, file: File) -> Results:
 def _hashes_variables(node: ast.expr, file: File) -> bool:
     made = (v for v in file.values(node) if isinstance(v, Mapping) or v.is_a("builtins.set"))
     return not VARIABLES.isdisjoint(file.facts.elements(frozenset(made)))
+
+
+def _looks_up_variable(node: ast.Subscript, file: File) -> bool:
+    """A `defaultdict` gets its keys by being read."""
+    tables = file.values(node.value)
+    may_be_dict = UNKNOWN in tables or any(isinstance(table, Mapping) for table in tables)
+    return may_be_dict and file.is_variable(node.slice)
 
 
 def _after_imports(tree: ast.Module, use: ast.expr) -> Insert:

@@ -79,6 +79,10 @@ show(pool.indexes, h.data, gradient(Guided(), [1, -1]), Doubled()(h, h).data,
      Corner(2)(image).data, F.SoftmaxCrossEntropy(False)(F.Concat()(h, h * 2), t).data,
      F.Softmax(False, 0)(h).data, F.SplitAxis(1, 0)(h).data, F.Dropout(0.5)(image).data)
 """,
+    "folds": """
+        folds = chainer.datasets.get_cross_validation_datasets_random(range(4), n_fold=2, seed=1)
+        show([list(train) for train, _ in folds])
+    """,
     "own-functions": """
         from chainer.utils import type_check as tc
 
@@ -123,6 +127,17 @@ show(pool.indexes, h.data, gradient(Guided(), [1, -1]), Doubled()(h, h).data,
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_same_numbers(name, target):
     assert assert_same_numbers(PROGRAMS[name], target=target).manual == []
+
+
+def test_kept_objects_that_a_plain_function_cannot_replace():
+    body = """
+        class Net(object):
+            activation = F.ReLU()
+
+        x, noise = Variable(randn(2, 2)), F.Gaussian()
+        show(Net().activation(x).data, noise(x, x).data, noise(x, x).data)
+    """
+    assert assert_same_numbers(body).text.count("v1.functions.") == 2
 
 
 def test_function_objects_become_plain_functions():
@@ -173,6 +188,20 @@ def test_untouched(body):
 def test_running_saved_weights_forward_needs_no_gradient_shim():
     body = "serializers.load_npz('model', model)\ny = F.leaky_relu(model(x))\n"
     assert_untouched(body, select="point-gradients")
+
+
+def test_a_blank_patch_needs_the_shim_only_without_batch_normalization():
+    body = """
+        conv, bn, bias = L.Convolution2D(1, 2, 2), L.BatchNormalization(2), L.Bias(shape=(2,))
+        image, out = np.pad(randn(2, 1, 2, 2), [(0, 0), (0, 0), (2, 2), (2, 2)], 'constant'), []
+        for y in F.leaky_relu(conv(image)), F.leaky_relu(bias(bn(conv(image), test=False))):
+            conv.cleargrads()
+            bias.zerograds()
+            F.sum(y).backward()
+            out += [conv.b.grad.round(2), bias.b.grad.copy()]
+        show(out)
+    """
+    assert assert_same_numbers(body).text.count("v1.leaky_relu") == 1
 
 
 @pytest.mark.parametrize(

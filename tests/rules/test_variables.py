@@ -27,6 +27,13 @@ PROGRAMS = {
             rates[param] = rates.get(param, 0) + 1
         show(len(seen), rates[layer.W], layer.b in seen)
     """,
+    "hashing-by-lookup": """
+        import collections
+        sizes = collections.defaultdict(list)
+        for param in L.Linear(2, 3).params():
+            sizes[param].append(len(param))
+        show(sorted(sizes.values()))
+    """,
     "root-gradient": """
         x = Variable(randn(2, 2))
         loss = F.sum(x * x)
