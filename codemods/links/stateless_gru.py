@@ -73,7 +73,9 @@ def _in_size(call: Call) -> ast.expr | Code | None:
         return inputs
     if not is_repeatable(units):
         return None
-    return units if inputs is None or is_none(inputs) else Code("{} or {}", inputs, units)
+    if inputs is None or is_none(inputs) or ast.dump(inputs) == ast.dump(units):
+        return units
+    return Code("{} or {}", inputs, units)
 
 
 def _by_keyword(call: Call, in_size: ast.expr | Code) -> list[Edit]:

@@ -17,7 +17,7 @@ w, given = 3, randn(2, 3)
 links = [
     L.Linear(3, 2, 0.25), L.Linear(3, 2, 1, 0), L.Linear(3, 2, w, 1, False, None),
     L.Linear(3, 2, wscale=2), L.Linear(3, 2, wscale=w + 1, initialW=given),
-    L.Linear(3, 2, 7, initialW=1), F.Linear(3, 2, wscale=w, nobias=True),
+    L.Linear(3, 2, 7, initialW=1), L.Linear(3, 2, wscale=w, nobias=True),
     L.Convolution2D(1, 2, 2, 1, 0, w, 0.5, False, False, None, None, True),
     L.Deconvolution2D(1, 2, 2, 1, 0, 5, 1, False, (3, 3), False),
     L.DilatedConvolution2D(1, 2, 2, 1, 0, 2, w, 1),
@@ -291,6 +291,10 @@ def test_wscale_reads_well(before, after, target):
 )
 def test_what_is_not_at_risk_is_left_alone(body):
     assert_untouched(body + "\n")
+
+
+def test_a_square_gru_names_its_size_twice():
+    assert_rewrites("L.GRU(n, n), L.GRU(n)\n", "L.StatelessGRU(n, n), L.StatelessGRU(n, n)\n")
 
 
 def test_later_code_keeps_its_own_defaults():
