@@ -70,7 +70,7 @@ class Optimizer(chainer.Optimizer):
     def add_hook(self, hook: Any, name: str | None = None) -> None:
         if not callable(hook):
             raise TypeError(f"a hook must be callable, and {hook!r} is not")
-        if not hasattr(self, "_hooks"):
+        if "_hooks" not in vars(self):
             raise RuntimeError("add_hook needs an optimizer that is set up")
         name = hook.name if name is None else name
         if name in self._hooks:

@@ -1,11 +1,10 @@
-"""Where optimizers are set up, and which of them meet on one link."""
+"""Where optimizers are set up, and on which links."""
 
 from __future__ import annotations
 
 import ast
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chainercompat.migration.analysis.definitions import Class
@@ -15,7 +14,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
 
-from ..chains._links import family, last_name, may_share, sources_of
+from ..chains._links import family, last_name, sources_of
 
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.DictComp, ast.GeneratorExp)
 
@@ -75,107 +74,11 @@ def loops_around(node: ast.AST, file: File) -> list[ast.AST]:
     return [each for each in inside if isinstance(each, _LOOPS)]
 
 
-def rivals(project: Files) -> Iterator[Setup]:
-    """The setups whose optimizer may share a parameter with another that is still in use."""
-    every = [each for setup in project.ask(setups) for each in _by_caller(setup)]
-    yield from filter(_repeats_on_one_link, every)
-    for pair in itertools.combinations(every, 2):
-        is_shared = may_share(pair[0].links, pair[1].links) and not _are_apart(*pair)
-        if is_shared and not _replaces(*pair) and _programs(pair[0]) & _programs(pair[1]):
-            yield from pair
-
-
-def _by_caller(setup: Setup) -> list[Setup]:
-    """A function that sets up on its parameter stands for one setup at each of its calls."""
-    project, scope = setup.file.project, setup.file.scope(setup.call)
-    function, name = project.facts.function(scope), getattr(setup.link, "id", None)
-    if not function or name not in function.positional or not project.ask(callers)[scope]:
-        return [setup]
-    slot, found = function.positional.index(name), []
-    for call, file in project.ask(callers)[scope]:
-        given = [*call.args[slot:][:1], *(k.value for k in call.keywords if k.arg == name)]
-        holder = next(iter(getattr(file.parent(call), "targets", ())), None)
-        is_dropped = isinstance(file.parent(call), ast.Expr) and not _is_kept(setup)
-        if given:
-            found.append(
-                Setup(file, call, call.func if is_dropped else holder, given[0], setup.optimizers)
-            )
-    return found or [setup]
-
-
-def _is_kept(setup: Setup) -> bool:
-    """Whether the optimizer may outlive the next assignment to its name."""
-    if not isinstance(setup.holder, (ast.Name, ast.Attribute)):
-        return True
-    file, text = setup.file, ast.unparse(setup.holder)
-    for node in ast.walk(file.scope(setup.call).node):
-        if isinstance(node, type(setup.holder)) and ast.unparse(node) == text:
-            parent = file.parent(node)
-            is_stored = isinstance(parent, ast.Assign) and parent.value is node
-            is_appended = getattr(getattr(parent, "func", None), "attr", "") == "append"
-            is_listed = isinstance(parent, (ast.For, ast.comprehension, ast.Tuple, ast.List))
-            if is_stored or is_appended or is_listed:
-                return True
-    return False
-
-
-def _repeats_on_one_link(setup: Setup) -> bool:
-    loops = loops_around(setup.call, setup.file)
-    if not loops or not _is_kept(setup):
-        return False
-    names = [node for node in ast.walk(loops[0]) if isinstance(node, ast.Name)]
-    changing = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    varies = any(getattr(node, "id", None) in changing for node in ast.walk(setup.link))
-    return not varies or not _are_disjoint(setup.file.values(setup.link), setup.file.project)
-
-
-def _are_disjoint(links: Values, project: Files) -> bool:
-    families = [family(link.alone, project) for link in links]
-    return not any(may_share(*pair) for pair in itertools.combinations(families, 2))
-
-
-def _replaces(first: Setup, second: Setup) -> bool:
-    """Whether both go by one name, so that only one of them is in use at a time."""
-    names = {last_name(each.holder or each.call) for each in (first, second)}
-    if len(names) > 1 or _is_kept(first) or _is_kept(second):
-        return False
-    is_local = isinstance(first.holder, ast.Name) and not any(map(_is_returned, (first, second)))
-    in_one_scope = first.file.scope(first.call) is second.file.scope(second.call)
-    return (
-        in_one_scope
-        or first.optimizers == second.optimizers
-        or (is_local and _are_functions(first, second))
-    )
-
-
-def _is_returned(setup: Setup) -> bool:
-    returns = (n for n in ast.walk(setup.file.scope(setup.call).node) if isinstance(n, ast.Return))
-    return any(node.value and optimizers_in(node.value, setup.file) for node in returns)
-
-
-def _are_functions(*pair: Setup) -> bool:
-    """Whether each optimizer lives in a function of its own, and neither runs the other."""
-    scopes = [each.file.scope(each.call) for each in pair]
-    reachable = pair[0].file.facts.reachable([call for scope in scopes for call in scope.calls])
-    return all(scope.parent and scope not in reachable for scope in scopes)
-
-
-def _are_apart(first: Setup, second: Setup) -> bool:
-    """Whether the two links were built separately, though perhaps of the same classes."""
-    pair = (first, second)
-    names = {last_name(each.link).lstrip(".") for each in pair}
-    owners = [
-        each.file.values(each.link.value) if type(each.link) is ast.Attribute else UNKNOWN.alone
-        for each in pair
-    ]
-    differ = len(names) == 2 or not may_share(*owners)
-    return differ and all(is_new(each.link, each.file) for each in pair)
-
-
 def is_new(link: ast.expr, file: File) -> bool:
     """Whether the expression, or all that is assigned to it, is a link that shares nothing."""
     if not isinstance(link, ast.Call):
-        sources = sources_of(link, file)
+        unmoved = map(_before_moving, sources_of(link, file))
+        sources = [each for each in unmoved if last_name(each) != last_name(link)]
         return bool(sources) and all(type(s) is ast.Call and is_new(s, file) for s in sources)
     name = file.name_of(link.func) or ""
     if name == "copy.deepcopy":
@@ -186,19 +89,11 @@ def is_new(link: ast.expr, file: File) -> bool:
     return is_class and all(isinstance(each, ast.Call) and is_new(each, file) for each in held)
 
 
-def _programs(setup: Setup) -> set[File]:
-    """The setup's own file, and those that import it or call into it."""
-    project, file = setup.file.project, setup.file
-    found, pending, seen = {file}, [file.scope(setup.call)], set()
-    while pending:
-        if (scope := pending.pop()) not in seen:
-            seen.add(scope)
-            for call, home in project.ask(callers)[scope]:
-                found.add(home)
-                pending.append(home.scope(call))
-    if file.scope(setup.call).parent is None:
-        found.update(other for other in project if imports(other, file))
-    return found
+def _before_moving(link: ast.expr) -> ast.expr:
+    """`model` for `model.to_gpu()`."""
+    method = getattr(link, "func", None)
+    is_move = isinstance(method, ast.Attribute) and method.attr in ("to_gpu", "to_cpu")
+    return method.value if method and is_move else link
 
 
 def imports(file: File, other: File) -> bool:

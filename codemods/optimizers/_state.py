@@ -13,7 +13,8 @@ from chainercompat.migration.rules import File, Files
 
 from ..chains._links import defines
 from ._late_changes import with_late_members, with_tied_parameters
-from ._setups import optimizers_in, rivals, sounds_like_optimizer
+from ._rivals import rivals
+from ._setups import optimizers_in, sounds_like_optimizer
 
 METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm", "accumulate_grads")
 
