@@ -42,7 +42,8 @@ def check(_: ast.Module, file: File) -> Results:
         for call in file.calls(*api.release(1).taking("wscale"))
         if "wscale" in call and getattr(call["wscale"], "value", None) not in (0, 1)
     ]
-    if file.calls("chainer.links.*") and file.project.ask(_is_early):
+    is_early = file.project.ask(_is_early)
+    if is_early and file.calls("chainer.links.*"):
         yield Note(_SUMMARY)
         if scaled and not any(todo.rule == rule.name for todo in file.directives.todos):
             first = min((call.node for call in scaled), key=lambda node: node.lineno)

@@ -114,8 +114,8 @@ def test_state_is_kept_the_v1_way_where_it_shows(case):
 
 STAYS_STOCK = {
     "one optimizer": ADAM + "opt.add_hook(chainer.optimizer.WeightDecay(0.1))\n" + TRAIN,
-    "two links of one class": ADAM
-    + "twin = Net()\ntwin = twin.to_cpu()\nother = optimizers.SGD()\nother.setup(twin)\n",
+    "two links of one class": ADAM + "twin = Net()\ntwin = twin.to_cpu()\n"
+    "other = optimizers.SGD()\nother.setup(twin)\n",
     "two parts": "first, second = optimizers.SGD(), optimizers.SGD()\n"
     "first.setup(model.a)\nsecond.setup(model.z)\n",
     "a model in each of two trainers": """
