@@ -118,6 +118,13 @@ REPAIRS = (
         {r"(?<=g2 \+ )self\.hyperparam\.eps": r"float(\g<0>)"},
     ),
     Repair(
+        "sequence-order",
+        ("links.rnn.n_step_rnn",),
+        lambda: at_least("numpy", 1, 25),
+        # Only an array of objects is still sorted without SIMD, which orders ties differently.
+        {r"\[-len\(x\) for x in lst\]": r"numpy.array(\g<0>, object)"},
+    ),
+    Repair(
         "fork-workers",
         ("iterators.multiprocess_iterator", "training.extensions.snapshot_writers"),
         forkserver_replaced_fork,

@@ -177,3 +177,13 @@ def test_no_backprop_mode_whose_results_are_only_read_is_kept():
         """,
         select="no-backprop-mode volatile",
     )
+
+
+def test_sequences_of_equal_length_keep_their_dropout_masks():
+    assert_same_numbers(
+        """
+        rnn = L.NStepLSTM(2, 2, 2, 0.5)
+        xs = [Variable(randn(n, 2)) for n in np.random.randint(1, 4, 40)]
+        show(rnn(None, None, xs, train=True)[0].data)
+        """
+    )

@@ -14,6 +14,7 @@ from chainercompat.migration.editing import imports, layout
 from chainercompat.migration.editing.code import Code
 from chainercompat.migration.editing.edits import Edit, MoveImport, Wrap
 from chainercompat.migration.editing.layout import OutputLine
+from chainercompat.migration.editing.long_lines import break_long_lines
 from chainercompat.migration.editing.renderer import Piece, Renderer, Span
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
@@ -60,7 +61,7 @@ class Editor:
         for line, texts in imports.place_imports(new_imports, self._module.tree).items():
             self._prepend(line, texts)
         lines = [line for group in self._lines for line in group]
-        return layout.break_long_lines(lines, self._source)
+        return break_long_lines(lines, self._source)
 
     def _renderer(self, edits: Sequence[Edit]) -> Renderer:
         return Renderer(self._source, self._module, self._speller, edits)

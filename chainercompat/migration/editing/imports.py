@@ -62,7 +62,11 @@ def place_imports(new_imports: Iterable[NewImport], tree: ast.Module) -> dict[in
         line = _place(new.module, [each for each in earlier if _imported(each)])
         if line is None:
             bare.add(line := _top(tree))
-        lines[line].append(new.statement)
+        package, _, name = new.statement.rpartition(" import ")
+        if package and lines[line] and lines[line][-1].startswith(f"{package} import "):
+            lines[line][-1] += f", {name}"
+        else:
+            lines[line].append(new.statement)
     for line in bare:
         lines[line].append("")
     return lines

@@ -1,10 +1,9 @@
-"""Keeps edited statements tidy: continuation lines follow their brackets, and long lines break."""
+"""Makes lines of rendered pieces. Continuation lines follow the brackets that they align with."""
 
 from __future__ import annotations
 
 import bisect
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -98,58 +97,3 @@ def mark_beginnings(lines: list[OutputLine]) -> None:
             row += 1
             lines[row].is_in_string = token.lastgroup == "string"
             lines[row].is_in_brackets = depth > 0
-
-
-def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine]:
-    """Break the lines that the edits made longer than the file's author would have."""
-    limit = source.line_limit
-    if limit is None or not any(len(line.text) > limit for line in lines):
-        return lines
-    mark_beginnings(lines)
-    broken = []
-    for line, following in zip(lines, [*lines[1:], lines[0]]):
-        has_string = line.is_in_string or following.is_in_string
-        if len(source.lines[line.origin - 1]) <= limit < len(line.text) and not has_string:
-            texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
-            broken += [OutputLine(text, line.origin) for text in texts]
-        else:
-            broken.append(line)
-    return broken
-
-
-def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
-    """Break a line that is too long, if that can be done without disturbing the next ones."""
-    if len(text) <= limit:
-        return [text]
-    best = [text]
-    for position, indent in _breaks(text, unit, is_continuation):
-        head, tail = text[:position].rstrip(), indent + text[position:].lstrip()
-        if len(head) <= limit and len(tail) <= limit:
-            return [head, tail]
-        if len(head) <= limit and len(tail) < len(text) and len(best) == 1:
-            rest = _break_line(tail, limit, unit, is_continuation=True)
-            best = [head, *rest] if max(map(len, rest)) <= limit else best
-    return best
-
-
-def _breaks(text: str, unit: str, is_continuation: bool) -> Iterator[tuple[int, str]]:
-    """Places to break, the best first, each with the indentation of what follows."""
-    indent = indent_of(text)
-    opened: list[int] = []
-    places: list[tuple[int, bool, int, str]] = []  # Shallow first, then commas, then rightmost.
-    for token in TOKEN.finditer(text):
-        kind, end = token.lastgroup, token.end()
-        has_more = text[end:].lstrip()[:1] not in ("", "#", ")", "]", "}")
-        if kind == "open":
-            opened.append(end)
-            if has_more:
-                places.append((len(opened), True, -end, indent + unit * (1 + text.endswith(":"))))
-        elif kind == "close":
-            is_continuation = is_continuation and bool(opened)
-            del opened[-1:]
-        elif kind == "comma" and has_more and (opened or is_continuation):
-            places.append((len(opened), False, -end, indent.ljust(opened[-1] if opened else 0)))
-    for _, _, position, new_indent in sorted(places):
-        # The lines below may be aligned with a bracket that stays open, so it must not move.
-        if not opened or -position > opened[-1]:
-            yield -position, new_indent

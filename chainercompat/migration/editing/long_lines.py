@@ -1,0 +1,76 @@
+"""Breaks the lines that the edits made longer than the file's author would have."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from chainercompat.migration.editing.layout import OutputLine, mark_beginnings
+from chainercompat.migration.editing.source import TOKEN, Source, indent_of
+
+_MOST_LINES = 4
+
+
+@dataclass
+class _Group:
+    """The inside of a bracket, as far as it lies on the line."""
+
+    depth: int
+    start: int
+    commas: list[int] = field(default_factory=list)
+    is_closed: bool = False
+
+
+def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine]:
+    limit = source.line_limit
+    if limit is None or not any(len(line.text) > limit for line in lines):
+        return lines
+    mark_beginnings(lines)
+    broken = []
+    for line, following in zip(lines, [*lines[1:], lines[0]]):
+        has_string = line.is_in_string or following.is_in_string
+        if len(source.lines[line.origin - 1]) <= limit < len(line.text) and not has_string:
+            texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
+            broken += [OutputLine(text, line.origin) for text in texts]
+        else:
+            broken.append(line)
+    return broken
+
+
+def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
+    """Break within the outermost bracket that will do: aligned with it, or else hanging from it."""
+    indent = indent_of(text)
+    hanging = indent + unit * (1 + text.endswith(":"))
+    for group in _groups(text, is_continuation):
+        layouts = [_fill(text, [], group.commas, indent.ljust(group.start), limit)]
+        if group.is_closed and group.depth:
+            layouts.append(_fill(text, [group.start], group.commas, hanging, limit))
+        for lines in layouts:
+            if max(map(len, lines)) <= limit and len(lines) <= _MOST_LINES:
+                return lines
+    return [text]
+
+
+def _fill(text: str, cuts: list[int], commas: list[int], indent: str, limit: int) -> list[str]:
+    """Cut at the given places, and after each comma where the next item would not fit."""
+    for comma, following in zip(commas, [*commas[1:], len(text)]):
+        so_far = indent + text[cuts[-1] : following].lstrip() if cuts else text[:following]
+        cuts = [*cuts, comma] if len(so_far) > limit else cuts
+    first, *rest = (text[start:end] for start, end in zip([0, *cuts], [*cuts, None]))
+    return [first.rstrip(), *(indent + part.strip() for part in rest)]
+
+
+def _groups(text: str, is_continuation: bool) -> list[_Group]:
+    """Outermost first. The lines below may be aligned with an open bracket, so none may move."""
+    opened = [_Group(0, 0)] if is_continuation else []
+    groups = list(opened)
+    for token in TOKEN.finditer(text):
+        has_more = text[token.end() :].lstrip()[:1] not in ("", "#", ")", "]", "}")
+        if token.lastgroup == "open":
+            opened.append(_Group(len(opened) + 1, token.end()))
+            groups += opened[-1:] * has_more
+        elif token.lastgroup == "close" and opened:
+            opened.pop().is_closed = True
+        elif token.lastgroup == "comma" and opened and has_more:
+            opened[-1].commas.append(token.end())
+    free = (group for group in groups if not opened or group.start >= opened[-1].start)
+    return sorted(free, key=lambda group: (group.depth, -group.start))
