@@ -41,7 +41,12 @@ def home(thing: Any) -> str | None:
 def is_offered(module: ModuleType, thing: Any) -> bool:
     """False for what a module only imports for its own use."""
     if home(thing) is None:
-        return type(thing).__module__ not in ("__future__", "typing")
+        maker = type(thing).__module__
+        if maker.startswith("chainer.dataset."):  # `concat_examples`, an object in later releases.
+            return module.__name__.startswith("chainer.dataset")
+        return maker not in ("__future__", "typing")
+    if "<locals>" in getattr(thing, "__qualname__", ""):
+        return True  # Made for this module by another's factory, as `testing.attr.gpu` is.
     if hasattr(module, "__path__") or module.__name__ in ("chainer.cuda", "chainer.optimizer"):
         return home(thing).split(".")[0] == "chainer" or not inspect.ismodule(thing)
     return home(thing) == module.__name__
