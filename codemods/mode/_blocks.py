@@ -10,7 +10,7 @@ from chainercompat.migration.rules import Call, File, Files
 
 from ._flags import Flag, flag_of, may_read_ambient_mode, obeying_calls
 
-_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return)
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
 _SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)
 
@@ -95,12 +95,12 @@ def _bridge(block: Block, statement: ast.stmt, flag: Flag, file: File) -> list[a
         return None
     between = neighbours[neighbours.index(last) + 1 : neighbours.index(statement)]
     read = words(flag.node)
-    if any(read & words(each, ast.Store) for each in (last, *between)):
+    if any(read & words(each, (ast.Store, ast.Del)) for each in (last, *between)):
         return None
     return between if all(_can_cover(each, flag, [], file) for each in between) else None
 
 
-def words(tree: ast.AST | None, context: type = ast.Load) -> set[str]:
+def words(tree: ast.AST | None, context: type | tuple[type, ...] = ast.Load) -> set[str]:
     """The names and attributes that it reads or, with `ast.Store`, assigns."""
     words = set()
     for node in ast.walk(tree) if tree else ():

@@ -187,3 +187,21 @@ def test_sequences_of_equal_length_keep_their_dropout_masks():
         show(rnn(None, None, xs, train=True)[0].data)
         """
     )
+
+
+def test_one_block_spans_a_del():
+    assert_rewrites(
+        """
+        def forward(x, train):
+            h = F.dropout(x, train=train)
+            del x
+            return F.dropout(h, train=train)
+        """,
+        """
+        def forward(x, train):
+            with chainer.using_config('train', train):
+                h = F.dropout(x)
+                del x
+                return F.dropout(h)
+        """,
+    )
