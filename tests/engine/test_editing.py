@@ -127,6 +127,12 @@ def test_a_line_that_grew_too_long_is_broken():
     assert edited == f"value = function({'a' * 50},\n{' ' * 17}{'b' * 30})\n"
 
 
+def test_a_line_is_not_broken_for_the_sake_of_its_comment():
+    comment = f"  # {'c' * 50}\n"
+    edited = replace_old(f"value = function(a, old){comment}", "b" * 8)
+    assert edited == f"value = function(a, {'b' * 8}){comment}"
+
+
 FORMS = [
     "{} + {}",
     "{} / {}",

@@ -28,12 +28,19 @@ def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine
     broken = []
     for line, following in zip(lines, [*lines[1:], lines[0]]):
         has_string = line.is_in_string or following.is_in_string
-        if len(source.lines[line.origin - 1]) <= limit < len(line.text) and not has_string:
+        has_grown = len(source.lines[line.origin - 1]) <= limit < len(line.text)
+        if has_grown and not has_string and _width_of_code(line.text) > limit:
             texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
             broken += [OutputLine(text, line.origin) for text in texts]
         else:
             broken.append(line)
     return broken
+
+
+def _width_of_code(text: str) -> int:
+    """A comment that runs over is no reason to cut the code before it."""
+    comments = (token.start() for token in TOKEN.finditer(text) if token.lastgroup == "comment")
+    return len(text[: next(comments, None)].rstrip())
 
 
 def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
