@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.analysis.definitions import Class
+from chainercompat.migration.analysis.externals import Object
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -62,8 +64,18 @@ def check_switch(node: ast.Assign, file: File) -> Results:
         if isinstance(target, ast.Attribute) and file.name_of(target.value) == "chainer.Function":
             new = Replace(target, Code("{}.type_check", Ref("chainer.global_config")))
             yield Fix(target, "the switch moved into the configuration", new)
-        elif isinstance(target, ast.Attribute) or file.scope(node).is_class:
+        elif _is_set_on_a_function(target, file):
             yield Manual(target, "this is ignored now: use `using_config('type_check', ..)`")
+
+
+def _is_set_on_a_function(target: ast.expr, file: File) -> bool:
+    """On any other class it is the project's own switch, and works as before."""
+    if isinstance(target, ast.Attribute):
+        owners = file.values(target.value)
+    else:
+        owners = frozenset(cls for cls in file.facts.classes if cls.scope is file.scope(target))
+    objects = (owner.instance if isinstance(owner, Class) else owner for owner in owners)
+    return any(each.is_a("chainer.Function") or not isinstance(each, Object) for each in objects)
 
 
 def _is_type(node: ast.expr, file: File) -> bool:

@@ -217,3 +217,13 @@ def test_a_blank_patch_needs_the_shim_only_without_batch_normalization():
 )
 def test_reported(body, rule, options):
     assert migrate_body(body + "\n", **options).manual == [rule]
+
+
+def test_a_type_check_switch_of_the_projects_own_is_not_reported():
+    assert_untouched("""
+        class Layer:
+            type_check_enable = True
+
+        Layer.type_check_enable = False
+        Layer().type_check_enable = False
+    """)
