@@ -1,31 +1,41 @@
 """Report uses of Chainer's private helpers.
 
-Most are gone, and some take other arguments under the same name: the second argument of
-`_log_softmax` was `use_cudnn`, and is now the axis. Each helper is reported once in a file.
+Most are gone, or take other arguments under the same name. Each is reported once in a file.
+`_log_softmax`, which every copy of the cross entropy loss calls, is mended: its second argument
+was `use_cudnn`, and is now the axis.
 """
 
 import ast
 import re
 
-from chainercompat.migration.rules import Fallback, File, Manual, Results, Rule
+from chainercompat.migration.rules import Call, Fallback, File, Fix, Manual, Results, Rule
 
 from ._homes import is_chainer_module
 
 rule = Rule(
     before="y = chainer.functions.activation.log_softmax._log_softmax(x, False)",
-    after="y = chainer.functions.activation.log_softmax._log_softmax(x, False)",
+    after="y = chainer.functions.activation.log_softmax._log_softmax(x)",
 )
 
 # The first is unchanged, and the second has a rule of its own.
 _PRIVATE = re.compile(r"_(?!_|pair$|get_initializer$)")
+_LOG_SOFTMAX = "chainer.functions.activation.log_softmax._log_softmax"
+
+
+@rule.calls(_LOG_SOFTMAX)
+def check_log_softmax(call: Call, file: File) -> Results:
+    call.slots = ("x", "use_cudnn")[: len(call.node.args)]  # The tables hold no private name.
+    if "use_cudnn" in call and not call.is_opaque:
+        yield Fix(call.node, "the second argument is now the axis", call.drop("use_cudnn"))
 
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
     first_uses: dict[str, ast.expr] = {}
+    mended = {call.node.func for call in file.calls(_LOG_SOFTMAX) if not call.is_opaque}
     for node in sorted(file.references("chainer.*"), key=lambda node: node.lineno):
         module, _dot, name = (file.name_of(node) or "").rpartition(".")
-        if _PRIVATE.match(name) and is_chainer_module(module):
+        if _PRIVATE.match(name) and is_chainer_module(module) and node not in mended:
             first_uses.setdefault(name, node)
     for name, node in first_uses.items():
         message = f"`{name}` is private, and may be gone or changed: copy v1's into the project"

@@ -139,3 +139,13 @@ def test_untouched():
         parts = convolution_2d._pair, chainer.cuda.cupy.zeros, FunctionHook, cupy, cudnn_enabled
         """
     )
+
+
+@pytest.mark.parametrize("target", [2, 7])
+def test_the_private_log_softmax_keeps_its_axis(target):
+    body = """
+        from chainer.functions.activation import log_softmax
+        x = randn(2, 3)
+        show(log_softmax._log_softmax(x, False), log_softmax._log_softmax(x, use_cudnn=True))
+    """
+    assert assert_same_numbers(body, target=target).manual == []
