@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from chainercompat.migration import api
 from chainercompat.migration.analysis.definitions import Class
+from chainercompat.migration.analysis.models.training import CONCAT_EXAMPLES
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files, Fix, Manual, Replace, Results, shim
@@ -102,8 +103,19 @@ def _constructions(
 
 def _device_owners(project: Files) -> tuple[Values, bool]:
     """What has its `device` used, and whether a runner that we lost track of seems to."""
-    uses = [(file, node.value) for file in project for node in file.attributes("device")]
+    uses = [
+        (file, node.value)
+        for file in project
+        for node in file.attributes("device")
+        if not _is_handed_to_stock_converter(node, file)
+    ]
     return union(file.values(owner) for file, owner in uses), any(
         UNKNOWN in file.values(owner) and ast.unparse(owner).endswith(("updater", "evaluator"))
         for file, owner in uses
     )
+
+
+def _is_handed_to_stock_converter(node: ast.expr, file: File) -> bool:
+    parent = file.parent(node)
+    call = file.parent(parent) if isinstance(parent, ast.keyword) else parent
+    return isinstance(call, ast.Call) and file.name_of(call.func) == CONCAT_EXAMPLES

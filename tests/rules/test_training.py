@@ -244,3 +244,24 @@ def test_what_stays():
         """
     )
     assert_untouched(experiment(output="F.dropout(self.fc(x))"), from_chainer=2, target=2)
+
+
+@pytest.mark.parametrize(
+    ("converter", "expected"),
+    [("", []), (", chainer.dataset.concat_examples", []), (", convert", ["StandardUpdater"])],
+)
+def test_a_device_may_be_handed_to_the_stock_converter(converter, expected):
+    own = f"""
+def convert(batch, device):
+    assert device < 0
+    return chainer.dataset.concat_examples(batch)
+
+class Own(training.StandardUpdater):
+    def update_core(self):
+        x, t = self.converter(self.get_iterator('main').next(), self.device)
+        self.get_optimizer('main').update(model, x, t)
+
+Own(iterators.SerialIterator(data, 4), optimizer{converter}, device=-1).update()
+show(model.predictor.fc.W.data)
+"""
+    assert shims(assert_same_numbers(DATA + NET.format(output="self.fc(x)") + own)) == expected

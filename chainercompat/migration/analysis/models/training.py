@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from chainercompat.migration.analysis.containers import Mapping
 from chainercompat.migration.analysis.definitions import Bound
-from chainercompat.migration.analysis.externals import Object, models_attribute, models_method
+from chainercompat.migration.analysis.externals import (
+    Object,
+    external,
+    models_attribute,
+    models_method,
+)
 from chainercompat.migration.analysis.flow import Flow
 from chainercompat.migration.analysis.kinds import FLOAT, INPUT, INT, NONE, PARAMETER, text
 from chainercompat.migration.analysis.values import (
@@ -23,6 +28,7 @@ OPTIMIZER = "chainer.Optimizer"
 UPDATER = "chainer.training.StandardUpdater"
 EVALUATOR = "chainer.training.extensions.Evaluator"
 TRAINER = "chainer.training.Trainer"
+CONCAT_EXAMPLES = "chainer.dataset.concat_examples"
 _MAIN = text("main")
 
 models_attribute(OPTIMIZER, "t epoch")(lambda flow, optimizer: INT.alone)
@@ -68,6 +74,13 @@ def _by_name(flow: Flow, owner: Object, field: str, given: Values) -> Values:
     return table.item(flow, Key(_MAIN))
 
 
+def _keep_converter(flow: Flow, owner: Object, given: Values) -> None:
+    escape(flow, given)
+    owner.store(flow, "converter", external(CONCAT_EXAMPLES).alone)
+    if given - external(CONCAT_EXAMPLES).alone:
+        owner.store(flow, "converter", FOREIGN.alone)
+
+
 def _feed(flow: Flow, owner: Object, override: str, function: Values) -> None:
     """Run the loss function on a batch, unless a subclass does the whole job itself."""
     if not any(_replaces(method) for method in owner.own_method(flow, override)):
@@ -86,8 +99,7 @@ def _replaces(method: Value) -> bool:
 def _construct_updater(flow: Flow, updater: Object, arguments: Arguments) -> Values:
     _by_name(flow, updater, "_iterators", arguments.get(0, "iterator"))
     optimizer = _by_name(flow, updater, "_optimizers", arguments.get(1, "optimizer"))
-    escape(flow, arguments.get(2, "converter"))
-    updater.store(flow, "converter", FOREIGN.alone)
+    _keep_converter(flow, updater, arguments.get(2, "converter"))
     slot = 5 if updater.is_a("chainer.training.ParallelUpdater") else 4
     loss = arguments.get(slot, "loss_func") - NONE.alone
     updater.store(flow, "loss_func", loss)
@@ -99,8 +111,8 @@ def _construct_updater(flow: Flow, updater: Object, arguments: Arguments) -> Val
 def _construct_evaluator(flow: Flow, evaluator: Object, arguments: Arguments) -> Values:
     _by_name(flow, evaluator, "_iterators", arguments.get(0, "iterator"))
     target = _by_name(flow, evaluator, "_targets", arguments.get(1, "target"))
-    escape(flow, arguments.get(2, "converter") | arguments.get(4, "eval_hook"))
-    evaluator.store(flow, "converter", FOREIGN.alone)
+    _keep_converter(flow, evaluator, arguments.get(2, "converter"))
+    escape(flow, arguments.get(4, "eval_hook"))
     function = arguments.get(5, "eval_func") - NONE.alone
     evaluator.store(flow, "eval_func", function | NONE.alone)
     _feed(flow, evaluator, "evaluate", function | target)
