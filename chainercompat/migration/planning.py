@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from chainercompat.migration import cython
 from chainercompat.migration.directives import IGNORE_COMMENT
 from chainercompat.migration.model import Finding, Location, Tier
 from chainercompat.migration.pins import Pin, find_chainer_pins
@@ -50,6 +51,8 @@ def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results:
         results.skipped[scope.selection.spell(path)] = reason
     if project.engine.uses_chainer and scope.settings.options.enables(PIN_RULE):
         _report_pins(scope, results)
+    if project.engine.uses_chainer and scope.settings.options.enables(cython.RULE):
+        _report_cython(project, scope, results)
     if project.documents and not project.engine.uses_chainer:
         results.notes.add(
             "No file imports Chainer, so none is migrated. `--from 1` overrides that."
@@ -89,6 +92,17 @@ def _report_pins(scope: Scope, results: Results) -> None:
         message = f"`{pin.text}` allows only Chainer 1, where migrated code does not run: {advice}"
         finding = Finding(Location(pin.line, pin.column), PIN_RULE, message, Tier.MANUAL)
         files[pin.path].findings += (finding,)
+
+
+def _report_cython(project: Project, scope: Scope, results: Results) -> None:
+    for path in sorted(filter(scope.__contains__, project.survey.cython)):
+        try:
+            finding = cython.removed_names(path)
+        except OSError as error:
+            results.skipped[scope.selection.spell(path)] = f"cannot be read: {error.strerror}"
+            continue
+        if finding:
+            results.files.append(FileResult(path, scope.selection.spell(path), findings=(finding,)))
 
 
 def _is_ignored(pin: Pin) -> bool:

@@ -57,6 +57,15 @@ def test_the_report_leads_with_manual_work(here):
     assert lines[-2].endswith("1 place to mend by hand.") and lines[-1].startswith("Next: ")
 
 
+def test_names_that_numpy_removed_are_reported_once_in_a_cython_file(here):
+    old = "# np.int\ncdef np.int_t n\nx = np.zeros(3, np.float)\ny = np.float(1)\n"
+    here.write({"a.py": here.NEW, "old.pyx": old, "new.pyx": "cdef np.float32_t x\n"})
+    (finding,) = here.migrate(".", "--format", "json").json["findings"]
+    assert (finding["path"], finding["line"], finding["tier"]) == ("old.pyx", 2, "manual")
+    assert finding["message"].endswith("`np.intp_t` for `np.int_t`, `float` for `np.float`")
+    assert here.migrate(".", "--ignore", "numpy-names").status == 0
+
+
 def test_a_pin_can_be_ignored_like_any_finding(here):
     here.write({"a.py": here.NEW, **PIN})
     assert here.migrate(".", "--ignore", "chainer-pin").status == 0

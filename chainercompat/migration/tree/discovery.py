@@ -12,6 +12,7 @@ from chainercompat.migration.store.record import STORE
 from chainercompat.migration.tree.gitignore import Ignores
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
+CYTHON = (".pyx", ".pxd", ".pxi")
 SHEBANG = re.compile(rb"#![^\r\n]*\b(python|pypy)")
 # Folders of tools, which hold nothing that the user wrote.
 HOUSEKEEPING = {".git", ".hg", ".svn", ".ipynb_checkpoints", "__pycache__", "__MACOSX", STORE}
@@ -23,6 +24,7 @@ MOST_SCRIPTS = 1000
 @dataclass
 class Survey:
     files: set[Path] = field(default_factory=set)
+    cython: set[Path] = field(default_factory=set)
     skipped: dict[Path, str] = field(default_factory=dict)
     unreadable: dict[Path, str] = field(default_factory=dict)
     stores: set[Path] = field(default_factory=set)  # The folders that have a `.chainercompat/`.
@@ -65,13 +67,15 @@ def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
                 survey.stores.add(folder)
             if entry.name in HOUSEKEEPING or path in visited:
                 continue
-            if not (is_folder or entry.name.endswith(SUFFIXES) or _has_shebang(path)):
+            if not (is_folder or entry.name.endswith(SUFFIXES + CYTHON) or _has_shebang(path)):
                 continue
             reason = _reason_to_skip(path, is_folder, ignores)
             if reason:
                 survey.skipped[path] = reason
             elif is_folder:
                 waiting.append((path, ignores))
+            elif entry.name.endswith(CYTHON):
+                survey.cython.add(path)
             else:
                 survey.files.add(path)
 
@@ -82,7 +86,7 @@ def _candidates(folder: Path) -> list[os.DirEntry[str]]:
     bare: list[os.DirEntry[str]] = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.endswith(SUFFIXES) or entry.is_dir(follow_symlinks=False):
+            if entry.name.endswith(SUFFIXES + CYTHON) or entry.is_dir(follow_symlinks=False):
                 likely.append(entry)
             elif "." not in entry.name and len(bare) <= MOST_SCRIPTS:
                 bare.append(entry)
