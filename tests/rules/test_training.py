@@ -265,3 +265,16 @@ Own(iterators.SerialIterator(data, 4), optimizer{converter}, device=-1).update()
 show(model.predictor.fc.W.data)
 """
     assert shims(assert_same_numbers(DATA + NET.format(output="self.fc(x)") + own)) == expected
+
+
+def test_an_evaluator_that_reports_by_itself_keeps_the_stock_class():
+    own = """
+class Own(extensions.Evaluator):
+    def evaluate(self):
+        loss = model(*self.converter(data, self.device))
+        chainer.get_current_reporter().report({'loss': loss})
+        return {'loss': loss.data}
+
+show(Own(iterators.SerialIterator(data, 4), model)()['loss'])
+"""
+    assert shims(assert_same_numbers(DATA + NET.format(output="self.fc(x)") + own)) == []

@@ -6,8 +6,10 @@ from chainercompat.migration.analysis.containers import Mapping
 from chainercompat.migration.analysis.definitions import Bound
 from chainercompat.migration.analysis.externals import (
     Object,
+    construct,
     external,
     models_attribute,
+    models_function,
     models_method,
 )
 from chainercompat.migration.analysis.flow import Flow
@@ -137,6 +139,11 @@ _looks_up(EVALUATOR, "get_iterator", "_iterators")
 @models_method("chainer.dataset.Iterator", "next __next__")
 def _batch(flow: Flow, iterator: Object, arguments: Arguments) -> Values:
     return FOREIGN.alone
+
+
+@models_function("chainer", "get_current_reporter")
+def _current_reporter(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return construct(flow, external("chainer.Reporter"), Arguments())
 
 
 @models_method(TRAINER, "__init__")
