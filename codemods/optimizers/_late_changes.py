@@ -14,7 +14,7 @@ from ..chains._function_sets import link_assignments
 from ..chains._links import family, lazy_names, literal_name, may_share, method_call
 from ..chains._members import assignments, is_in_init_scope, replacements
 from ..chains._order import NAME_LISTS, SET_METHODS, is_name_set
-from ._setups import Setup, callers, imports, is_new, loops_around, setups
+from ._setups import Setup, callers, importers, is_new, loops_around, setups
 
 
 def with_tied_parameters(project: Files) -> Iterator[Setup]:
@@ -85,7 +85,8 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
     if setup.call in earlier or home in file.facts.reachable(earlier):
         return True
     if scope.parent is None:
-        return home.parent is None and home is not scope and imports(file, setup.file)
+        users = file.project.ask(importers)[setup.file.module.path.stem]
+        return home.parent is None and home is not scope and file in users
     if scope in seen or _assigns(scope.node, place):
         return False
     seen.add(scope)

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import ast
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
 
 from ..chains._links import family, last_name, may_share
-from ._setups import Setup, callers, imports, is_new, loops_around, optimizers_in, setups
+from ._setups import Setup, callers, importers, is_new, loops_around, optimizers_in, setups
 
 
 def rivals(project: Files) -> Iterator[Setup]:
     """The setups whose optimizer may share a parameter with another that is still in use."""
     every = [each for setup in project.ask(setups) for each in _by_caller(setup)]
     yield from filter(_repeats_on_one_link, every)
-    for pair in itertools.combinations(every, 2):
-        is_shared = may_share(pair[0].links, pair[1].links) and not _are_apart(*pair)
-        if is_shared and not _replaces(*pair) and _programs(pair[0]) & _programs(pair[1]):
-            yield from pair
+    by_program: dict[File, list[int]] = defaultdict(list)
+    for index, setup in enumerate(every):
+        for program in _programs(setup):
+            by_program[program].append(index)
+    pairs = {pair for group in by_program.values() for pair in itertools.combinations(group, 2)}
+    for first, second in ((every[i], every[j]) for i, j in sorted(pairs)):
+        is_shared = may_share(first.links, second.links) and not _are_apart(first, second)
+        if is_shared and not _replaces(first, second):
+            yield from (first, second)
 
 
 def _by_caller(setup: Setup) -> list[Setup]:
@@ -121,5 +127,5 @@ def _programs(setup: Setup) -> set[File]:
                 found.add(home)
                 pending.append(home.scope(call))
     if file.scope(setup.call).parent is None:
-        found.update(other for other in project if imports(other, file))
+        found.update(project.ask(importers)[file.module.path.stem])
     return found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ class Setup:
     link: ast.expr
     optimizers: Values
 
-    @property
+    @functools.cached_property
     def links(self) -> Values:
         return family(self.file.values(self.link), self.file.project)
 
@@ -96,7 +97,12 @@ def _before_moving(link: ast.expr) -> ast.expr:
     return method.value if method and is_move else link
 
 
-def imports(file: File, other: File) -> bool:
-    names = [node.name for node in file.nodes(ast.alias)]
-    names += [node.module or "" for node in file.nodes(ast.ImportFrom)]
-    return any(other.module.path.stem in name.split(".") for name in names)
+def importers(project: Files) -> dict[str, set[File]]:
+    """The files whose imports mention each module name."""
+    found = defaultdict(set)
+    for file in project:
+        paths = [node.name for node in file.nodes(ast.alias)]
+        paths += [node.module or "" for node in file.nodes(ast.ImportFrom)]
+        for name in ".".join(paths).split("."):
+            found[name].add(file)
+    return found

@@ -10,7 +10,14 @@ from chainercompat.migration.rules import File
 
 def same(first: ast.AST, second: ast.AST, file: File) -> bool:
     """Whether two nodes are spelled alike, in one scope."""
-    return ast.unparse(first) == ast.unparse(second) and file.scope(first) is file.scope(second)
+    if _outline(first) != _outline(second) or file.scope(first) is not file.scope(second):
+        return False
+    return isinstance(first, ast.Name) or ast.unparse(first) == ast.unparse(second)
+
+
+def _outline(node: ast.AST) -> object:
+    """Tells most nodes apart at a fraction of the cost of their text."""
+    return getattr(node, "id", None) or getattr(node, "attr", type(node))
 
 
 def precedes(first: ast.expr | ast.stmt, second: ast.expr | ast.stmt) -> bool:

@@ -180,7 +180,11 @@ class Object(Value):
         return self.field(flow, name) | flow.read(LOOSE, name)
 
     def attributes_like(self, flow: Flow, pattern: str) -> Values:
-        return self.field(flow, pattern)
+        return self.field(flow, pattern) if self._keeps(pattern) else UNKNOWN.alone
+
+    def _keeps(self, pattern: str) -> bool:
+        """A name of which nothing is known would mix all fields. Only a link's are alike enough."""
+        return pattern != "*" or self.is_a("chainer.Link")
 
     def member(self, flow: Flow, name: str) -> Values:
         """What its class offers under that name."""
@@ -202,7 +206,8 @@ class Object(Value):
         return NOTHING
 
     def store(self, flow: Flow, name: str, values: Values) -> None:
-        store_named(flow, self, [name], values)
+        if self._keeps(name):
+            store_named(flow, self, [name], values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
         method = flow.derive((self, "__call__"), lambda: self.member(flow, "__call__"))

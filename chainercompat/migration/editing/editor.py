@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import bisect
 import itertools
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -151,11 +151,11 @@ class Editor:
 
 def _nested(wraps: list[Wrap]) -> list[Wrap]:
     """Innermost first. Where two overlap in part, the shorter is cut in two."""
-    done: list[Wrap] = []
+    done: deque[Wrap] = deque()
     owners: dict[ast.stmt, tuple[int, ...]] = defaultdict(tuple)
     for index, wrap in enumerate(sorted(wraps, key=lambda wrap: -len(wrap.statements))):
         for _, run in itertools.groupby(wrap.statements, owners.__getitem__):
-            done.append(Wrap(list(run), wrap.context))
+            done.appendleft(Wrap(list(run), wrap.context))
         for statement in wrap.statements:
             owners[statement] += (index,)
-    return sorted(done[::-1], key=lambda wrap: -wrap.node.col_offset)
+    return sorted(done, key=lambda wrap: -wrap.node.col_offset)
