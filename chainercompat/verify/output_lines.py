@@ -15,6 +15,7 @@ _INCIDENTAL = re.compile(
     "|".join(
         [
             r"\d{4}[-/]\d\d[-/]\d\d(?:[T_ -]\d[\d:_-]*(?:[.,]\d+)?)?",  # dates
+            r"-?\d+ days?, (?=\d+:\d\d:)",  # a timedelta, as in ProgressBar's estimate
             r"\b20\d{6}[T_-]?\d{4,6}\b",
             r"(?:[a-z]{3} [a-z]{3} +\d+ )?\d+:\d\d:\d\d(?:[.,]\d+| \d{4}\b)?",  # times of day
             rf"{_TIME_WORD}(?: ?[(\[]\w+[)\]])?[\"']?[:= ]+{_NUMBER}",

@@ -32,6 +32,7 @@ def compare(folder, ours, theirs, stream="stdout"):
         ("W [ 1.  2.\n  3.]", "W [1. 2. 3.]", 3),
         ("array([1, 2], dtype=int32)", "variable([1, 2])", 2),
         ("loss nan", "loss nan", 1),
+        ("to finish: -1 day, 23:59:59.9.\nloss 1", "to finish: 0:00:00.\nloss 1", 1),
         ("loss=0.5, time=3.1, 20 images/sec (2.5s)", "loss=0.5, time=9, 7 images/sec (1.0s)", 1),
         ("2016-01-02 03:04:05,678 step 1", "2026-11-12 13:14:15,000 step 1", 1),
         ("Chainer 1.24.0 in /tmp/a/1/x <at 0x7f>", "Chainer 7.8.1 in /tmp/b/2/x <at 0x11>", 0),
