@@ -57,6 +57,12 @@ def replace_old(text, code):
             "math.sqrt",
             "import math\nimport os\nimport numpy\nmath.sqrt\n",
         ),
+        (
+            "from chainer import functions\nold\n",
+            "chainer.links.GRU",
+            "from chainer import functions\nfrom chainer import links\nlinks.GRU\n",
+        ),
+        ("L = old\n", "chainer.links.GRU", "from chainer import links\n\nL = links.GRU\n"),
         ('"""Doc."""\nold\n', "math.sqrt", '"""Doc."""\nimport math\n\nmath.sqrt\n'),
         ("import os\nmath = old\n", "math.e", "import math as math_\nimport os\nmath = math_.e\n"),
         (

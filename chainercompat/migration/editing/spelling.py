@@ -33,7 +33,7 @@ class NewImport:
         package, _, last = self.module.rpartition(".")
         if self.name == self.module.partition(".")[0]:
             return f"import {self.module}"
-        if not package or self.module in _CUSTOMARY_ALIASES:
+        if not package or self.name == _CUSTOMARY_ALIASES.get(self.module):
             return f"import {self.module} as {self.name}"
         return f"from {package} import {last}" + f" as {self.name}" * (self.name != last)
 
@@ -102,9 +102,14 @@ class Speller:
     def _free_name(self, module: str) -> str:
         package, last = module.partition(".")[0], module.rpartition(".")[2]
         name = _CUSTOMARY_ALIASES.get(module, last if package.startswith("chainer") else package)
-        meaning = package if name == package else module
-        if self._is_free(name, meaning):
-            return name
+        names = [name]
+        if package == "chainer":
+            # Whoever writes `functions.relu` would write `links.Linear`.
+            is_unabridged = {"functions", "links"} & self._module.scope.imported.keys()
+            names.insert(0 if is_unabridged else 1, last)
+        for name in names:
+            if self._is_free(name, package if name == package else module):
+                return name
         name = f"chainer_{last}" if last != module else f"{module}_"
         while not self._is_free(name, module):
             name += "_"
