@@ -10,6 +10,7 @@ from pathlib import Path
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources import Document
 from chainercompat.migration.sources.dialect import has_python2_syntax, python2_trait, python3_trait
+from chainercompat.migration.sources.hints import python2_hint
 
 _SHEBANG = re.compile(r"#!.*\bpython([23])")
 _CLASSIFIER = re.compile(rb"Programming Language :: Python :: ([23])")
@@ -22,7 +23,7 @@ def detect(documents: Iterable[Document], root: Path) -> dict[Path, Detected]:
     old = {path: python2_trait(document) for path, document in by_path.items()}
     labels = {path: _label(document) for path, document in by_path.items()}
     classified = _classifiers(root)
-    fallback = classified or _NO_EVIDENCE
+    fallback = classified or python2_hint(by_path.values(), root) or _NO_EVIDENCE
     declared = [found.version for found in (*labels.values(), fallback) if found]
     if not any(old.values()) and 2 not in declared:
         # The usual case needs no walk over every tree in search of Python 3.

@@ -23,6 +23,8 @@ def detected(tmp_path):
         ("for i in xrange(3): pass", "`xrange`"),
         ("for i in range(len(x) / 2 + 1): pass", "`range`"),
         ("d.keys()[0]", "indexing `keys()`"),
+        ("def crop(x, n):\n  top = 1 + n / 2\n  return x[top : top + 4]", "an index or a size"),
+        ("L.Convolution2D(3, 8, k, pad=k / 2)", "an index or a size"),
         ("import cPickle", "`cPickle`"),
         ("from __future__ import print_function\nprint(d.iteritems(), end='')", "`iteritems`"),
         ("#!/usr/bin/env python2.7\n", "python2"),
@@ -45,6 +47,10 @@ def test_python2_is_detected_with_its_reason(detected, source, reason):
         "if sys.version_info[0] < 3:\n  range = xrange",
         "f'{unicode}'",
         "f(async=True)",
+        "top = n / 2\ntop = int(top)\nx[top:], np.reshape(x / 255, (2, 3))",
+        "np.mgrid[0 : n / 2 : 5j]",
+        "def f(n):\n  top = n / 2\ndef g(top):\n  return x[top:]",
+        "print(x[: n / 2], end='')",
         "range(int(n / 2), n // 2), d.axes()[0]",
     ],
 )
@@ -66,3 +72,17 @@ def test_code_that_runs_on_python3_is_python3(detected, source):
 )
 def test_a_file_without_evidence_follows_its_project(detected, files, version):
     assert detected(files).version == version
+
+
+@pytest.mark.parametrize(
+    ("readme", "version"),
+    [
+        ("* Python 2.7.6\n* Chainer 1.3", 2),
+        ("Python 2.7 or 3.5", 3),
+        ("Python 2.7+", 3),
+        ("Python2.7\nPython3.4", 3),
+    ],
+)
+def test_a_readme_counts_if_it_names_only_python2(detected, tmp_path, readme, version):
+    (tmp_path / "README.md").write_text(readme)
+    assert detected({"net.py": "x = a / b"}).version == version
