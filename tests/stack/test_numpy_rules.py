@@ -100,6 +100,7 @@ def test_the_edit(before, after):
     [
         "a = np.float32(1), np.int_, np.bool_, settings.float",
         "a = Variable(b) / np.sqrt(2)",
+        "import math\na = np.zeros((math.ceil(b), 2 * math.floor(c)))",
         "a = initializers.HeNormal(1 / np.sqrt(2))",
         "a = F.relu((b / np.sqrt(2)).astype('f'))",
         "a = Variable(np.random.randn(3) / np.sqrt(3))",

@@ -76,6 +76,7 @@ def _range(flow: Flow, name: str, arguments: Arguments) -> Values:
 
 
 @models_function("builtins", "round")
+@models_function("math", "floor ceil")
 def _round(flow: Flow, name: str, arguments: Arguments) -> Values:
     is_python2 = flow.scope and flow.scope.module.is_python2
     return (FLOAT if is_python2 or len(arguments.positional) > 1 else INT).alone
