@@ -24,6 +24,8 @@ _PACKAGE_OF_MODULE = {
     "tqdm": "tqdm",
     "yaml": "pyyaml",
 }
+# Later ones lack what v1 code often uses, such as `Image.ANTIALIAS` and `yaml.load(file)`.
+_OF_ITS_TIME = {"pillow": "pillow<10", "pyyaml": "pyyaml<5.4"}
 _IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 _HDF5 = re.compile(r"\b(?:(?:load|save)_hdf5|HDF5(?:Des|S)erializer)\b")
 _PROVIDED = re.compile(r"chainer|chainercompat|cupy.*|numpy|protobuf|pycuda|setuptools|six")
@@ -50,3 +52,7 @@ def listed_packages(folder: Path) -> set[str]:
         except InvalidRequirement:  # An option, a path or a URL.
             continue
     return {name for name in packages if not _PROVIDED.fullmatch(name)}
+
+
+def for_the_original(packages: Iterable[str]) -> tuple[str, ...]:
+    return tuple(_OF_ITS_TIME.get(name.lower(), name) for name in packages)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,11 +12,11 @@ from chainercompat.environments import Spec, ensure
 from chainercompat.environments.releases import LATEST
 from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
-from chainercompat.verify.requirements import implied_packages, listed_packages
+from chainercompat.verify.requirements import for_the_original, implied_packages, listed_packages
 from chainercompat.verify.sides import Sides
 from chainercompat.verify.staging import stage
 from chainercompat.verify.trial import Ended, Trial
-from chainercompat.verify.verdict import Verdict
+from chainercompat.verify.verdict import Failure, Result, Verdict
 
 REFERENCE = "1.24.0"
 
@@ -38,10 +39,12 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
     packages = {*request.packages}
     if not request.requirements:
         packages |= implied_packages(source, sides.texts) | listed_packages(source)
-    needs = tuple(sorted(packages)), tuple(request.requirements)
+    names, files = tuple(sorted(packages)), tuple(request.requirements)
     python = sides.original_python(request.command)
     progress("Preparing Chainer 1.24 and today's stack")
-    old, new = ensure(Spec(REFERENCE, python, *needs)), ensure(Spec(LATEST, None, *needs))
+    # An old Python gets old packages anyway.
+    old = ensure(Spec(REFERENCE, python, names if python else for_the_original(names), files))
+    new = ensure(Spec(LATEST, None, names, files))
 
     with tempfile.TemporaryDirectory(prefix="chainercompat-verify-") as name:
         scratch = Path(name).resolve()
@@ -55,12 +58,25 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
             verdict = Trial(sides, jobs, executor, progress).decide()
         except Ended as ended:
             verdict = ended.verdict
+    if verdict.failure and verdict.result is Result.CRASHED:
+        verdict.tally.notes.update(_advice(verdict.failure, python))
     if not request.against:
         verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
     for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
         for path in mirror.overwritten():
             verdict.tally.notes.add(f"Warning: {path} changed while the program ran.")
     return verdict
+
+
+def _advice(failure: Failure, python: str | None) -> Iterator[str]:
+    if missing := re.search(r"No module named '?(\w+)'?$", failure.traceback):
+        yield f"Warning: `{missing[1]}` is missing. If a package provides it, name that in --with."
+    elif failure.side == "original":
+        taken, other = (2, 3) if python == "2.7" else (3, 2)
+        yield (
+            f"Warning: the original ran as Python {taken}. If it is Python {other}, "
+            f"set `from-python = {other}` under [tool.chainercompat]."
+        )
 
 
 def _folder(path: Path) -> Path:

@@ -83,6 +83,12 @@ def test_crash_of_the_original_hides_the_probe(tmp_path):
     assert (verdict["failure"]["side"], verdict["status"]) == ("original", 2)
     assert "InvalidType" in verdict["failure"]["traceback"]
     assert "probe" not in verdict["failure"]["traceback"]
+    assert "ran as Python 3" in verdict["notes"][0]
+
+
+def test_a_missing_package_comes_with_the_option_that_adds_it(tmp_path):
+    (note,) = verify(tmp_path, program("import no_such_package"))["notes"]
+    assert "`no_such_package` is missing" in note and "--with" in note
 
 
 def test_gpu_training_behind_a_shell_script_stops_after_steps(tmp_path):
