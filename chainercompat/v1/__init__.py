@@ -106,7 +106,8 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "variables": ("hash_variables_by_identity", "len_of", "matmul", "str_of"),
     "gradients": ("ceil", "clip", "elu", "floor", "leaky_relu", "normalize"),
-    "backprop": ("backward",),
+    "backprop": ("backward", "writable"),
+    "sorting": ("argsort",),
     "functions": ("functions",),
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}

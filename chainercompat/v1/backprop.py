@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import chainer
@@ -30,6 +30,23 @@ def backward(y: Any, retain_grad: bool = False) -> None:
         else:
             earlier[...] = leaf.grad
             leaf.grad = earlier
+
+
+def writable(grads: Iterable[Any]) -> tuple[Any, ...]:
+    """The gradients that a Function's `backward` is given, free to be written to.
+
+    As in v1, the elements of one that comes from `F.sum` share their memory.
+    """
+    return tuple(grad if grad is None or _is_writable(grad) else _unlock(grad) for grad in grads)
+
+
+def _unlock(array: Any) -> Any:
+    view = array.view()
+    try:
+        view.flags.writeable = True
+    except ValueError:  # Its memory belongs to a scalar.
+        return array.copy()
+    return view
 
 
 def _is_writable(array: Any) -> bool:

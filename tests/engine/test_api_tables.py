@@ -34,7 +34,7 @@ def test_a_name_that_dates_code_is_absent_from_the_real_release(major, stack, ot
     lacking = [(module, name) for module, name in places if module in release.modules]
     body = f"""
         from importlib import import_module
-        print([place for place in {lacking} if hasattr(import_module(place[0]), place[1])])
+        show([place for place in {lacking} if hasattr(import_module(place[0]), place[1])])
     """
     assert lacking
-    assert oracle.run(stack, oracle.program(body)) == ["[]"]
+    assert oracle.run(stack, oracle.program(body)) == [[]]
