@@ -2,9 +2,9 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from chainercompat.environments import Spec, ensure
@@ -87,16 +87,16 @@ def report_growth(environment):
 
 def report_start(environment):
     def seconds(*command):
-        start = time.perf_counter()
+        start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         subprocess.run([environment.python, *command], check=True)
-        return time.perf_counter() - start
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
 
     with tempfile.TemporaryDirectory() as name:
         script = Path(name, "main.py")
         script.write_text("def never_called():\n    import chainer\n")
         commands = ([script], ["-m", "chainercompat", "run", script])
         plain, warm = (min(seconds(*command) for _ in range(STARTS)) for command in commands)
-    print(f"a second `run` adds {warm - plain:.3f} s")
+    print(f"a second `run` adds {warm - plain:.3f} s of CPU time")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from __future__ import absolute_import
 import os
 import sys
 
+import six
+
 
 class _Marking(object):
     def __init__(self, stream, name, trace):
@@ -13,7 +15,7 @@ class _Marking(object):
     def write(self, text):
         if text.strip():
             self._mark_print()
-        if bytes is str and not isinstance(text, bytes):
+        if six.PY2 and not isinstance(text, bytes):
             text = text.encode("utf-8")  # Python 2 sets no encoding on a stream that we wrap.
         return self._stream.write(text)
 
