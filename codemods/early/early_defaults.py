@@ -29,6 +29,7 @@ rule = Rule(
 
 _LATER_NAMES = ("chainer.initializers.*", "chainer.training.*", "chainer.no_backprop_mode")
 _EARLY_PIN = re.compile(r"(==|<=|[^<>!=~]=|[@:]v?)\s*1\.[0-8](?!\d)|<\s*1\.[1-9](?!\d)")
+_SCALED = api.release(1).taking("wscale")
 _SUMMARY = (
     "This code seems to predate Chainer 1.9. The migration keeps the numbers of 1.24, which had "
     "already changed `wscale`, LSTM's seeded weights, BatchNormalization's `eps` and the label -1."
@@ -39,7 +40,7 @@ _SUMMARY = (
 def check(_: ast.Module, file: File) -> Results:
     scaled = [
         call
-        for call in file.calls(*api.release(1).taking("wscale"))
+        for call in file.calls(*_SCALED)
         if "wscale" in call and getattr(call["wscale"], "value", None) not in (0, 1)
     ]
     is_early = file.project.ask(_is_early)

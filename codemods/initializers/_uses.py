@@ -10,6 +10,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import Value
 from chainercompat.migration.rules import File, Files
 
+_CLASSES = ("chainer.initializers.*", f"{api.SHIM_PACKAGE}.*")
 # Expressions and statements that only hand a value on, to a place where we meet it again.
 _CARRIERS = (ast.Assign, ast.Return, ast.IfExp, ast.BoolOp, ast.Compare, ast.If, ast.arguments)
 
@@ -24,11 +25,12 @@ def is_only_given_to(node: ast.Call, file: File, classes: frozenset[str]) -> boo
 def _receivers(project: Files) -> dict[Value, set[str | None]]:
     """For each initializer, what it is passed to. None stands for any other use."""
     found: dict[Value, set[str | None]] = {}
+    made = {value for each in project.calls(*_CLASSES) for value in each.file.values(each.node)}
+    made = {value for value in made if value.is_a("chainer.Initializer")}
     for file in project:
         for node in (*file.nodes(ast.Name), *file.nodes(ast.Attribute), *file.nodes(ast.Call)):
-            for value in file.values(node):
-                if value.is_a("chainer.Initializer"):
-                    found.setdefault(value, set()).update(_uses(node, file))
+            for value in made.intersection(file.values(node)):
+                found.setdefault(value, set()).update(_uses(node, file))
     return found
 
 

@@ -74,7 +74,7 @@ def _is_under_construction(link: ast.expr, file: File) -> bool:
 def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> bool:
     """Whether the setup may have run by the time the program reaches `place`."""
     scope, loops = file.scope(place), set(loops_around(place, file))
-    is_remade = any(_assigns(loop, place) for loop in loops)
+    is_remade = any(_assigns(loop, place, file) for loop in loops)
     earlier = [
         call
         for call in scope.calls
@@ -87,7 +87,7 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
     if scope.parent is None:
         users = file.project.ask(importers)[setup.file.module.path.stem]
         return home.parent is None and home is not scope and file in users
-    if scope in seen or _assigns(scope.node, place):
+    if scope in seen or _assigns(scope.node, place, file):
         return False
     seen.add(scope)
     calls = file.project.ask(callers)[scope]
@@ -96,8 +96,9 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
     return not calls or any(_may_follow(call, each, setup, seen) for call, each in calls)
 
 
-def _assigns(block: ast.AST, link: ast.expr) -> bool:
+def _assigns(block: ast.AST, link: ast.expr, file: File) -> bool:
     """Whether the link is built inside the block."""
-    nodes = (node for node in ast.walk(block) if isinstance(node, ast.Assign))
-    built = (node for node in nodes if isinstance(node.value, ast.Call))
-    return any(ast.unparse(link) in map(ast.unparse, node.targets) for node in built)
+    if isinstance(link, ast.Call):
+        return False
+    built = (node for node in file.within(block, ast.Assign) if isinstance(node.value, ast.Call))
+    return file.source.of(link) in (file.source.of(t) for node in built for t in node.targets)

@@ -13,7 +13,7 @@ import ast
 from chainercompat.migration import api
 from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.analysis.values import UNKNOWN
-from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
+from chainercompat.migration.rules import File, Files, Fix, Ref, Replace, Results, Rule, shim
 
 from ..chains._links import stock_class
 from ._state import reasons
@@ -55,7 +55,7 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
         return None
     needed = file.project.ask(reasons)
     kin = [reason for value, reason in needed.items() if stock_class(value) == name]
-    if file.is_called(node) and not _is_tested_for(name, file):
+    if file.is_called(node) and name not in file.project.ask(_tested_for):
         kin = [needed[value] for value in file.values(parent) if value in needed]
     elif any(stock_class(cls.instance) == name for cls in file.facts.classes):
         kin.append("the class has a subclass, and instances are tested for it")
@@ -67,13 +67,10 @@ def _is_in_subclass(node: ast.expr, file: File) -> bool:
     return bool(function and function.owner and function.owner.instance.is_a(OPTIMIZER))
 
 
-def _is_tested_for(name: str, file: File) -> bool:
-    """Whether `isinstance` names the class, so that all its instances must change together."""
-    return any(
-        call.file.name_of(node) == name
-        for call in file.project.calls("builtins.isinstance")
-        for node in ast.walk(call.node)
-    )
+def _tested_for(project: Files) -> set[str | None]:
+    """The classes that `isinstance` names, whose instances must all change together."""
+    checks = project.calls("builtins.isinstance")
+    return {call.file.name_of(node) for call in checks for node in ast.walk(call.node)}
 
 
 @rule.references("chainer.optimizers")

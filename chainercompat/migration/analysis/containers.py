@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from fnmatch import fnmatchcase
 
 from chainercompat.migration.analysis.flow import Flow
-from chainercompat.migration.analysis.kinds import INT, NONE, Text, patterns, text
+from chainercompat.migration.analysis.kinds import INT, NONE, NUMBERS, Text, patterns, text
 from chainercompat.migration.analysis.values import (
     NOTHING,
     UNKNOWN,
@@ -149,10 +149,13 @@ def collection(flow: Flow, kind: str, contents: Values, tag: Hashable = None) ->
 
 
 def fixed_tuple(flow: Flow, slots: Sequence[Values], tag: Hashable = None) -> Values:
-    made = flow.once((flow.node, len(slots), tag), lambda: Collection("tuple", len(slots)))
+    # Equal tuples of numbers, such as shapes, are one value wherever they are made.
+    is_numeric = all(values and values <= NUMBERS for values in slots)
+    key = tuple(slots) if is_numeric else (flow.node, len(slots), tag)
+    made = flow.once(key, lambda: Collection("tuple", len(slots)))
     for index, values in enumerate(slots):
         flow.write(made, index, values)
-        made.add(flow, values)
+    made.add(flow, union(slots))
     return made.alone
 
 

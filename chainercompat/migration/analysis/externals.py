@@ -69,6 +69,8 @@ models_attribute = _registrar(_attributes)
 class External(Value):
     """A module, class, function or constant from outside the project, by its usual name."""
 
+    is_fixed = True
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.name = name

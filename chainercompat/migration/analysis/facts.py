@@ -22,6 +22,8 @@ class Facts:
         self.flow = Flow(widen, lambda scope: interpret(self._world, scope))
         self.finder = ModuleFinder(modules, root)
         self._world = World(self.flow, self.finder, modules)
+        self._targets: dict[Values, set[Target]] = {}
+        self._callees: dict[Scope, set[Scope]] = {}
         for module in modules:
             self.flow.schedule(module.scope)
         self._solve()
@@ -53,7 +55,10 @@ class Facts:
 
     def targets(self, call: ast.Call) -> set[Target]:
         """What the call runs first."""
-        return {target for value in self.values(call.func) for target in value.targets(self.flow)}
+        callees = self.values(call.func)
+        if callees not in self._targets:
+            self._targets[callees] = {each for v in callees for each in v.targets(self.flow)}
+        return self._targets[callees]
 
     def reached(self, node: ast.AST) -> set[Target]:
         """Its targets, and what those call back: a Classifier's predictor, a `map`'s function."""
@@ -62,13 +67,16 @@ class Facts:
     def reachable(self, calls: Iterable[ast.Call]) -> set[Scope]:
         """Every function of the project that may run during these calls."""
         found: set[Scope] = set()
-        pending = list(calls)
-        while pending:
-            for target in self.reached(pending.pop()):
-                if isinstance(target, Scope) and target not in found:
-                    found.add(target)
-                    pending += target.calls
+        fresh = self._functions_reached(calls)
+        while fresh:
+            found |= fresh
+            for scope in fresh - self._callees.keys():
+                self._callees[scope] = self._functions_reached(scope.calls)
+            fresh = set().union(*map(self._callees.__getitem__, fresh)) - found
         return found
+
+    def _functions_reached(self, calls: Iterable[ast.Call]) -> set[Scope]:
+        return {each for call in calls for each in self.reached(call) if type(each) is Scope}
 
     def function(self, scope: Scope) -> Function | None:
         return self._world.functions.get(scope)

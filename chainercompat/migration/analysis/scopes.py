@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import bisect
+import operator
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, TypeVar, Union
@@ -10,6 +12,7 @@ from typing import Any, TypeVar, Union
 NodeT = TypeVar("NodeT", bound=ast.AST)
 FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
+_start = operator.attrgetter("lineno", "col_offset")
 _LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
 _CHILD_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
 
@@ -53,6 +56,7 @@ class ParsedModule:
         self.scopes: dict[ast.AST, Scope] = {tree: self.scope}
         self.parents: dict[ast.AST, Any] = {}
         self._nodes: dict[type, list[Any]] = defaultdict(list)
+        self._ordered: dict[type, tuple[list[Any], list[Any]]] = {}
         self._walk(tree, self.scope)
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
@@ -60,6 +64,18 @@ class ParsedModule:
 
     def nodes(self, kind: type[NodeT]) -> list[NodeT]:
         return self._nodes.get(kind, [])
+
+    def within(self, node: Any, kind: type[NodeT]) -> list[NodeT]:
+        """The nodes of one kind in a statement or expression, far quicker than `ast.walk`."""
+        if node is self.tree:
+            return self.nodes(kind)
+        if kind not in self._ordered:
+            ordered = sorted(self.nodes(kind), key=_start)
+            self._ordered[kind] = ordered, list(map(_start, ordered))
+        ordered, starts = self._ordered[kind]
+        end = (node.end_lineno, node.end_col_offset)
+        found = ordered[bisect.bisect_left(starts, _start(node)) : bisect.bisect_left(starts, end)]
+        return [each for each in found if (each.end_lineno, each.end_col_offset) <= end]
 
     def scope_of(self, node: ast.AST) -> Scope:
         while node is not self.tree:

@@ -15,7 +15,7 @@ NOTHING: Values = frozenset()
 LOOSE = "loose"
 
 
-@dataclass
+@dataclass(eq=False)
 class Arguments:
     positional: list[Values] = field(default_factory=list)
     keywords: dict[str, Values] = field(default_factory=dict)
@@ -48,6 +48,8 @@ class Key(NamedTuple):
 
 class Value:
     """One thing that an expression may be. The defaults are those of an unknown thing."""
+
+    is_fixed = False  # Its attributes depend on no cell.
 
     def __init__(self, label: str) -> None:
         self.label = label
@@ -159,6 +161,10 @@ def union(groups: Iterable[Values]) -> Values:
 
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:
+    if len(values) == 1:
+        (value,) = values
+        if value.is_fixed:
+            return value.attribute(flow, name)
     return flow.derive(
         (values, name), lambda: union([value.attribute(flow, name) for value in values])
     )

@@ -105,8 +105,8 @@ class Editor:
             (p.offset, p.offset + len(p.text)) for p in pieces if p.is_original and p.text
         )
         for span in spans:
-            for node in ast.walk(span.node) if span.end > span.start else ():
-                if isinstance(node, ast.Name) and node.id in self._imported:
+            for node in self._module.within(span.node, ast.Name) if span.end > span.start else ():
+                if node.id in self._imported:
                     start = self._source.start(node)
                     index = bisect.bisect_right(kept, (start, len(self._source.text))) - 1
                     if span.start <= start < span.end and (index < 0 or kept[index][1] <= start):

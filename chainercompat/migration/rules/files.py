@@ -52,6 +52,9 @@ class File:
     def nodes(self, kind: type[NodeT]) -> list[NodeT]:
         return self.module.nodes(kind)
 
+    def within(self, node: ast.AST, kind: type[NodeT]) -> list[NodeT]:
+        return self.module.within(node, kind)
+
     def parent(self, node: ast.AST) -> Any:
         return self.module.parents[node]
 
@@ -86,11 +89,7 @@ class File:
 
     def name_of(self, node: ast.AST) -> str | None:
         """The usual name of the one library module, class or function that the node is."""
-        values = self.facts.flow.values.get(node, ())
-        if len(values) != 1:
-            return None
-        (value,) = values
-        return value.name if type(value) is External else None
+        return _only_name(self.facts.flow.values.get(node))
 
     def is_imported(self, node: ast.AST) -> bool:
         """Whether it is a dotted name that starts from an import or a builtin."""
@@ -129,14 +128,14 @@ class File:
             for target in targets:
                 if isinstance(target, str):
                     index[target].append(Call(node, target, len(targets) == 1, self))
-        return dict(sorted(index.items()))
+        return dict(index)
 
     @functools.cached_property
     def _references(self) -> dict[str, list[ast.expr]]:
         index: dict[str, list[ast.expr]] = defaultdict(list)
         nodes: list[Any] = [*self.nodes(ast.Name), *self.nodes(ast.Attribute)]
-        for node in nodes:
-            if (name := self.name_of(node)) and type(node.ctx) is ast.Load:
+        for node, values in zip(nodes, map(self.facts.flow.values.get, nodes)):
+            if (name := _only_name(values)) and type(node.ctx) is ast.Load:
                 index[name].append(node)
         return dict(index)
 
@@ -148,19 +147,25 @@ class File:
         return dict(index)
 
 
+def _only_name(values: Values | None) -> str | None:
+    if not values or len(values) > 1:
+        return None
+    (value,) = values
+    return value.name if type(value) is External else None
+
+
 def _select(index: dict[str, list[T]], names: tuple[str, ...]) -> list[T]:
     exact, prefixes = _split(names)
-    if prefixes or len(exact) > len(index):
-        keys = [key for key in index if key in exact or key.startswith(prefixes)]
-    else:
-        keys = [name for name in exact if name in index]
-    return [item for key in keys for item in index[key]]
+    keys = index.keys() & exact
+    if prefixes:
+        keys.update([key for key in index if key.startswith(prefixes)])
+    return [item for key in sorted(keys) for item in index[key]] if keys else []
 
 
 @functools.cache
-def _split(names: tuple[str, ...]) -> tuple[dict[str, None], tuple[str, ...]]:
+def _split(names: tuple[str, ...]) -> tuple[frozenset[str], tuple[str, ...]]:
     prefixes = tuple(name[:-1] for name in names if name.endswith("*"))
-    return dict.fromkeys(name for name in names if not name.endswith("*")), prefixes
+    return frozenset(names), prefixes
 
 
 class Files:

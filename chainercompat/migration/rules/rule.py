@@ -19,6 +19,9 @@ class Applies(enum.Enum):
     ALWAYS = "all code"
 
 
+_V1, _ALWAYS = Applies.V1, Applies.ALWAYS  # Looking up a member is slow, and is done very often.
+
+
 class Fix:
     """Edits that keep the behaviour. The tier is `shim` if they name chainercompat."""
 
@@ -69,7 +72,7 @@ class Rule:
 
         With `uncertain`, also for those that may run something else.
         """
-        return self._on(lambda file: (c for c in file.calls(*names) if uncertain or c.is_certain))
+        return self._on(lambda file: [c for c in file.calls(*names) if uncertain or c.is_certain])
 
     def references(self, *names: str) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each spelling of these names through the file's imports."""
@@ -81,7 +84,7 @@ class Rule:
 
     def nodes(self, *kinds: type[ast.AST]) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each node of these types. `ast.Module` gives one for the file."""
-        return self._on(lambda file: (node for kind in kinds for node in file.nodes(kind)))
+        return self._on(lambda file: [node for kind in kinds for node in file.nodes(kind)])
 
     def _on(self, select: Callable[[File], Iterable[Any]]) -> Callable[[CheckT], CheckT]:
         def register(check: CheckT) -> CheckT:
@@ -91,7 +94,8 @@ class Rule:
         return register
 
     def run(self, file: File) -> Results:
-        applies = {Applies.V1: file.is_v1, Applies.PYTHON2: file.is_python2}.get(self.applies, True)
-        for select, check in self._checks if applies else ():
+        if not (file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS):
+            return
+        for select, check in self._checks:
             for subject in select(file):
                 yield from check(subject, file)
