@@ -126,7 +126,8 @@ class Trial:
         verdict.candidate, verdict.place = "its second run", verdict.rows[0].place
         verdict.cause = (
             "a random generator that is not seeded (`numpy.random.seed()`, `RandomState()`, "
-            "`split_dataset_random` without `seed=`), the clock, the order of a set, or workers"
+            "`split_dataset_random` without `seed=`), the clock, the order of a set, workers, "
+            "or an array from `numpy.empty` that is not filled"
         )
         return verdict
 

@@ -19,6 +19,12 @@ from chainercompat.verify.trial import Ended, Trial
 from chainercompat.verify.verdict import Failure, Result, Verdict
 
 REFERENCE = "1.24.0"
+# How a program fails on what Python 3.7 to 3.9 took away.
+_OUTGROWN = re.compile(
+    r"generator raised StopIteration"
+    r"|(?:attribute|import name) '(?:clock|gcd|escape|(?:de|en)codestring|isAlive"
+    r"|getchildren|getiterator)'"
+)
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,29 @@ class Request:
 def verify(request: Request, progress: Callable[[str], object] = lambda _: None) -> Verdict:
     source = _folder(request.source)
     sides = Sides(source, request.against and _folder(request.against), request.command)
+    python = sides.original_python(request.command)
+    verdict = _hold_trial(request, sides, python, progress)
+    if python is None and _needs_older_python(verdict.failure):
+        python = "3.6"
+        verdict = _hold_trial(request, sides, python, progress)
+    if verdict.failure and verdict.result is Result.CRASHED:
+        verdict.tally.notes.update(_advice(verdict.failure, python))
+    if not request.against:
+        verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
+    for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
+        for path in mirror.overwritten():
+            verdict.tally.notes.add(f"Warning: {path} changed while the program ran.")
+    return verdict
+
+
+def _hold_trial(
+    request: Request, sides: Sides, python: str | None, progress: Callable[[str], object]
+) -> Verdict:
+    source = sides.original.folder
     packages = {*request.packages}
     if not request.requirements:
         packages |= implied_packages(source, sides.texts) | listed_packages(source)
     names, files = tuple(sorted(packages)), tuple(request.requirements)
-    python = sides.original_python(request.command)
     progress("Preparing Chainer 1.24 and today's stack")
     # An old Python gets old packages anyway.
     old = ensure(Spec(REFERENCE, python, names if python else for_the_original(names), files))
@@ -55,17 +79,13 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
         limits = request.steps, request.cpu, request.timeout
         executor = Executor(scratch, source, request.command, *limits)
         try:
-            verdict = Trial(sides, jobs, executor, progress).decide()
+            return Trial(sides, jobs, executor, progress).decide()
         except Ended as ended:
-            verdict = ended.verdict
-    if verdict.failure and verdict.result is Result.CRASHED:
-        verdict.tally.notes.update(_advice(verdict.failure, python))
-    if not request.against:
-        verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
-    for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
-        for path in mirror.overwritten():
-            verdict.tally.notes.add(f"Warning: {path} changed while the program ran.")
-    return verdict
+            return ended.verdict
+
+
+def _needs_older_python(failure: Failure | None) -> bool:
+    return bool(failure and failure.side == "original" and _OUTGROWN.search(failure.traceback))
 
 
 def _advice(failure: Failure, python: str | None) -> Iterator[str]:

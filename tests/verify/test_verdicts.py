@@ -111,3 +111,12 @@ def test_gpu_training_behind_a_shell_script_stops_after_steps(tmp_path):
     files = {"train.py": train, "go.sh": "PYTHONPATH=. python3 train.py"}
     verdict = verify(tmp_path, files, port=files, command=("sh", "go.sh"), cpu=True, steps=4)
     assert (verdict["verdict"], verdict["steps"]) == ("same", 4)
+
+
+def test_cpu_fills_the_bins_that_a_gpu_fills(tmp_path):
+    main = program("""
+        np.full((1, 2, 3, 3), 7, 'f')  # What `numpy.empty` would find.
+        image = np.ones((1, 2, 2, 2), 'f')
+        print(F.roi_pooling_2d(image, np.array([[0, 0, 0, 5, 5]], 'f'), 3, 3, 1.0).data.sum())
+    """)
+    assert verify(tmp_path, main, cpu=True)["verdict"] == "same"

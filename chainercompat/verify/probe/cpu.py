@@ -105,6 +105,9 @@ def install():
         owner.to_gpu = lambda self, device=None: self
     for array_type in (numpy.ndarray, numpy.generic):
         _add_method(array_type, "get", lambda self, stream=None: numpy.array(self))
+    # A bin outside the image is 0 on a GPU, where early Chainer's CPU code leaves it unset.
+    roi_pooling = sys.modules[chainer.functions.roi_pooling_2d.__module__]
+    vars(roi_pooling)["numpy"] = _Like(__name__ + "_numpy", numpy, empty=numpy.zeros)
 
 
 def _same(array, device=None, stream=None):
