@@ -16,7 +16,7 @@ _BINARY_PACKAGES = (
     *(f"{package}." for package in _PICKLERS),
     *("Image.", "PIL.", "base64.", "binascii.", "bz2.", "chainer.serializers.", "cv2.", "gzip."),
     *("hashlib.", "hmac.", "scipy.io.", "scipy.misc.", "skimage.", "struct.", "tarfile.", "wave."),
-    *("zipfile.", "zlib.", "chainercompat.load_"),
+    *("zipfile.", "zlib.", "chainercompat.load_", "chainercompat.scipy_misc."),
 )
 _BINARY_FUNCTIONS = {
     *("builtins.bytearray", "io.BytesIO", "numpy.frombuffer", "numpy.fromfile", "numpy.fromstring"),
@@ -112,8 +112,7 @@ def is_text(node: ast.expr, file: File) -> bool:
     """Whether it is built from a string literal or by `str`, and so is text on Python 3."""
     if isinstance(node, ast.BinOp):
         return is_text(node.left, file) or is_text(node.right, file)
-    is_json = isinstance(node, ast.Call) and callee(node, file) == "json.dumps"
-    return is_json or literal(node) is not None or file.is_a(node, "builtins.str")
+    return literal(node) is not None or file.is_a(node, "builtins.str")
 
 
 def is_bytes_literal(node: ast.AST) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from chainercompat.migration.analysis.modules import Module
@@ -47,15 +48,35 @@ def check(node: ast.Import | ast.ImportFrom, file: File) -> Results:
         return
     lines = list(_explicit(node, aliases, file))
     if file.module in scripts and file.source.stands_alone(node):
-        both = [Line("if __package__:"), *(Line(line, 1) for line in lines)]
-        both += [Line(None, comment="else:"), Line(ast.unparse(node), 1)]
-        yield Fix(node, _MESSAGE, ReplaceStatement(node, both))
+        if not _continues_run(node, file):
+            yield _both_forms(node, file)
     elif file.module in scripts:
         yield Manual(node, f"{_MESSAGE}; make this relative if the file is not run as a script")
     elif isinstance(node, ast.Import) and not any("." in alias.name for alias in aliases):
         yield Fix(node, _MESSAGE, *(MoveImport(alias, f".{alias.name}") for alias in aliases))
     else:
         yield Fix(node, _MESSAGE, ReplaceStatement(node, lines))
+
+
+def _both_forms(first: ast.Import | ast.ImportFrom, file: File) -> Fix:
+    """One `if` serves a run of imports on consecutive lines."""
+    block = file.module.block_of(first)
+    later = takewhile(lambda it: _continues_run(it, file), block[block.index(first) + 1 :])
+    run = [first, *(it for it in later if isinstance(it, (ast.Import, ast.ImportFrom)))]
+    relative = [line for it in run for line in _explicit(it, _implicit(it, file), file)]
+    both = [Line("if __package__:"), *(Line(line, 1) for line in relative)]
+    both += [Line(None, comment="else:"), *(Line(ast.unparse(it), 1) for it in run)]
+    drops = (ReplaceStatement(it, []) for it in run[1:])
+    return Fix(first, _MESSAGE, ReplaceStatement(first, both), *drops)
+
+
+def _continues_run(node: ast.stmt, file: File) -> bool:
+    block = file.module.block_of(node)
+    pair = block[max(block.index(node) - 1, 0)], node
+    lines = file.text.splitlines()[pair[0].lineno - 1 : node.lineno]
+    if len(lines) != 2 or any("#" in line or ";" in line for line in lines):
+        return False
+    return all(isinstance(it, (ast.Import, ast.ImportFrom)) and _implicit(it, file) for it in pair)
 
 
 def _explicit(
@@ -121,6 +142,7 @@ def _roles(files: Files) -> tuple[set[ParsedModule], set[ParsedModule]]:
                     members.add(target)
                 elif target.path.parent == _folder(file):
                     siblings[file.module].add(target)
+        members.update(_entry_points(file))
     runnable = {file.module for file in files if _is_script(file)}
     members = _closure(members, siblings)
     scripts = _closure(runnable - members, siblings)
@@ -142,6 +164,15 @@ def _targets(node: ast.Import | ast.ImportFrom, file: File) -> Iterator[tuple[Pa
             found = file.facts.finder.find(file.module, name.strip("."), level)
             if isinstance(found, Module) and found.parsed:
                 yield found.parsed, bool(level) or "." in name
+
+
+def _entry_points(file: File) -> Iterator[ParsedModule]:
+    """The modules that a `setup.py` names as `command = package.module:function`."""
+    is_setup = file.module.path.name == "setup.py"
+    for name in re.findall(r"= *(\w+\.[\w.]+):\w", file.text) if is_setup else ():
+        found = file.facts.finder.find(file.module, name, 0)
+        if isinstance(found, Module) and found.parsed:
+            yield found.parsed
 
 
 def _is_script(file: File) -> bool:

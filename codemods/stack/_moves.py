@@ -27,3 +27,9 @@ MOVES = {
     "sklearn.externals.joblib": "joblib",
     "time.clock": "time.process_time",
 }
+
+_IMAGE_FUNCTIONS = "bytescale fromimage imread imresize imrotate imsave toimage"
+IMAGE_MOVES = {
+    **table("scipy.misc", _IMAGE_FUNCTIONS, "chainercompat.scipy_misc"),
+    **table("scipy.ndimage", "imread", "chainercompat.scipy_misc"),
+}

@@ -9,12 +9,12 @@ import ast
 
 from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport, Results, Rule
 
-from ._moves import MOVES
+from ._moves import IMAGE_MOVES, MOVES
 from ._names import has_fallback, imports
 
 rule = Rule(
-    before="import scipy.misc\nimage = scipy.misc.imread(path)",
-    after="import scipy.misc\nimage = scipy.misc.imread(path)",
+    before="import imp\nfound = imp.find_module(name)",
+    after="import imp\nfound = imp.find_module(name)",
     applies=Applies.ALWAYS,
 )
 
@@ -63,7 +63,8 @@ def check(_: ast.Module, file: File) -> Results:
     for alias, name in imports(file, _NAMES):
         first_uses.setdefault(name, alias)
     for name, place in first_uses.items():
-        yield Manual(place, f"`{name}` was removed; use {_NAMES.get(name) or _MODULES[name]}")
+        if file.plain or name not in IMAGE_MOVES:
+            yield Manual(place, f"`{name}` was removed; use {_NAMES.get(name) or _MODULES[name]}")
 
 
 @rule.nodes(ast.alias)

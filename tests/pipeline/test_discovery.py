@@ -29,6 +29,11 @@ def test_obeys_nested_gitignore_files(here):
     assert here.would_change(".") == ["a.py", "sub/gen_b.py", "sub/top.py"]
 
 
+def test_a_gitignore_that_lists_what_to_keep(here):
+    here.write({"sub/a.py": here.OLD, "sub/b.py": here.OLD, ".gitignore": "*\n!*/\n!a.py\n"})
+    assert here.would_change(".") == ["sub/a.py"]
+
+
 def test_a_named_path_is_migrated_although_git_ignores_it(here):
     here.write({".git/HEAD": "", ".gitignore": "old/\n", "old/sub/a.py": here.OLD})
     assert here.would_change("old/sub") == here.would_change("old/sub/a.py") == ["old/sub/a.py"]

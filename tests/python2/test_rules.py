@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from support.migration import assert_same_numbers
+from support.migration import assert_same_numbers, migrate
 
 PROGRAMS = {
     "division": """
@@ -171,6 +171,9 @@ PROGRAMS = {
             facts = [data[:4] == 'RIFF', ord(data[4]), [ord(c) for c in data]]
         with gzip.open('words.gz', 'wb') as f:
             f.write(u'\\u8a9e a'.encode('utf-8') + '\\n')
+        settings = json.dumps({'size': 1})
+        with open('settings.json', 'wb') as f:
+            f.write(settings)
         with open('table.csv', 'wb') as f:
             csv.writer(f).writerow([1, 2])
         with open('table.csv', 'rU') as f:
@@ -209,6 +212,18 @@ def test_a_module_that_is_also_a_script_works_both_ways():
     files = {"__init__.py": "import main\n", "main.py": train, "net.py": "SIZE = 1\n"}
     migrated = assert_same_numbers(files, "1.24-py2")
     assert migrated.text.startswith("if __package__:\n    from . import net\nelse:\n")
+
+
+def test_neighbouring_imports_share_one_test_of_the_package():
+    main = "import net\nfrom size import N\nif __name__ == '__main__':\n    print [net.SIZE, N]\n"
+    files = {"__init__.py": "import main\n", "net.py": "SIZE = 1\n", "size.py": "N = 2\n"}
+    assert assert_same_numbers({**files, "main.py": main}, "1.24-py2").text.count("if __pack") == 1
+
+
+def test_a_console_script_is_loaded_with_its_package():
+    files = {"pkg/__init__.py": "", "pkg/net.py": "", "pkg/cli.py": "import net\nprint 1\n"}
+    files["setup.py"] = "scripts = ['train = pkg.cli:main']\n"
+    assert "from . import net" in migrate(files, from_chainer=1, from_python=2).files["pkg/cli.py"]
 
 
 def test_a_script_in_the_folder_of_a_package_keeps_its_imports():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.migration import assert_rewrites, migrate, migrate_body
+from support.migration import assert_rewrites, assert_untouched, migrate, migrate_body
 from support.oracle import assert_close, program, run
 
 
@@ -71,3 +71,32 @@ def test_a_pair_of_tuples_becomes_the_link():
         "optimizers.SGD().setup((model.parameters, model.gradients))\n",
         "optimizers.SGD().setup(model)\n",
     )
+
+
+def test_weights_that_are_used_as_arrays():
+    early = """
+        def fill(rows):
+            for row in rows:
+                row[0] = 2
+
+        def text(vector):
+            return ["%.3f" % x for x in vector]
+
+        layer = F.Linear(3, 2)
+        fill(layer.W)
+        layer.b[1] = 3
+        show(layer.W.tolist(), text(layer.b))
+    """
+    on_1_24 = early.replace("layer.W", "layer.W.data").replace("layer.b", "layer.b.data")
+    assert_close(run("today", migrate(program(early)).files), run("1.24", program(on_1_24)))
+
+
+def test_weights_that_are_used_as_variables_stay():
+    body = """
+        def size(x):
+            return (x.data if isinstance(x, Variable) else x.copy()).sum()
+
+        layer = L.Linear(3, 2)
+        show(size(layer.W), F.sum(layer.W[0] * 2), layer.W.shape, "%s" % layer.b)
+    """
+    assert_untouched(body, select="weights-as-arrays")

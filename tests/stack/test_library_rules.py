@@ -67,7 +67,7 @@ def test_what_python_3_8_and_later_libraries_removed():
     ],
 )
 def test_what_has_no_exact_successor_is_reported_once(body, replacement):
-    (finding,) = migrate_body(body, **ONLY).findings
+    (finding,) = migrate_body(body, plain=True, **ONLY).findings
     assert finding.rule == "removed-features"
     assert replacement in finding.message
 
@@ -115,16 +115,3 @@ def test_a_module_of_the_project_is_not_the_library_of_that_name():
 )
 def test_code_without_a_cpu_path_is_noted(body, noted):
     assert bool(migrate_body(body, select="gpu-only").notes) == noted
-
-
-def test_python2_resizes_images_to_the_nearest_pixel():
-    body = """
-        from PIL import Image
-        image = Image.fromarray(np.uint8([[0, 90, 250]]))
-        print(np.asarray(image.resize((6, 1))).tolist(), image.resize((2, 2), Image.BOX).size)
-        randn(4).resize((2, 2))
-    """
-    text = migrate_body(body, from_python=2, select="pillow-resize").text
-    assert "image.resize((6, 1), Image.NEAREST)" in text
-    assert text.count("NEAREST") == 1
-    assert_untouched(body, from_python=3, select="pillow-resize")

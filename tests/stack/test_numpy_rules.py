@@ -11,7 +11,7 @@ from support.migration import (
 
 ONLY = {
     "select": "numpy-names numpy-calls numpy-indices numpy-pickles one-element-arrays "
-    "ragged-arrays scalar-promotion"
+    "argsort-ties ragged-arrays scalar-promotion"
 }
 
 PROGRAMS = {
@@ -44,8 +44,26 @@ PROGRAMS = {
     "one element": """
         y = F.sigmoid(L.Linear(3, 1)(randn(1, 3)))
         chosen = np.random.choice(5, 1)
+        state = {}
+        state["f"] = np.ones(1)
+        show(float(state["f"]))
         show(float(y.data), float(y.data[0]), int(y.data.argmax(axis=1)), int(chosen),
              int(np.where(np.arange(3) == 2)[0]), float(F.sum(y, axis=1).data))
+    """,
+    "one element stored": """
+        def targets(q, rewards):
+            table = np.array(q.data)
+            for i in range(2):
+                value = np.sign(rewards[i]) + 0.5
+                table[i, 1] = value
+            return table
+
+        show(targets(L.Linear(3, 2)(randn(2, 3)), np.ones(shape=(2, 1))))
+    """,
+    "ties": """
+        sentences = [[0] * n for n in np.random.randint(1, 6, 100)]
+        lengths = np.array([len(words) for words in sentences])
+        show(np.argsort([-len(words) for words in sentences]), lengths.argsort()[::-1])
     """,
     "ragged": """
         first = np.array([1, 2, 3], np.int32)
@@ -100,6 +118,9 @@ def test_the_edit(before, after):
     [
         "a = np.float32(1), np.int_, np.bool_, settings.float",
         "a = Variable(b) / np.sqrt(2)",
+        "a = np.argsort(-randn(9)), np.argsort(np.random.permutation(9)), np.argsort(b)",
+        "a = np.argsort([len(c) for c in b], kind='mergesort')",
+        "a = np.zeros((2, 1))\na[0] = np.ones(1)\nb = {}\nb[0] = np.ones(1)",
         "import math\na = np.zeros((math.ceil(b), 2 * math.floor(c)))",
         "a = initializers.HeNormal(1 / np.sqrt(2))",
         "a = F.relu((b / np.sqrt(2)).astype('f'))",

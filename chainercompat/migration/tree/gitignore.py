@@ -44,8 +44,12 @@ class Ignores:
 
     def match(self, path: Path, is_folder: bool) -> bool:
         for base, spec in self.specs:
-            name = path.relative_to(base).as_posix() + ("/" if is_folder else "")
-            verdict = spec.check_file(name).include
+            name = path.relative_to(base).as_posix()
+            if is_folder:  # The spec would let `*` outrank a later `!*/`; for git the last wins.
+                matches = (each for each in reversed(spec.patterns) if each.match_file(f"{name}/"))
+                verdict = next((each.include for each in matches), None)
+            else:
+                verdict = spec.check_file(name).include
             if verdict is not None:
                 return verdict
         return False

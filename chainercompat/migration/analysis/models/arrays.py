@@ -114,6 +114,7 @@ def _floats(flow: Flow, name: str, arguments: Arguments) -> Values:
 
 @models_function("numpy", f"{_INT_TYPES} argmax argmin argsort")
 @models_function("numpy.random", "randint")
+@models_function("chainercompat.v1", "argsort")
 def _integers(flow: Flow, name: str, arguments: Arguments) -> Values:
     return INT_ARRAY.alone
 
@@ -135,6 +136,7 @@ def _moved(flow: Flow, name: str, arguments: Arguments) -> Values:
     return _of_contents(flow, arguments.get(0))
 
 
+@models_function("chainercompat.scipy_misc", "*")
 @models_function("chainer.cuda", "*")
 @models_function("chainer.utils", "*")
 @models_function("chainer.datasets", "*")

@@ -49,6 +49,8 @@ def returns(owner: str, names: str, value: Value) -> None:
     models_function(owner, names)(lambda flow, name, arguments: value.alone)
 
 
+returns("json", "dumps", STR)
+
 returns("builtins", "len int long ord hash id cmp", INT)
 returns("builtins", "float", FLOAT)
 returns("builtins", "str repr chr unicode unichr format input raw_input", STR)
