@@ -11,6 +11,8 @@ import random as _standard
 from collections.abc import Mapping
 from typing import Any
 
+from chainercompat.py2.hashing import hash_of
+
 __all__ = [
     "Random",
     "betavariate",
@@ -105,18 +107,9 @@ def _as_integer(value: Any) -> int | None:
     """Python 2 seeded with the hash of whatever was not an integer."""
     if value is None or isinstance(value, int):
         return value
-    if isinstance(value, (str, bytes)):
-        return _hash_text(value.encode() if isinstance(value, str) else value)
     if isinstance(value, float) and not value.is_integer():
         return _hash_fraction(value)
-    return hash(value) % _WORD
-
-
-def _hash_text(data: bytes) -> int:
-    result = data[0] << 7 if data else 0
-    for byte in data:
-        result = (result * 1_000_003 ^ byte) % _WORD
-    return result ^ len(data)
+    return hash_of(value, "utf-8")
 
 
 def _hash_fraction(value: float) -> int:

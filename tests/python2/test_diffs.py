@@ -66,7 +66,7 @@ def test_future_division_is_obeyed():
 @pytest.mark.parametrize(
     ("body", "rule"),
     [
-        ("words = list(set('ab'))\nids = dict(zip(words, range(2)))", "hash-order"),
+        ("words = list(set('ab') | set('c'))\nids = dict(zip(words, range(2)))", "hash-order"),
         ("ids = {}\nfor w in {'a': 1}:\n    ids[w] = len(ids)", "hash-order"),
         (
             "n = {'a': 1}\nids = {w: i for i, w in enumerate(sorted(n, key=n.get))}",

@@ -24,3 +24,8 @@ def _divide(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function("chainercompat.py2.random", "*")
 def _draw(flow: Flow, name: str, arguments: Arguments) -> Values:
     return external(name.removeprefix("chainercompat.py2.")).call(flow, arguments)
+
+
+@models_function("chainercompat.py2", "ordered")
+def _reorder(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return arguments.get(0)
