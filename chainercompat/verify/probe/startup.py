@@ -21,7 +21,7 @@ def start():
         return
     import numpy
 
-    from . import cpu, hooks, linked_files, streams
+    from . import cpu, draws, hooks, linked_files, streams
     from .recorder import Recorder
     from .trace import Trace
 
@@ -33,6 +33,8 @@ def start():
     hooks.install(chainer, Recorder(trace, settings))
     random.seed(SEED)
     numpy.random.seed(SEED)
+    if settings["follows_python2"]:
+        draws.follow_python2()
 
 
 def _sign_in(folder):

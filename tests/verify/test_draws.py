@@ -1,0 +1,11 @@
+from support.command import verify
+from support.oracle import program
+
+OLD = program("import random\nSEED\nprint random.sample(xrange(99), 5), random.randint(0, 999)")
+NEW = program("import random\nSEED\nprint(random.sample(range(99), 5), random.randint(0, 999))")
+
+
+def test_python2_draws_differ_only_if_the_program_seeds_them(tmp_path):
+    for seed, expected in (("", "same"), ("random.seed(1)", "different")):
+        original, port = OLD.replace("SEED", seed), NEW.replace("SEED", seed)
+        assert verify(tmp_path, original, port=port)["verdict"] == expected
