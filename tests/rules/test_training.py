@@ -278,3 +278,19 @@ class Own(extensions.Evaluator):
 show(Own(iterators.SerialIterator(data, 4), model)()['loss'])
 """
     assert shims(assert_same_numbers(DATA + NET.format(output="self.fc(x)") + own)) == []
+
+
+def test_an_own_iterator_may_hand_the_converter_an_array():
+    assert_same_numbers("""
+        class Noise(chainer.dataset.Iterator):
+            def __next__(self):
+                return randn(3, 2)
+
+        class Updater(chainer.training.StandardUpdater):
+            def update_core(self):
+                print(self.converter(self.get_iterator("main").next(), self.device).tolist())
+
+        optimizer = optimizers.SGD()
+        optimizer.setup(L.Linear(2, 2))
+        Updater(Noise(), optimizer).update()
+    """)

@@ -138,7 +138,7 @@ _looks_up(EVALUATOR, "get_iterator", "_iterators")
 
 @models_method("chainer.dataset.Iterator", "next __next__")
 def _batch(flow: Flow, iterator: Object, arguments: Arguments) -> Values:
-    return FOREIGN.alone
+    return FOREIGN.alone | call(flow, iterator.own_method(flow, "__next__"), arguments)
 
 
 @models_function("chainer", "get_current_reporter")
