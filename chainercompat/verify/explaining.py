@@ -35,7 +35,7 @@ def describe(row: Row) -> str:
 
 
 def rows(differences: list[Difference], recording: Recording, side: Side) -> list[Row]:
-    links = Links(recording)
+    links = Links(recording, min((each.time for each in differences), default=math.inf))
     return [
         Row(
             each.step,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -28,8 +29,12 @@ class Onset:
 class Links:
     """The class of each link, and the line that made it."""
 
-    def __init__(self, recording: Recording) -> None:
-        self._events = {event.subject: event for event in recording.events("link")}
+    def __init__(self, recording: Recording, time: float = math.inf) -> None:
+        """Each process numbers its models anew, so a name means what it meant at `time`."""
+        self._events: dict[str, Event] = {}
+        for event in recording.events("link"):
+            if event.time <= time or event.subject not in self._events:
+                self._events[event.subject] = event
 
     def owner(self, name: str) -> Event | None:
         """The link called `name`, or the nearest one above it."""
@@ -53,7 +58,7 @@ class Links:
 
 def locate(difference: Difference, ours: Recording, theirs: Recording) -> Onset:
     """`ours` and `theirs` hold the details of the step of `difference`."""
-    links, their_links = Links(ours), Links(theirs)
+    links, their_links = Links(ours, difference.time), Links(theirs, difference.time)
     name = difference.subject
     plain = Onset(difference.kind, difference.site, difference.candidate_site, name)
     if difference.kind in ("initial", "gradients", "weights") and any(difference.arrays):

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 from chainercompat.environments import Spec
 
 _PACKAGE_OF_MODULE = {
+    "IPython": "ipython",
     "PIL": "pillow",
     "future": "future",
     "h5py": "h5py",
@@ -51,7 +52,9 @@ def listed_packages(folder: Path) -> set[str]:
             packages.add(str(canonicalize_name(Requirement(line).name)))
         except InvalidRequirement:  # An option, a path or a URL.
             continue
-    return {name for name in packages if not _PROVIDED.fullmatch(name)}
+    # `pip freeze` lists the project itself too.
+    own = {str(canonicalize_name(path.parent.name)) for path in folder.glob("*/__init__.py")}
+    return {name for name in packages - own if not _PROVIDED.fullmatch(name)}
 
 
 def for_the_original(packages: Iterable[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from chainercompat.environments import Spec, ensure
+from chainercompat.environments import Environment, Spec, ensure
 from chainercompat.environments.releases import LATEST
 from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
@@ -19,6 +19,7 @@ from chainercompat.verify.trial import Ended, Trial
 from chainercompat.verify.verdict import Failure, Result, Verdict
 
 REFERENCE = "1.24.0"
+_LIKE_PYTHON2 = re.compile(r"^(Type|Name|Syntax|Unicode\w+)Error", re.MULTILINE)
 # How a program fails on what Python 3.7 to 3.9 took away.
 _OUTGROWN = re.compile(
     r"generator raised StopIteration"
@@ -61,14 +62,18 @@ def _hold_trial(
     request: Request, sides: Sides, python: str | None, progress: Callable[[str], object]
 ) -> Verdict:
     source = sides.original.folder
-    packages = {*request.packages}
-    if not request.requirements:
-        packages |= implied_packages(source, sides.texts) | listed_packages(source)
-    names, files = tuple(sorted(packages)), tuple(request.requirements)
+    named = {*request.packages}
+    implied = set() if request.requirements else implied_packages(source, sides.texts)
+    listed = set() if request.requirements else listed_packages(source) - named - implied
     progress("Preparing Chainer 1.24 and today's stack")
-    # An old Python gets old packages anyway.
-    old = ensure(Spec(REFERENCE, python, names if python else for_the_original(names), files))
-    new = ensure(Spec(LATEST, None, names, files))
+    try:
+        old, new = _environments(request, python, named | implied | listed)
+    except ToolError:
+        if not listed:
+            raise
+        # A frozen list of that time names much that installs nowhere today and is seldom used.
+        progress("Leaving out requirements.txt, which cannot be installed")
+        old, new = _environments(request, python, named | implied)
 
     with tempfile.TemporaryDirectory(prefix="chainercompat-verify-") as name:
         scratch = Path(name).resolve()
@@ -84,6 +89,15 @@ def _hold_trial(
             return ended.verdict
 
 
+def _environments(
+    request: Request, python: str | None, packages: set[str]
+) -> tuple[Environment, Environment]:
+    names, files = tuple(sorted(packages)), tuple(request.requirements)
+    new = ensure(Spec(LATEST, None, names, files))
+    # An old Python gets old packages anyway.
+    return ensure(Spec(REFERENCE, python, names if python else for_the_original(names), files)), new
+
+
 def _needs_older_python(failure: Failure | None) -> bool:
     return bool(failure and failure.side == "original" and _OUTGROWN.search(failure.traceback))
 
@@ -91,11 +105,10 @@ def _needs_older_python(failure: Failure | None) -> bool:
 def _advice(failure: Failure, python: str | None) -> Iterator[str]:
     if missing := re.search(r"No module named '?(\w+)'?$", failure.traceback):
         yield f"Warning: `{missing[1]}` is missing. If a package provides it, name that in --with."
-    elif failure.side == "original":
-        taken, other = (2, 3) if python == "2.7" else (3, 2)
+    elif failure.side == "original" and python != "2.7" and _LIKE_PYTHON2.search(failure.traceback):
         yield (
-            f"Warning: the original ran as Python {taken}. If it is Python {other}, "
-            f"set `from-python = {other}` under [tool.chainercompat]."
+            "Warning: the original ran as Python 3. If it is Python 2, "
+            "set `from-python = 2` under [tool.chainercompat]."
         )
 
 

@@ -10,7 +10,9 @@ def test_imports_imply_packages_unless_the_module_is_the_projects_own(tmp_path):
 
 
 def test_requirements_lose_their_pins_and_what_the_stacks_provide(tmp_path):
-    lines = "chainer==1.6\nnumpy==1.9\ncupy-cuda80\nPillow==2.9  # images\n-e .\n"
+    lines = "chainer==1.6\nnumpy==1.9\ncupy-cuda80\nPillow==2.9  # images\n-e .\nmy-net==0.2\n"
+    (tmp_path / "my_net").mkdir()
+    (tmp_path / "my_net" / "__init__.py").touch()
     (tmp_path / "requirements.txt").write_text(lines)
     assert listed_packages(tmp_path) == {"pillow"}
 
