@@ -29,6 +29,7 @@ from chainercompat.migration.analysis.values import (
     attribute,
     call,
     elements,
+    union,
 )
 
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
@@ -215,8 +216,7 @@ class Interpreter(Evaluator):
         self.bind(bound_name(alias), values)
 
     def _FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
-        for decorator in node.decorator_list:
-            self.evaluate(decorator)
+        decorators = [self.evaluate(decorator) for decorator in node.decorator_list]
         names = [_last_name(decorator) for decorator in node.decorator_list]
         role = "method" if self.scope.is_class else "function"
         function = self.define(node, next((_ROLES[n] for n in names if n in _ROLES), role))
@@ -224,10 +224,23 @@ class Interpreter(Evaluator):
         if not _TRANSPARENT.issuperset(names):
             function.escape(self.flow)
             self.flow.write(function, RESULT, UNKNOWN.alone)
+            self._decorate(function, decorators)
         if "setter" not in names:
             self.bind(node.name, function.alone)
 
     _AsyncFunctionDef = _FunctionDef
+
+    def _decorate(self, function: Function, decorators: list[Values]) -> None:
+        """The wrappers that the project's own decorators make get what the function gets."""
+        flow = self.flow
+        own = frozenset(each for each in union(decorators) if isinstance(each, Function))
+        given = Arguments([flow.read(function, name) for name in function.positional])
+        if function.receiver and function.owner:
+            given = given.led_by(flow.read(function.owner, INSTANCES))
+        for wrapper in call(flow, own, Arguments([UNKNOWN.alone])):
+            if isinstance(wrapper, Function):
+                wrapper.escape(flow)
+                wrapper.call(flow, given)
 
     def _ClassDef(self, node: ast.ClassDef) -> None:
         scope = self.scope.module.scopes[node]
