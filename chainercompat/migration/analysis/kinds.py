@@ -67,11 +67,13 @@ FLOAT_ARRAY = Kind("float array", "numpy.ndarray")
 ARRAYS = frozenset({ARRAY, INT_ARRAY, FLOAT_ARRAY})
 
 VARIABLE = Kind("Variable", "chainer.Variable")
+VECTOR = Kind("Variable of one axis", "chainer.Variable")
 MATRIX = Kind("Variable of two axes", "chainer.Variable")
 PARAMETER = Kind("parameter", "chainer.Variable")
 # What an Updater or Evaluator hands to the model: a Variable in v1, a raw array later.
 INPUT = Kind("input", "chainer.Variable")
-VARIABLES = frozenset({VARIABLE, MATRIX, PARAMETER, INPUT})
+VARIABLES = frozenset({VARIABLE, VECTOR, MATRIX, PARAMETER, INPUT})
+OF_KNOWN_RANK = (VECTOR, MATRIX)
 
 NUMBERS = frozenset({BOOL, INT, FLOAT})
 

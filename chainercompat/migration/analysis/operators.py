@@ -16,9 +16,9 @@ from chainercompat.migration.analysis.kinds import (
     FLOAT_ARRAY,
     INT,
     INT_ARRAY,
-    MATRIX,
     NONE,
     NUMBERS,
+    OF_KNOWN_RANK,
     SHAPE,
     STR,
     VARIABLE,
@@ -83,7 +83,7 @@ def _of_plain(left: Value, right: Value, divides: bool) -> Values:
         return NOTHING
     if left in VARIABLES or right in VARIABLES:
         # Chainer v1 does not broadcast Variables, so the other operand has the same shape.
-        return (MATRIX if MATRIX in (left, right) else VARIABLE).alone
+        return next((each for each in (left, right) if each in OF_KNOWN_RANK), VARIABLE).alone
     if left is SHAPE or left.is_a("builtins.list", "builtins.bytes"):
         return left.alone
     if left in _NUMERIC and right in _NUMERIC:

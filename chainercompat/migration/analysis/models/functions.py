@@ -10,9 +10,11 @@ from chainercompat.migration.analysis.kinds import (
     INT,
     MATRIX,
     NONE,
+    OF_KNOWN_RANK,
     PARAMETER,
     STR,
     VARIABLE,
+    VECTOR,
 )
 from chainercompat.migration.analysis.values import (
     FOREIGN,
@@ -54,7 +56,19 @@ def _matrix(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function(F, "relu leaky_relu elu tanh sigmoid softmax log_softmax softplus dropout")
 @models_function(F, "exp log sqrt square clip transpose normalize")
 def _same_rank(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return frozenset(MATRIX if value is MATRIX else VARIABLE for value in arguments.get(0))
+    return frozenset(value if value in OF_KNOWN_RANK else VARIABLE for value in arguments.get(0))
+
+
+@models_function(F, "select_item flatten batch_l2_norm_squared")
+def _vector(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return VECTOR.alone
+
+
+@models_function(F, "sum max min logsumexp")
+def _reduced(flow: Flow, name: str, arguments: Arguments) -> Values:
+    drops_an_axis = INT in arguments.get(1, "axis") and not arguments.get(2, "keepdims")
+    given = arguments.get(0, "x")
+    return frozenset(VECTOR if x is MATRIX and drops_an_axis else VARIABLE for x in given)
 
 
 @models_function(F, "reshape broadcast_to")

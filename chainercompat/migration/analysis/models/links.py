@@ -34,6 +34,7 @@ from chainercompat.migration.analysis.values import (
     UNKNOWN,
     Arguments,
     Values,
+    attribute,
     call,
     union,
 )
@@ -151,6 +152,12 @@ def _lists(name: str, named: str) -> None:
 _lists("params", "namedparams")
 _lists("links", "namedlinks")
 _lists("children", "")
+
+
+@models_function("chainercompat.v1", "params namedparams links namedlinks children")
+def _walk_in_order(flow: Flow, name: str, arguments: Arguments) -> Values:
+    method = attribute(flow, arguments.get(0), name.rpartition(".")[2])
+    return call(flow, method, arguments.after(1))
 
 
 @models_method(LINK, "__call__")
