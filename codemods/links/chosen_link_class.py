@@ -1,7 +1,7 @@
-"""Keep v1's behaviour for a link or initializer whose class is chosen at run time.
+"""Keep v1's behaviour for a link, function, initializer or hook that is chosen at run time.
 
-`v1.counterpart` gives the shim of a stock class, and anything else as it is. It goes round
-`getattr(L, name)`, and round an unknown callee that is given `wscale`.
+`v1.counterpart` gives the shim of a stock class or function, and anything else as it is. It goes
+round `getattr(L, name)`, and round an unknown callee that is given `wscale`.
 """
 
 from __future__ import annotations
@@ -16,13 +16,14 @@ rule = Rule(
     after="cell = v1.counterpart(getattr(L, kind))(3, 4)",
 )
 
-_MESSAGE = "this may be a class whose arguments or defaults have changed"
+_MESSAGE = "this may be something whose arguments, defaults or numbers have changed"
+_PACKAGES = [f"chainer.{name}" for name in ("links", "functions", "initializers", "optimizer")]
 
 
 @rule.calls("builtins.getattr")
 def check_lookup(call: Call, file: File) -> Results:
     node = call.node
-    if not node.args or file.name_of(node.args[0]) not in ("chainer.links", "chainer.initializers"):
+    if not node.args or file.name_of(node.args[0]) not in _PACKAGES:
         return
     if not _is_counterpart(file.parent(node), file):
         yield Fix(node, _MESSAGE, _wrapped(node))
