@@ -27,7 +27,17 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from ._volatility import Block, Volatile, flagged, is_only_copied, is_variables_flag, kind_of, plan
+from ._blocks import is_plain_read
+from ._volatility import (
+    VARIABLE,
+    Block,
+    Volatile,
+    flagged,
+    is_only_copied,
+    is_variables_flag,
+    kind_of,
+    plan,
+)
 
 rule = Rule(
     before="""
@@ -61,8 +71,18 @@ def check(_: ast.Module, file: File) -> Results:
         elif call.is_direct:
             message = "the flag must travel with this Variable"
             yield Fix(call.node, message, Replace(call.node.func, shim("Variable")))
+        elif bases := _stock_bases(call, file):
+            swaps = (Replace(base, shim("Variable")) for base in bases)
+            yield Fix(call.node, "the subclass needs v1's constructor", *swaps)
         else:
             yield Manual(call.node, "Variable takes no `volatile`: derive from `v1.Variable`")
+
+
+def _stock_bases(call: Call, file: File) -> list[ast.expr]:
+    """Where the class around the call names Variable as its base, or to reach its `__init__`."""
+    cls = next((each for each in file.ancestors(call.node) if isinstance(each, ast.ClassDef)), None)
+    named = [*cls.bases, getattr(call.node.func, "value", cls)] if cls else []
+    return [node for node in named if file.name_of(node) == VARIABLE]
 
 
 def _context(block: Block, file: File) -> Code:
@@ -98,11 +118,21 @@ def check_attribute(node: ast.Attribute, file: File) -> Results:
         else:
             code = call_of(shim("volatile_of"), node.value)
             yield Fix(node, "a Variable has no `volatile`", Replace(node, code))
-    elif isinstance(statement, ast.Assign) and len(statement.targets) == 1 and not file.plain:
-        code = call_of(shim("set_volatile"), node.value, statement.value)
-        yield Fix(node, "Chainer ignores this assignment", ReplaceStatement(statement, [code]))
-    else:
+    elif file.plain or not (owners := _assigned_together(statement, file)):
         yield Manual(node, "Chainer ignores this: put the uses under `chainer.no_backprop_mode()`")
+    elif node.value is owners[0]:
+        lines = [call_of(shim("set_volatile"), owner, statement.value) for owner in owners]
+        yield Fix(node, "Chainer ignores this assignment", ReplaceStatement(statement, lines))
+
+
+def _assigned_together(statement: ast.AST, file: File) -> list[ast.expr]:
+    """`x` and `t` in `x.volatile = t.volatile = flag`, if a call for each can say the same."""
+    if not isinstance(statement, ast.Assign):
+        return []
+    targets = statement.targets
+    flags = [t for t in targets if isinstance(t, ast.Attribute) and is_variables_flag(t, file)]
+    is_repeatable = len(targets) == 1 or is_plain_read(statement.value)
+    return [flag.value for flag in flags] if is_repeatable and flags == targets else []
 
 
 @rule.calls("chainer.links.Parameter.__call__", uncertain=True)
