@@ -22,6 +22,7 @@ _STATISTICS = (
     "use `chainercompat.v1.BatchNormalization`"
 )
 _SLOTS = "`use_cudnn` was removed in 2.0, so positional arguments slide into other slots"
+_MERE_RENAME = "data-to-array"
 _SHUFFLE = "iterators shuffle differently from 5.0; use `chainercompat.v1.SerialIterator`"
 ORDER = "`params()`, `links()` and `children()` followed registration in v1, and are now sorted"
 ORDERED_LOOP = re.compile(r"\bin .*\.(?:(?:named)?(?:params|links|children)\(\)|parameters\b)")
@@ -91,7 +92,8 @@ def likely_cause(onset: Onset, statement: str, program: str, findings: Sequence[
     for kinds, sign, cause in _IN_PROGRAM:
         if re.fullmatch(kinds, onset.what) and re.search(sign, program):
             return cause
-    return next((f"{finding.rule}: {finding.message}" for finding in findings), "")
+    suspects = (finding for finding in findings if finding.rule != _MERE_RENAME)
+    return next((f"{finding.rule}: {finding.message}" for finding in suspects), "")
 
 
 def _of_initial(onset: Onset, statement: str, program: str) -> str:

@@ -2,7 +2,8 @@
 
 Since NumPy 2, `x / np.sqrt(2)` is float64, which links refuse and other code silently carries on
 with. A Python number still leaves the dtype alone, so the scalar becomes one. A Variable needs no
-edit, nor does an array that is float64 anyway or is cast afterwards.
+edit, nor does an array that is float64 anyway or is cast afterwards. The other way round, a
+number too large for float32, as in `best = 1e100`, now overflows, so it becomes a `np.float64`.
 """
 
 from __future__ import annotations
@@ -36,6 +37,7 @@ rule = Rule(
 
 # An input is a raw array in later Chainer, though it was a Variable in v1.
 _MAYBE_ARRAYS = ARRAYS | {INPUT, FOREIGN, UNKNOWN}
+_LARGEST_FLOAT32 = 3.4028235e38
 _NARROW = {"float32", "float16", "f", "grad"}
 _TOTAL = re.compile(r"(^|_)(loss|error|entropy|accuracy|sum|norm)($|_)")
 _MAKING_FLOAT64 = ("zeros", "ones", "eye", "linspace", "arange", "random.")
@@ -51,12 +53,30 @@ def function(call: Call, file: File) -> Results:
     yield from _check(call.node, call.node.args, file)
 
 
+@rule.nodes(ast.Module)
+def overflow(_: ast.Module, file: File) -> Results:
+    huge = set(filter(_is_huge, file.nodes(ast.Constant)))
+    for node in file.nodes(ast.BinOp) if huge else ():
+        for number, other in (node.left, node.right), (node.right, node.left):
+            if file.values(other) & ARRAYS:
+                for origin in origins(number, file):
+                    if origin in huge:
+                        huge.remove(origin)
+                        edit = Replace(origin, call_of(Ref("numpy.float64"), origin))
+                        yield Fix(origin, "since NumPy 2 this overflows beside a float32", edit)
+
+
+def _is_huge(node: ast.AST) -> bool:
+    value = getattr(node, "value", None)
+    return isinstance(value, float) and value > _LARGEST_FLOAT32
+
+
 def _check(result: ast.expr, operands: list[ast.expr], file: File) -> Results:
     if not all(file.values(node) & _MAYBE_ARRAYS for node in operands[:2]):
         return
     scalars = {node: file.ask(Scalars).of(node) for node in operands}
     wide = {node: scalar for node, scalar in scalars.items() if scalar and scalar.is_numpy}
-    if not wide:
+    if not wide or any(_is_huge(part) for node in wide for part in ingredients(node, file)):
         return
     arrays = [node for node in operands if not scalars[node] and not _is_total(node, file)]
     if all(_is_float64(array, file) for array in arrays) or _is_cast(result, file):

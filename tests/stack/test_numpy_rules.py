@@ -164,3 +164,15 @@ def test_a_saved_dict_loads():
         show(np.load("vocab.npy").item())
     """
     assert oracle.run("today", migrate(oracle.program(body)).files) == [{"a": 1}]
+
+
+def test_a_number_too_large_for_float32_does_not_overflow():
+    migrated = assert_same_numbers("""
+        best = 1e100
+        bound = 1e50
+        for x in randn(2, 3):
+            loss = F.sum(x).data
+            show(float(best - loss), bool(loss < bound), (x * 1e40).tolist())
+            best = loss
+    """)
+    assert migrated.text.count("np.float64(") == 2
