@@ -83,7 +83,12 @@ def test_crash_of_the_original_hides_the_probe(tmp_path):
     assert (verdict["failure"]["side"], verdict["status"]) == ("original", 2)
     assert "InvalidType" in verdict["failure"]["traceback"]
     assert "probe" not in verdict["failure"]["traceback"]
-    assert "ran as Python 3" in verdict["notes"][0]
+    assert verdict["notes"] == []
+
+
+def test_a_crash_that_python2_would_explain_says_so(tmp_path):
+    (note,) = verify(tmp_path, program("len(map(str, [1]))"))["notes"]
+    assert "from-python = 2" in note
 
 
 def test_a_missing_package_comes_with_the_option_that_adds_it(tmp_path):
