@@ -67,8 +67,8 @@ def _vector(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function(F, "sum max min logsumexp")
 def _reduced(flow: Flow, name: str, arguments: Arguments) -> Values:
     drops_an_axis = INT in arguments.get(1, "axis") and not arguments.get(2, "keepdims")
-    given = arguments.get(0, "x")
-    return frozenset(VECTOR if x is MATRIX and drops_an_axis else VARIABLE for x in given)
+    may_be_vector = drops_an_axis and MATRIX in arguments.get(0, "x")
+    return VARIABLE.alone | (VECTOR.alone if may_be_vector else NOTHING)
 
 
 @models_function(F, "reshape broadcast_to")
