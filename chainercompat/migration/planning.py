@@ -74,7 +74,8 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
         file.fail(f"must be renamed to {outcome.renamed.name}, which already exists")
     elif outcome.renamed or outcome.data != before:
         file.changed, file.lines = True, outcome.lines
-        file.edit = Edit(file.path, before, outcome.data, (outcome.renamed or file.path).name)
+        new_name = os.path.relpath(outcome.renamed or file.path, file.path.parent)
+        file.edit = Edit(file.path, before, outcome.data, new_name)
 
 
 def _report_pins(scope: Scope, results: Results) -> None:

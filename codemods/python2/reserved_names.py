@@ -16,6 +16,7 @@ from chainercompat.migration.rules import (
     Files,
     Fix,
     Manual,
+    Note,
     Quoted,
     Replace,
     Results,
@@ -58,10 +59,10 @@ def check(_: ast.Module, file: File) -> Results:
 
 
 @rule.nodes(ast.Module)
-def check_package(node: ast.Module, file: File) -> Results:
+def check_package(_: ast.Module, file: File) -> Results:
     path = file.module.path
     if path.name == "__init__.py" and _RESERVED.fullmatch(name := path.parent.name):
-        yield Manual(node, f"imports now say `{name}_`; rename this package's folder to match")
+        yield Note(f"The modules in {name}/ move to {name}_/. Move any data files there too.")
 
 
 def _check_string(node: ast.Constant, text: str, name: str, file: File) -> Results:

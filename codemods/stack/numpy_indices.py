@@ -41,6 +41,8 @@ _SIZE_SLOTS = {
 @rule.nodes(ast.Slice)
 def bounds(node: ast.Slice, file: File) -> Results:
     subscript = next(each for each in file.ancestors(node) if isinstance(each, ast.Subscript))
+    if last_name(subscript.value) in ("r_", "c_", "mgrid", "ogrid"):  # These slices are ranges.
+        return
     # pandas slices by label, where a float is in order.
     if file.is_a(subscript.value, "numpy.ndarray") or not file.references("pandas.*"):
         yield from _truncate(file, node.lower, node.upper, node.step)

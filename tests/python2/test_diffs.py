@@ -15,6 +15,7 @@ PYTHON2 = {"from_python": 2, "from_chainer": 7}
         ("for i in xrange(3): pass", "for i in range(3): pass"),
         ("f = lambda d: sorted(d.iteritems())", "f = lambda d: sorted(d.items())"),
         ("print('a'), 1\nprint", "print('a', 1)\nprint()"),
+        ("import types\ntypes.MethodType(f, a, A)", "import types\ntypes.MethodType(f, a)"),
         ("print('a'),", "print('a', end=' ')"),
         ("word = 'a'.decode('utf-8')", "word = 'a'"),
     ],
@@ -95,9 +96,10 @@ def test_plain_reports_what_needs_a_shim():
     assert migrated.manual == ["integer-division", "rounding", "seeded-random", "text-codecs"]
 
 
-def test_a_package_with_a_reserved_name_is_reported():
+def test_a_package_with_a_reserved_name_moves():
     migrated = migrate({"main.py": "import chainer, async\n", "async/__init__.py": ""})
-    assert (migrated.text, migrated.manual) == ("import chainer, async_\n", ["reserved-names"])
+    assert migrated.files == {"main.py": "import chainer, async_\n", "async_/__init__.py": ""}
+    assert any("async_/" in note for note in migrated.notes)
 
 
 def test_a_slice_that_takes_floats_is_no_proof_of_integers():

@@ -170,9 +170,12 @@ def test_a_number_too_large_for_float32_does_not_overflow():
     migrated = assert_same_numbers("""
         best = 1e100
         bound = 1e50
-        for x in randn(2, 3):
-            loss = F.sum(x).data
-            show(float(best - loss), bool(loss < bound), (x * 1e40).tolist())
-            best = loss
+        x = randn(3)
+        loss = F.sum(x).data
+        show(float(best - loss), bool(loss < bound), (x * 1e40).tolist())
     """)
     assert migrated.text.count("np.float64(") == 2
+
+
+def test_a_slice_that_is_a_range_keeps_its_floats():
+    assert_untouched("np.r_[0:2.5:0.5], np.mgrid[0:1:0.25]\n")

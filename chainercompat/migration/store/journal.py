@@ -17,6 +17,7 @@ from chainercompat.migration.store.originals import Original, find_originals
 from chainercompat.migration.store.record import STORE, Record
 from chainercompat.migration.store.writing import (
     Conflict,
+    beside,
     digest,
     remove_leftovers,
     require_vacant,
@@ -33,7 +34,7 @@ class Edit:
 
     @property
     def destination(self) -> Path:
-        return self.path.with_name(self.new_name)
+        return beside(self.path, self.new_name)
 
     def apply(self) -> None:
         """Can be repeated after being stopped at any point."""
@@ -42,7 +43,7 @@ class Edit:
         if self.path.read_bytes() != self.after:
             write_atomically(self.path, self.after, like=self.path, replacing=digest(self.before))
         if self.destination != self.path:
-            self.path.rename(self.destination)
+            os.renames(self.path, self.destination)
 
 
 class Journal:

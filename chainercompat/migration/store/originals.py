@@ -12,6 +12,7 @@ from chainercompat.errors import ToolError
 from chainercompat.migration.store.record import STORE
 from chainercompat.migration.store.writing import (
     Conflict,
+    beside,
     digest,
     require_vacant,
     write_atomically,
@@ -33,7 +34,7 @@ class Original:
     @property
     def current(self) -> Path:
         """Where the file stands now."""
-        renamed = self.path.with_name(self.new_name)
+        renamed = beside(self.path, self.new_name)
         return renamed if renamed.exists() else self.path
 
     @classmethod
@@ -58,7 +59,7 @@ class Original:
             raise Conflict(f"was {cause} since it was migrated; the original is {kept}")
         if current != self.path:
             require_vacant(self.path)
-            current.rename(self.path)
+            os.renames(current, self.path)
         data = self.copy.read_bytes()
         if digest(data) != found:
             write_atomically(self.path, data, like=self.path, replacing=found)

@@ -9,7 +9,7 @@ from pathlib import Path
 from chainercompat.migration.store.journal import plan_file
 from chainercompat.migration.store.originals import Original, find_originals
 from chainercompat.migration.store.record import STORE, Record
-from chainercompat.migration.store.writing import Conflict, remove_leftovers
+from chainercompat.migration.store.writing import Conflict, beside, remove_leftovers
 
 
 def restore(originals: Iterable[Original], stores: Collection[Path]) -> dict[Path, str]:
@@ -26,7 +26,7 @@ def restore(originals: Iterable[Original], stores: Collection[Path]) -> dict[Pat
             failures[original.path] = str(conflict)
         except OSError as error:
             failures[original.path] = f"cannot restore the file: {error.strerror}"
-    names = {path for each in restored for path in (each.path, each.path.with_name(each.new_name))}
+    names = {path for each in restored for path in (each.path, beside(each.path, each.new_name))}
     for root in stores:
         Record(root).forget(names)
     for original in restored:

@@ -44,6 +44,11 @@ def remove_leftovers(path: Path) -> None:
         leftover.unlink(missing_ok=True)
 
 
+def beside(path: Path, new_name: str) -> Path:
+    """A new name is relative to the file's folder: `async_.py`, or `../async_/pool.py`."""
+    return Path(os.path.normpath(path.parent / new_name))
+
+
 def require_vacant(path: Path) -> None:
     if os.path.lexists(path):
         raise Conflict(f"must be renamed to {path.name}, which already exists")
