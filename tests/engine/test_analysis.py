@@ -85,3 +85,27 @@ def test_cycles_among_classes_imports_and_values_end():
         "b.py": "from main import *\nclass B(A):\n    @property\n    def p(self): return self.p\n",
     }
     assert migrate(files).files == files
+
+
+FORWARDED = """
+def measure(x, labels, *more):
+    return len(x), len(labels), [len(each) for each in more]
+
+def forward(*args):
+    return measure({})
+
+forward(Variable(x), [1, 2], 'ab')
+"""
+
+
+def test_arguments_that_are_passed_on_keep_their_positions():
+    assert "x.size, len(labels), [len(each)" in migrate_body(FORWARDED.format("*args")).text
+
+
+@pytest.mark.parametrize("given", ["*args[::-1]", "*reversed(args)", "*args, F.relu(x)"])
+def test_arguments_that_are_moved_may_be_anywhere(given):
+    assert "v1.len_of(labels)" in migrate_body(FORWARDED.format(given)).text
+
+
+def test_passing_on_one_more_argument_each_time_ends():
+    assert migrate_body("def f(*args):\n    f(1, *args)\nf(2)\n").findings == []

@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from typing import Union
 
-from chainercompat.migration.analysis.containers import Collection, Mapping
+from chainercompat.migration.analysis.containers import Mapping
 from chainercompat.migration.analysis.externals import External, Object
 from chainercompat.migration.analysis.flow import Flow, Target
 from chainercompat.migration.analysis.kinds import STR, text
+from chainercompat.migration.analysis.rest import Rest
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import (
     NOTHING,
@@ -41,7 +42,7 @@ class Function(Value):
         self.receiver = names[0] if takes_receiver else None
         self.positional = names[takes_receiver:]
         self.named = [*self.positional, *(parameter.arg for parameter in args.kwonlyargs)]
-        self.rest = Collection("tuple")
+        self.rest = Rest()
         self.other_keywords = Mapping("dict")
         self.is_called = False
         self.bound = Bound(self)
@@ -55,8 +56,7 @@ class Function(Value):
         flow.reach(self.scope)
         for name, values in zip(self.positional, arguments.positional):
             flow.write(self, name, values)
-        for values in arguments.positional[len(self.positional) :]:
-            self.rest.add(flow, values)
+        self.rest.take(flow, arguments.positional[len(self.positional) :])
         if arguments.rest:
             self.rest.add(flow, arguments.rest)
             for name in self._open_to_rest(arguments):

@@ -34,6 +34,7 @@ from chainercompat.migration.analysis.kinds import (
     widen,
 )
 from chainercompat.migration.analysis.modules import BUILTINS, ModuleFinder, starred
+from chainercompat.migration.analysis.rest import Rest
 from chainercompat.migration.analysis.scopes import FunctionNode, ParsedModule, Scope
 from chainercompat.migration.analysis.values import (
     FOREIGN,
@@ -285,6 +286,9 @@ class Evaluator:
             values = self.evaluate(argument)
             if arguments.rest is None and type(argument) is not ast.Starred:
                 arguments.positional.append(values)
+            elif arguments.rest is None and (rest := self._passed_on(argument, node)):
+                placed, arguments.rest = rest.spread(self.flow)
+                arguments.positional += placed
             else:
                 arguments.rest = (arguments.rest or NOTHING) | values
         named = arguments.keywords
@@ -299,6 +303,12 @@ class Evaluator:
                 for name, held in entries.items():
                     named[name] = named.get(name, NOTHING) | held
         return arguments
+
+    def _passed_on(self, starred: ast.expr, call: ast.Call) -> Rest | None:
+        """A function's own `*args`, where nothing follows whose position would depend on it."""
+        first, *others = self.flow.values.get(starred.value) or [None]
+        is_last = starred is call.args[-1]
+        return first if type(first) is Rest and is_last and not others else None
 
     def _Starred(self, node: ast.Starred) -> Values:
         iterable = self.evaluate(node.value)

@@ -88,6 +88,8 @@ class External(Value):
             path = f"{self.name}.{name}"
             if path in _FLOATS:
                 self._members[name] = FLOAT.alone
+            elif api.release(1).signature(self.name) and not api.lineage(self.name):
+                self._members[name] = FOREIGN.alone  # A function has no member to model.
             else:
                 # The cut ends chains such as `node = node.parent`.
                 self._members[name] = external(path).alone if path.count(".") < 6 else UNKNOWN.alone
