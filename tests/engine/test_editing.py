@@ -133,6 +133,11 @@ def test_a_line_that_grew_too_long_is_broken():
     assert edited == f"value = function({'a' * 50},\n{' ' * 17}{'b' * 30})\n"
 
 
+def test_a_line_that_cannot_fit_is_still_made_shorter():
+    edited = replace_old(f"value = function({'a' * 50}, old)\n", "b" * 80)
+    assert edited == f"value = function(\n    {'a' * 50},\n    {'b' * 80})\n"
+
+
 def test_a_line_is_not_broken_for_the_sake_of_its_comment():
     comment = f"  # {'c' * 50}\n"
     edited = replace_old(f"value = function(a, old){comment}", "b" * 8)

@@ -8,6 +8,7 @@ from chainercompat.migration.editing.layout import OutputLine, mark_beginnings
 from chainercompat.migration.editing.source import TOKEN, Source, indent_of
 
 _MOST_LINES = 4
+_WORTH_A_BREAK = 16  # Columns.
 
 
 @dataclass
@@ -44,17 +45,27 @@ def _width_of_code(text: str) -> int:
 
 
 def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
-    """Break within the outermost bracket that will do: aligned with it, or else hanging from it."""
+    """Break within the outermost bracket that will do: aligned with it, or else hanging from it.
+
+    If none does, the narrowest layout is still better than one very long line.
+    """
+    tried = []
     indent = indent_of(text)
     hanging = indent + unit * (1 + text.endswith(":"))
     for group in _groups(text, is_continuation):
         layouts = [_fill(text, [], group.commas, indent.ljust(group.start), limit)]
         if group.is_closed and group.depth:
             layouts.append(_fill(text, [group.start], group.commas, hanging, limit))
-        for lines in layouts:
-            if max(map(len, lines)) <= limit and len(lines) <= _MOST_LINES:
+        for lines in (each for each in layouts if len(each) <= _MOST_LINES):
+            if _width(lines) <= limit:
                 return lines
-    return [text]
+            tried.append(lines)
+    narrowest = min(tried, key=_width, default=[text])
+    return narrowest if _width(narrowest) + _WORTH_A_BREAK <= len(text) else [text]
+
+
+def _width(lines: list[str]) -> int:
+    return max(map(len, lines))
 
 
 def _fill(text: str, cuts: list[int], commas: list[int], indent: str, limit: int) -> list[str]:
