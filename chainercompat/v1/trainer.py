@@ -71,6 +71,7 @@ def make_extension(
     finalizer: Any = None,
 ) -> Callable[[Any], Any]:
     def decorate(function: Any) -> Any:
+        function.invoke_before_training = invoke_before_training
         initializer = function if invoke_before_training else None
         stock = training.make_extension(trigger, default_name, priority, finalizer, initializer)
         return stock(function)

@@ -70,7 +70,8 @@ def edit_or_swap(
             return
         shimmed = [call for call in file.project.ask(needing_shim) if call.name == name]
         if is_compared(node, file):
-            yield from _accept_shim(node, name, file) if shimmed and not file.plain else ()
+            meets_shim = shimmed or (by_default and _is_handed_on(name, file.project))
+            yield from _accept_shim(node, name, file) if meets_shim and not file.plain else ()
             return
         partial = _as_partial(node, name, file)
         if (
@@ -89,6 +90,15 @@ def swap(node: ast.expr, file: File, message: str) -> Results:
     )
     if not is_ported and not is_in_isinstance(node, file):
         yield Fix(node, message, to_shim(node, name))
+
+
+def _is_handed_on(name: str, project: Files) -> bool:
+    """Whether the class is used as a value, as in a table of cells."""
+    return any(
+        not (file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file))
+        for file in project
+        for node in file.references(name)
+    )
 
 
 def _accept_shim(node: ast.expr, name: str, file: File) -> Results:

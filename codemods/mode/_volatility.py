@@ -178,7 +178,8 @@ def _goes_on(statement: ast.stmt, volatile: set[str], file: File) -> bool:
 
 def _has(flag: ast.expr, call: Call) -> bool:
     other = call.get("volatile")
-    if other is None:
+    # What a subclass's `__init__` sets up outlives any block.
+    if other is None or getattr(call.node.func, "attr", "") == "__init__":
         return False
     both_on = kind_of(flag, call.file) is kind_of(other, call.file) is Volatile.ON
     return both_on or ast.dump(other) == ast.dump(flag)

@@ -52,7 +52,7 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
     if getattr(parent, "value", None) is node and isinstance(parent, ast.Attribute):
         return "a subclass calls its method" if _is_in_subclass(node, file) else None
     if name in _BASES:
-        return None
+        return "it gets its methods by assignment" if file.is_called(node) else None
     needed = file.project.ask(reasons)
     kin = [reason for value, reason in needed.items() if stock_class(value) == name]
     if file.is_called(node) and name not in file.project.ask(_tested_for):

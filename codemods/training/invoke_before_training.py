@@ -10,9 +10,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.analysis.definitions import Instance
+from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import (
     Call,
     Code,
+    Fallback,
     File,
     Fix,
     Insert,
@@ -71,6 +74,17 @@ def check(_: ast.Module, file: File) -> Results:
         for place in remaining:
             edits = [call.drop(FLAG) for call in flagged_extends(file) if call.node is place]
             yield Manual(place, f"{_CHANGE}: give it one if it should", *edits)
+
+
+@rule.attributes(FLAG)
+def check_read(node: ast.Attribute, file: File) -> Results:
+    """A loop that stands in for the trainer asks stock extensions too."""
+    is_kept = all(
+        isinstance(each, Instance) and UNKNOWN not in file.facts.attribute(each.alone, FLAG)
+        for each in file.values(node.value)
+    )
+    if isinstance(node.ctx, ast.Load) and not is_kept:
+        yield Fallback(Manual(node, f"{_CHANGE}, and stock ones raise if asked for `{FLAG}`"))
 
 
 @rule.calls("chainer.training.make_extension")

@@ -1,0 +1,56 @@
+"""Chainer's classes as values and as bases, and built without a subclass."""
+
+import pytest
+
+from support.migration import assert_same_numbers, migrate_body
+
+PROGRAMS = {
+    "compared": """
+        def build(options):
+            cell = options.cell
+            return cell(4, 3) if cell == L.GRU else cell(3, 2) if cell is L.LSTM else None
+
+        for cell in (L.GRU, L.LSTM):
+            options = type('Options', (), {'cell': cell})
+            show(sum(param.data.sum() for param in build(options).params()))
+    """,
+    "variable-subclass": """
+        class Tagged(Variable):
+            def __init__(self, data, flag):
+                super().__init__(data, flag, 'tagged')
+
+        class Frozen(chainer.Variable):
+            def __init__(self, data):
+                chainer.Variable.__init__(self, data, volatile='on')
+
+        xs = [Tagged(randn(2), 'off'), Tagged(randn(2), 'on'), Frozen(randn(2))]
+        show([[x.name, F.tanh(x).creator is None] for x in xs])
+    """,
+    "bare-gradient-method": """
+        def step(param, state):
+            param.data -= np.sign(param.grad)
+
+        link, optimizer = L.Linear(2, 2), chainer.GradientMethod()
+        optimizer.update_one = step
+        optimizer.setup(link)
+        optimizer.update(lambda: F.sum(link(randn(3, 2))))
+        show(link.W.data)
+    """,
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_same_numbers(name):
+    assert assert_same_numbers(PROGRAMS[name]).manual == []
+
+
+def test_asking_a_stock_extension_for_its_flag_is_reported():
+    migrated = migrate_body("""
+        class Mine(training.Extension):
+            invoke_before_training = True
+
+        trainer = training.Trainer(updater)
+        print(Mine().invoke_before_training)
+        print(extensions.LogReport().invoke_before_training)
+    """)
+    assert migrated.manual == ["invoke-before-training"]
