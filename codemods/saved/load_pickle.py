@@ -72,6 +72,8 @@ def check(call: Call, file: File) -> Results:
     targets = file.facts.targets(call.node)
     if not targets.issubset(_LOADS) or call.name != min(map(str, targets)):
         return
+    if any(file.name_of(getattr(given, "func", given)) in _DUMPS for given in call.node.args):
+        return  # A copy, made on the spot.
     if file.is_v1 and _may_hold_chainer(call, file):
         message = "later Chainer cannot unpickle what v1 pickled"
         if file.plain:

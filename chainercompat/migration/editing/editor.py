@@ -17,7 +17,7 @@ from chainercompat.migration.editing.layout import OutputLine
 from chainercompat.migration.editing.long_lines import break_long_lines
 from chainercompat.migration.editing.renderer import Piece, Renderer, Span
 from chainercompat.migration.editing.source import Source
-from chainercompat.migration.editing.spelling import Speller
+from chainercompat.migration.editing.spelling import NewImport, Speller
 
 
 class Editor:
@@ -57,7 +57,7 @@ class Editor:
             self._prepend(line, [self._source.indent(line) + text for text in texts])
         for wrap, header in blocks:
             self._wrap(wrap, header)
-        new_imports = self._speller.new_imports.values()
+        new_imports = [new for new in self._speller.new_imports.values() if not self._join(new)]
         for line, texts in imports.place_imports(new_imports, self._module.tree).items():
             self._prepend(line, texts)
         lines = [line for group in self._lines for line in group]
@@ -121,6 +121,16 @@ class Editor:
             for alias in () if self._is_exported(name) else self._imported[name]:
                 if alias.name == bound_name(alias) or alias.asname:
                     yield MoveImport(alias, None)
+
+    def _join(self, new: NewImport) -> bool:
+        """Add the name to a list that the file already imports from the same package."""
+        for statement in self._module.tree.body:
+            if isinstance(statement, ast.ImportFrom) and statement.lineno < new.first_use:
+                for line in self._lines[statement.lineno - 1]:
+                    if joined := imports.joined(line.text, new, self._source.line_limit):
+                        line.text = joined
+                        return True
+        return False
 
     def _prepend(self, line: int, texts: list[str]) -> None:
         self._lines[line - 1][:0] = [OutputLine(text, line) for text in texts]

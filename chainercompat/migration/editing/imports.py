@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import bisect
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -51,6 +53,18 @@ def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -
         else:
             names[package].append(last + f" as {local}" * (last != local))
     return statements + [f"from {name} import {', '.join(each)}" for name, each in names.items()]
+
+
+def joined(line: str, new: NewImport, limit: int | None) -> str | None:
+    """`from a import b, c` with the new name too, if the line is such a list and has room."""
+    package, _, name = new.statement.rpartition(" import ")
+    match = re.fullmatch(rf"{re.escape(package)} import (\w+(?:, \w+)+)", line)
+    if not match or (limit and len(f"{line}, {name}") > limit):
+        return None
+    names = match[1].split(", ")
+    place = bisect.bisect(names, name) if names == sorted(names) else len(names)
+    names.insert(place, name)
+    return f"{package} import {', '.join(names)}"
 
 
 def place_imports(new_imports: Iterable[NewImport], tree: ast.Module) -> dict[int, list[str]]:
