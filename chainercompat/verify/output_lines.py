@@ -16,12 +16,13 @@ _INCIDENTAL = re.compile(
         [
             r"\d{4}[-/]\d\d[-/]\d\d(?:[T_ -]\d[\d:_-]*(?:[.,]\d+)?)?",  # dates
             r"-?\d+ days?, (?=\d+:\d\d:)",  # a timedelta, as in ProgressBar's estimate
-            r"\b20\d{6}[T_-]?\d{4,6}\b",
+            r"(?<!\d\.)\b20\d{6}[T_.-]?\d{4,6}\b",  # but not the 12 decimals that Python 2 prints
             r"(?:[a-z]{3} [a-z]{3} +\d+ )?\d+:\d\d:\d\d(?:[.,]\d+| \d{4}\b)?",  # times of day
             rf"{_TIME_WORD}(?: ?[(\[]\w+[)\]])?[\"']?[:= ]+{_NUMBER}",
             rf"(?:{_NUMBER}|inf) ?[(\[]?(?:[mu]?s|secs?|seconds?|min(?:ute)?s?|hours?|fps"
             rf"|[a-z]* ?/ ?s(?:ec(?:ond)?)?)\b(?![\"']?[:= ]+{_NUMBER})",
             r"\d+\.\d+\.\d+\S*|0x[0-9a-f]+",  # versions and addresses
+            r"version_info\([^)]*\)",
             r"\S+\.pyc?[\"']?(?::|, line )\d+",
             r"(?<![\w)\]])(?:~|\.{1,2})?/[a-z_.][^\s\"',:=]*",  # paths
         ]

@@ -125,8 +125,8 @@ class Trial:
         verdict = self._parting(Result.NOT_DETERMINISTIC, tally, first)
         verdict.candidate, verdict.place = "its second run", verdict.rows[0].place
         verdict.cause = (
-            "a random generator that is not seeded (`numpy.random.seed()`, `RandomState()`, "
-            "`split_dataset_random` without `seed=`), the clock, the order of a set, workers, "
+            "a random generator that is not seeded (`random.seed()` and, on Python 2, "
+            "`RandomState()` or `split_dataset_random`), the clock, the order of a set, workers, "
             "or an array from `numpy.empty` that is not filled"
         )
         return verdict

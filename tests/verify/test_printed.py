@@ -25,6 +25,8 @@ def compare(folder, ours, theirs, stream="stdout"):
     ("ours", "theirs", "values"),
     [
         ("loss 0.123456789012", "loss 0.12345678901234568", 1),
+        ("loss 0.201601021234", "loss 0.20160102123412345", 1),
+        ("saved m.20160102.030405 at 3", "saved m.20261112.131415 at 3", 1),
         ("loss 0.1234", "loss 0.1235", 1),
         ("('loss', 0.5)", "train loss: 0.5", 1),
         ("{'b': 2L, u'a': [True, 1.5]}", "{'a': [np.True_, np.float32(1.5)], 'b': 2}", 3),
@@ -32,6 +34,7 @@ def compare(folder, ours, theirs, stream="stdout"):
         ("W [ 1.  2.\n  3.]", "W [1. 2. 3.]", 3),
         ("array([1, 2], dtype=int32)", "variable([1, 2])", 2),
         ("loss nan", "loss nan", 1),
+        ("sys.version_info(major=2, minor=7)", "sys.version_info(major=3, minor=13)", 0),
         ("to finish: -1 day, 23:59:59.9.\nloss 1", "to finish: 0:00:00.\nloss 1", 1),
         ("loss=0.5, time=3.1, 20 images/sec (2.5s)", "loss=0.5, time=9, 7 images/sec (1.0s)", 1),
         ("2016-01-02 03:04:05,678 step 1", "2026-11-12 13:14:15,000 step 1", 1),

@@ -59,8 +59,14 @@ def test_python_2_project_before_and_after_migrating(tmp_path):
 
 
 def test_unseeded_program_is_not_a_pass(tmp_path):
-    verdict = verify(tmp_path, program("np.random.seed()\nL.Linear(2, 2)(randn(1, 2))"))
+    main = program("import os\nnp.random.seed(list(os.urandom(4)))\nL.Linear(2, 2)(randn(1, 2))")
+    verdict = verify(tmp_path, main)
     assert (verdict["verdict"], verdict["status"]) == ("not-deterministic", 2)
+
+
+def test_a_split_without_a_seed_gets_one(tmp_path):
+    main = program("print(*chainer.datasets.split_dataset_random(range(99), 9)[0])")
+    assert verify(tmp_path, main)["verdict"] == "same"
 
 
 def test_nothing_compared_is_not_a_pass(tmp_path):

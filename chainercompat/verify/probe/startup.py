@@ -33,8 +33,18 @@ def start():
     hooks.install(chainer, Recorder(trace, settings))
     random.seed(SEED)
     numpy.random.seed(SEED)
+    if hasattr(numpy.random, "bit_generator"):
+        # Where `RandomState()` and `seed()` get their entropy, from NumPy 1.19 on.
+        vars(numpy.random.bit_generator)["randbits"] = lambda bits: SEED
+    if settings["leads"]:
+        _read_pickles_by_default(numpy.load)
     if settings["follows_python2"]:
         draws.follow_python2()
+
+
+def _read_pickles_by_default(load):
+    """`allow_pickle`, the second default, was true until NumPy 1.16.3."""
+    load.__defaults__ = load.__defaults__[:1] + (True,) + load.__defaults__[2:]
 
 
 def _sign_in(folder):
