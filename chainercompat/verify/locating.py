@@ -10,7 +10,8 @@ from difflib import SequenceMatcher
 from chainercompat.verify.differences import Difference, relative_difference, tolerance
 from chainercompat.verify.events import Digest, Event, Recording, Site, digests
 
-MOST_ALIGNED = 3000
+# How many calls are aligned at a time. A recurrent net repeats itself, and the cost is cubic.
+WINDOW = 200
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,16 @@ def _aligned(ours: list[Event], theirs: list[Event]) -> Iterator[tuple[Event, Ev
     if our_names == their_names:
         yield from zip(ours, theirs)
         return
-    matcher = SequenceMatcher(None, our_names[:MOST_ALIGNED], their_names[:MOST_ALIGNED], False)
-    for start, their_start, size in matcher.get_matching_blocks():
-        yield from zip(ours[start : start + size], theirs[their_start : their_start + size])
+    left = right = 0
+    while True:
+        windows = our_names[left : left + WINDOW], their_names[right : right + WINDOW]
+        *blocks, _ = SequenceMatcher(None, *windows, autojunk=False).get_matching_blocks()
+        if not blocks:
+            return
+        for start, their_start, size in blocks:
+            for offset in range(size):
+                yield ours[left + start + offset], theirs[right + their_start + offset]
+        left, right = left + start + size, right + their_start + size
 
 
 def _parted(

@@ -294,3 +294,14 @@ def test_an_own_iterator_may_hand_the_converter_an_array():
         optimizer.setup(L.Linear(2, 2))
         Updater(Noise(), optimizer).update()
     """)
+
+
+def test_a_moved_trigger_gets_a_line_of_its_own_after_a_hanging_call():
+    before = """
+        trainer = training.Trainer(updater)
+        trainer.extend(extensions.snapshot(
+            filename='last',
+            trigger=(5, 'epoch')))
+    """
+    after = before.replace("'last',", "'last'),").replace("'epoch')))", "'epoch'))")
+    assert_rewrites(before, after, select="snapshot-trigger")

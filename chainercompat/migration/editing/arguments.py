@@ -12,11 +12,12 @@ from chainercompat.migration.editing.source import Source
 
 @dataclass(frozen=True)
 class Plan:
-    """The first three are the arguments of `comma_lists.edit_arguments`."""
+    """The first four are the arguments of `comma_lists.edit_arguments`."""
 
     skeleton: str
     keywords: tuple[str | None, ...]
     added: tuple[str, ...]
+    gap: str
     values: list[Part]  # By placeholder.
 
 
@@ -51,7 +52,15 @@ def plan_arguments(
             keywords.append(renamed.get(name) or (name if is_positional and has_slid else ""))
         values.append(node if name is None else codes.pop(name, node))
     skeleton = _skeleton(source, [node for _, node, _ in given], start, end)
-    return Plan(skeleton, tuple(keywords), tuple(codes), [*values, *codes.values()])
+    gap = _gap_after(given[-1][1], source) if given else " "
+    return Plan(skeleton, tuple(keywords), tuple(codes), gap, [*values, *codes.values()])
+
+
+def _gap_after(last: ast.expr, source: Source) -> str:
+    """A new argument would be lost at the end of a call that hangs over several lines."""
+    inner = [*last.args, *last.keywords] if isinstance(last, ast.Call) else []
+    first_line = min((node.lineno for node in inner), default=last.lineno)
+    return f"\n{source.indent(first_line)}" if first_line > last.lineno else " "
 
 
 def _skeleton(source: Source, values: list[ast.expr], start: int, end: int) -> str:

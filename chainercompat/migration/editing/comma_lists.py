@@ -19,10 +19,13 @@ _EQUALS = cst.AssignEqual(_TIGHT, _TIGHT)
 
 
 @functools.cache
-def edit_arguments(skeleton: str, keywords: tuple[str | None, ...], added: tuple[str, ...]) -> str:
+def edit_arguments(
+    skeleton: str, keywords: tuple[str | None, ...], added: tuple[str, ...], gap: str
+) -> str:
     """`keywords[i]` is None to drop argument i, "" to leave it, or the keyword that it is to have.
 
-    The `added` keywords take the next placeholders, and the places of dropped arguments.
+    The `added` keywords take the next placeholders, and the places of dropped arguments. Where
+    the list shows no habit of its own, `gap` goes before them.
     """
     call = cst.ensure_type(cst.parse_expression(f"f{skeleton}"), cst.Call)
     new = [(name, cst.Name(f"_{index}_")) for index, name in enumerate(added, len(keywords))]
@@ -38,7 +41,7 @@ def edit_arguments(skeleton: str, keywords: tuple[str | None, ...], added: tuple
             arg = arg.with_changes(keyword=cst.Name(keyword), equal=equal)
         args.append(arg)
     for keyword, value in new:
-        _append(args, cst.Arg(value, cst.Name(keyword), _EQUALS))
+        _append(args, cst.Arg(value, cst.Name(keyword), _EQUALS), gap)
     for index in reversed(dropped):
         _remove(args, index)
     opening = call.whitespace_before_args if args else _TIGHT
@@ -68,12 +71,14 @@ def _remove(items: list[ItemT], index: int) -> None:
         items[index - 1] = _with_gap_of(previous, gone)
 
 
-def _append(args: list[cst.Arg], new: cst.Arg) -> None:
+def _append(args: list[cst.Arg], new: cst.Arg, gap: str) -> None:
     if not args:
         args.append(new)
         return
     last = args[-1]
-    comma = cst.Comma(whitespace_after=cst.SimpleWhitespace(" "))
+    space = cst.SimpleWhitespace(gap.lstrip("\n"))
+    line_break = cst.ParenthesizedWhitespace(last_line=space)
+    comma = cst.Comma(whitespace_after=line_break if "\n" in gap else space)
     gaps = [arg.comma for arg in args[:-1]]
     if gaps and all("\n" in _gap(arg) and "#" not in _gap(arg) for arg in args[:-1]):
         comma = cst.ensure_type(gaps[-1], cst.Comma)  # One argument a line.

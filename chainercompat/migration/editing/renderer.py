@@ -190,7 +190,7 @@ class Renderer:
         from chainercompat.migration.editing.comma_lists import edit_arguments
 
         plan = plan_arguments(self._source, call, group, start, end)
-        layout = edit_arguments(plan.skeleton, plan.keywords, plan.added)
+        layout = edit_arguments(plan.skeleton, plan.keywords, plan.added, plan.gap)
         pieces = [Piece("(", start, True)]
         for index, text in enumerate(_PLACEHOLDER.split(layout[1:])):
             if index % 2:
