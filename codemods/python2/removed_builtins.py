@@ -1,7 +1,7 @@
 """Replace the builtins and methods that Python 3 removed.
 
 `unicode`, `long`, `raw_input`, `cmp`, `execfile`, `has_key`, `.next()`, the functions of `string`,
-an exception's `message` and `sys.setdefaultencoding`.
+an exception's `message`, `sys.setdefaultencoding` and the class given to `MethodType`.
 """
 
 from __future__ import annotations
@@ -135,3 +135,12 @@ def check_default_encoding(call: Call, file: File) -> Results:
     statement = file.parent(call.node)
     if isinstance(statement, ast.Expr) and not serves_both(statement, file):
         yield Fix(call.node, "Python 3 has no default encoding to set", ReplaceStatement(statement))
+
+
+@rule.calls("types.MethodType")
+def check_method_type(call: Call, file: File) -> Results:
+    if len(call.node.args) == 3 and not serves_both(call.node, file):
+        function, owner, _ = call.node.args
+        is_unbound = isinstance(owner, ast.Constant) and owner.value is None
+        code = Code("{}", function) if is_unbound else call_of(call.node.func, function, owner)
+        yield Fix(call.node, "`MethodType` takes no class", Replace(call.node, code))

@@ -25,6 +25,7 @@ def detected(tmp_path):
         ("d.keys()[0]", "indexing `keys()`"),
         ("def crop(x, n):\n  top = 1 + n / 2\n  return x[top : top + 4]", "an index or a size"),
         ("L.Convolution2D(3, 8, k, pad=k / 2)", "an index or a size"),
+        ("types.MethodType(f, net, Net)", "`MethodType`"),
         ("import cPickle", "`cPickle`"),
         ("from __future__ import print_function\nprint(d.iteritems(), end='')", "`iteritems`"),
         ("#!/usr/bin/env python2.7\n", "python2"),

@@ -18,7 +18,7 @@ _OLD_MODULES = {
     *("__builtin__", "cPickle", "cStringIO", "httplib", "urllib2", "urlparse"),
 }
 _OLD_ITERTOOLS = {"ifilter", "imap", "izip", "izip_longest"}
-_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS, "s()[")
+_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS, "s()[", "MethodType")
 _RANGE_OF_QUOTIENT = re.compile(r"range\(.*[^/]/[^/]")
 _NEW_MODULES = {
     *("_pickle", "asyncio", "configparser", "dataclasses", "http.client", "http.server"),
@@ -133,6 +133,10 @@ def _old_use(node: ast.AST) -> str | None:
     if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Call):
         view = getattr(node.value.func, "attr", None)
         return f"indexing `{view}()`" if view in ("keys", "values", "items") else None
+    if isinstance(node, ast.Call) and len(node.args) == 3:
+        name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+        if name == "MethodType":
+            return "`MethodType` with a class"
     bounds = getattr(node, "args", []) if is_call_of(node, "range") else []
     while bounds:
         bound, *bounds = bounds
