@@ -6,7 +6,7 @@ import ast
 
 from chainercompat.migration.rules import File
 
-from ._names import numpy_name
+from ._names import last_name, numpy_name
 from ._origins import origins
 
 
@@ -15,8 +15,19 @@ def is_ragged(node: ast.expr, file: File) -> bool:
     found = origins(node, file)
     return bool(found) and all(
         len({_length(row, file) for row in getattr(origin, "elts", ())} - {None}) > 1
+        or _lists_weights(origin, file)
         for origin in found
     )
+
+
+def _lists_weights(node: ast.AST, file: File) -> bool:
+    """`model.parameters`, or `[p.data for p in model.params()]`."""
+    if isinstance(node, ast.ListComp):
+        walk = last_name(getattr(node.generators[0].iter, "func", None))
+        return walk == "params" and last_name(node.elt) in ("data", "array", "grad")
+    if isinstance(node, ast.Attribute) and node.attr in ("parameters", "gradients"):
+        return any(value.is_a("chainer.FunctionSet") for value in file.values(node.value))
+    return False
 
 
 def _length(row: ast.expr, file: File) -> object:

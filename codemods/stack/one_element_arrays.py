@@ -24,6 +24,8 @@ from chainercompat.migration.rules import (
 )
 
 from ._axes import Axes
+from ._names import argument
+from ._origins import ingredients
 
 rule = Rule(
     before="action = int(np.random.choice(4, 1))",
@@ -48,9 +50,27 @@ def check_element(node: ast.Assign, file: File) -> Results:
     if not isinstance(target, ast.Subscript) or len(node.targets) > 1:
         return
     keys, value = getattr(target.slice, "elts", [target.slice]), Axes(file)
-    if any(isinstance(key, ast.Slice) for key in keys) or value.of(node.value) != 1:
+    if any(isinstance(key, ast.Slice) for key in keys):
         return
-    if value.met_unit_axis and Axes(file).of(target.value) == len(keys):
+    axes = value.of(node.value)
+    is_row = axes == 1 and value.met_unit_axis
+    if axes <= 0 and len(keys) > 1 and file.ask(_makes_columns):
+        is_row = _may_hold_row(node.value, file)
+    if is_row and Axes(file).of(target.value) == len(keys):
         # Unlike `item`, this is right for an index that selects several elements too.
         number = call_of(Ref("numpy.squeeze"), node.value)
         yield Fix(node, "an element no longer takes an array", Replace(node.value, number))
+
+
+def _may_hold_row(value: ast.expr, file: File) -> bool:
+    """Whether `array[i]` goes into it, of an array whose axes are not known."""
+    items = (part for part in ingredients(value, file) if isinstance(part, ast.Subscript))
+    rows = (item for item in items if isinstance(item.slice, ast.Name))
+    return not file.values(value) <= NUMBERS and any(Axes(file).of(row) < 0 for row in rows)
+
+
+def _makes_columns(file: File) -> bool:
+    """Arrays of shape `(n, 1)`, such as the rewards of a replay memory."""
+    calls = file.calls("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.ndarray")
+    shapes = [getattr(argument(call.node, 0, "shape"), "elts", ()) for call in calls]
+    return any(len(shape) == 2 and getattr(shape[1], "value", None) == 1 for shape in shapes)

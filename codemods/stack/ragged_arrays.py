@@ -1,12 +1,23 @@
 """Say `dtype=object` for an array whose rows differ in length.
 
-NumPy 1.24 no longer guesses it. Rows that are written out are fixed. Rows that come from splitting
-text into words are reported, since only the data can tell.
+NumPy 1.24 no longer guesses it. Rows that are written out, and a model's weights, are fixed. Rows
+that come from splitting text into words are reported, since only the data can tell.
 """
 
 import ast
 
-from chainercompat.migration.rules import Applies, Call, File, Fix, Manual, Results, Rule
+from chainercompat.migration.rules import (
+    Applies,
+    Call,
+    File,
+    Fix,
+    Manual,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+)
 
 from ._names import argument, last_name
 from ._origins import ingredients
@@ -28,6 +39,14 @@ def check(call: Call, file: File) -> Results:
         yield Fix(call.node, "ragged rows need `dtype=object`", call.set("dtype", "object"))
     elif _are_sentences(rows, file):
         yield Manual(call.node, "if these rows differ in length, NumPy now needs `dtype=object`")
+
+
+@rule.calls("numpy.save")
+def check_saved(call: Call, file: File) -> Results:
+    rows = argument(call.node, 1, "arr")
+    if rows and is_ragged(rows, file):
+        array = call_of(Ref("numpy.array"), rows, dtype="object")
+        yield Fix(rows, "ragged rows need `dtype=object`", Replace(rows, array))
 
 
 def _are_sentences(rows: ast.expr, file: File) -> bool:

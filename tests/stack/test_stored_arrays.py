@@ -1,0 +1,27 @@
+from support.command import verify
+from support.migration import assert_same_numbers
+from support.oracle import program
+
+
+def test_a_reward_from_a_column_still_fits_into_an_element():
+    assert_same_numbers("""
+        def goals(scores, rewards):
+            goal = scores.data.copy()
+            for i in range(len(goal)):
+                bonus = np.sign(rewards[i]) + 0.5
+                goal[i, i % 2] = bonus
+            return goal
+
+        memory = [np.ones((5, 1))]
+        print(goals(L.Linear(2, 2)(randn(2, 2)), np.array([memory[0][i] for i in (1, 3)])).tolist())
+    """)
+
+
+def test_weights_that_are_saved_as_one_array_load(tmp_path):
+    source = program("""
+        model = chainer.FunctionSet(a=L.Linear(2, 3), b=L.Linear(3, 4))
+        np.save("all.npy", np.array(model.parameters))
+        np.save("each.npy", [param.data for param in model.params()])
+        print([row.tolist() for name in ("all.npy", "each.npy") for row in np.load(name)])
+    """)
+    assert verify(tmp_path, source)["verdict"] == "same"
