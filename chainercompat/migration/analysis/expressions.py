@@ -31,7 +31,6 @@ from chainercompat.migration.analysis.kinds import (
     STR,
     VARIABLE,
     text,
-    widen,
 )
 from chainercompat.migration.analysis.modules import BUILTINS, ModuleFinder, starred
 from chainercompat.migration.analysis.rest import Rest
@@ -48,6 +47,7 @@ from chainercompat.migration.analysis.values import (
     elements,
     union,
 )
+from chainercompat.migration.analysis.widening import FEW, widen
 
 _CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES}
 _INSTANCE_OF = {"chainer.Variable": VARIABLE, "numpy.ndarray": ARRAY}
@@ -99,6 +99,8 @@ class Evaluator:
     def evaluate(self, node: Any) -> Values:
         method = _EVALUATORS.get(type(node))
         values = method(self, node) if method else self._opaque(node)
+        if len(values) > FEW:
+            values = widen(NOTHING, values)
         self.flow.values[node] = values
         return values
 
@@ -367,7 +369,7 @@ class Evaluator:
         self.flow.node = node
         if isinstance(node, ast.Tuple) and not any(type(p) is ast.Starred for p in node.elts):
             return fixed_tuple(self.flow, parts)
-        return collection(self.flow, type(node).__name__.lower(), widen(NOTHING, union(parts)))
+        return collection(self.flow, type(node).__name__.lower(), union(parts))
 
     _List = _Set = _Tuple
 

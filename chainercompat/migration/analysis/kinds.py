@@ -149,21 +149,3 @@ def text(pattern: str) -> Values:
 def patterns(values: Values) -> list[str]:
     """The globs that these strings match."""
     return [value.pattern if isinstance(value, Text) else "*" for value in values]
-
-
-_MOST_TEXTS = 24
-_MOST_VALUES = 120
-# A cell that holds this very object has stopped growing.
-_SATURATED = frozenset({UNKNOWN})
-
-
-def widen(old: Values, new: Values) -> Values:
-    """Join two sets, forgetting detail past a limit so that large projects take linear time."""
-    if old is _SATURATED:
-        return old
-    values = old | new
-    if len(values) > (1 if STR in values else _MOST_TEXTS):
-        texts = [value for value in values if type(value) is Text]
-        if STR in values or len(texts) > _MOST_TEXTS:
-            values = values.difference(texts) | STR.alone
-    return _SATURATED if len(values) > _MOST_VALUES else values

@@ -23,10 +23,19 @@ from chainercompat.migration.analysis.kinds import (
     STR,
     VARIABLE,
     VARIABLES,
+    Kind,
     Text,
     text,
 )
-from chainercompat.migration.analysis.values import FOREIGN, NOTHING, UNKNOWN, Value, Values, union
+from chainercompat.migration.analysis.values import (
+    FOREIGN,
+    NOTHING,
+    UNKNOWN,
+    Value,
+    Values,
+    elements,
+    union,
+)
 
 _PLACEHOLDER = re.compile(r"%[-\d.]*[a-z]|\{[^}]*\}")
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
@@ -51,31 +60,37 @@ def binary(flow: Flow, op: ast.operator, left: Values, right: Values, floors: bo
     """`floors` says that `/` of two integers gives an integer, as on Python 2."""
     divides = isinstance(op, ast.Div) and not floors
     if left <= _SCALARS and right <= _SCALARS:
-        return _of_scalars(left, right, divides)
-    return union([_apply(flow, op, a, b, divides) for a in _few(left) for b in _few(right)])
+        return _of_kinds(left, right, divides)
+    strings = [value for value in left if value.is_a("builtins.str")] if right else []
+    found = union([_extended(string, op) for string in strings])
+    left = left.difference(strings)
+    if left and right:
+        found |= _of_collections(flow, left, right)
+    return found | _of_kinds(_kinds(left), _kinds(right), divides)
+
+
+def _extended(string: Value, op: ast.operator) -> Values:
+    if isinstance(op, ast.Add) and isinstance(string, Text) and "*" not in string.pattern:
+        return text(f"{string.pattern}*")
+    return STR.alone
+
+
+def _kinds(values: Values) -> Values:
+    """All that counts of the operands that are no collections."""
+    plain = (value for value in values if not isinstance(value, Collection))
+    return frozenset(
+        STR
+        if type(value) is Text
+        else value
+        if type(value) is Kind or value is FOREIGN
+        else UNKNOWN
+        for value in plain
+    )
 
 
 @functools.cache
-def _of_scalars(left: Values, right: Values, divides: bool) -> Values:
+def _of_kinds(left: Values, right: Values, divides: bool) -> Values:
     return union([_of_plain(a, b, divides) for a in left for b in right])
-
-
-def _few(values: Values) -> Values:
-    """Joining many strings with many strings would say little, at a high price."""
-    if len(values) < 4:
-        return values
-    return frozenset(STR if type(value) is Text else value for value in values)
-
-
-def _apply(flow: Flow, op: ast.operator, left: Value, right: Value, divides: bool) -> Values:
-    if left.is_a("builtins.str"):
-        if isinstance(op, ast.Add) and isinstance(left, Text) and "*" not in left.pattern:
-            return text(left.pattern + "*")
-        return STR.alone
-    is_collection = isinstance(left, Collection) or isinstance(right, Collection)
-    if is_collection and VARIABLES.isdisjoint((left, right)):
-        return _of_collections(flow, left, right)
-    return _of_plain(left, right, divides)
 
 
 def _of_plain(left: Value, right: Value, divides: bool) -> Values:
@@ -104,9 +119,13 @@ def _of_plain(left: Value, right: Value, divides: bool) -> Values:
     return UNKNOWN.alone
 
 
-def _of_collections(flow: Flow, left: Value, right: Value) -> Values:
-    sides = [side for side in (left, right) if isinstance(side, Collection)]
-    if left in ARRAYS or right in ARRAYS:
-        return ARRAY.alone
-    contents = union([side.elements(flow) for side in (left, right) if side not in NUMBERS])
-    return collection(flow, sides[0].kind, contents)
+def _of_collections(flow: Flow, left: Values, right: Values) -> Values:
+    both = left | right
+    kinds = {value.kind for value in both if isinstance(value, Collection)}
+    if not kinds:
+        return NOTHING
+    found = NOTHING if ARRAYS.isdisjoint(both) else ARRAY.alone
+    if not (left <= ARRAYS or right <= ARRAYS):
+        contents = elements(flow, both - _NUMERIC - VARIABLES)
+        found |= union([collection(flow, kind, contents) for kind in kinds])
+    return found

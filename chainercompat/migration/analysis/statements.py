@@ -17,7 +17,7 @@ from chainercompat.migration.analysis.definitions import (
 from chainercompat.migration.analysis.environment import Bindings
 from chainercompat.migration.analysis.expressions import Evaluator, World
 from chainercompat.migration.analysis.externals import Object
-from chainercompat.migration.analysis.kinds import NONE, widen
+from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import Scope, bound_name
 from chainercompat.migration.analysis.values import (
@@ -31,6 +31,7 @@ from chainercompat.migration.analysis.values import (
     elements,
     union,
 )
+from chainercompat.migration.analysis.widening import widen
 
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
 _ROLES |= {"cached_property": "property", "abstractproperty": "property"}

@@ -178,7 +178,9 @@ def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
 
 
 def elements(flow: Flow, values: Values) -> Values:
-    return union([value.elements(flow) for value in values])
+    if len(values) < 3:
+        return union([value.elements(flow) for value in values])
+    return flow.derive((values, None), lambda: union([value.elements(flow) for value in values]))
 
 
 def escape(flow: Flow, values: Values) -> None:
