@@ -46,6 +46,12 @@ _IN_PROGRAM = (
         r"(?<![.\w])random\.(shuffle|choice|randint|randrange|sample)\(",
         "the `random` module picks and shuffles differently on Python 2 and 3",
     ),
+    (
+        "inputs",
+        r"\.(iter)?(items|keys|values)\(\)",
+        "if the original is Python 2, a loop over a dict ran in another order there; "
+        "`chainercompat.py2.ordered(d)` gives that order",
+    ),
     ("gradients|printed", r"\.volatile\s*=", _VOLATILE),
     ("gradients", r"\bleaky_relu\b", "`leaky_relu`'s gradient at exactly 0 was 1 in v1"),
     (

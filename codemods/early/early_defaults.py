@@ -58,7 +58,8 @@ def _is_early(project: Files) -> bool:
         return True
     if is_used(project, "cleargrads", "init_scope") or project.ask(has_lazy_links):
         return False
-    if any(file.references(*_LATER_NAMES) for file in project):
+    imported = {file.name_of(alias) for file in project for alias in file.nodes(ast.alias)}
+    if "chainer.training" in imported or any(file.references(*_LATER_NAMES) for file in project):
         return False
     has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
     return bool(has_habits) or any(map(_takes_links_from_functions, project))

@@ -104,11 +104,11 @@ def _arguments_for(name: ast.Name, file: File) -> list[ast.expr]:
     """What this file's calls pass for a parameter, if each of them says."""
     scope = file.scope(name).owner_of(name.id)
     function = file.facts.function(scope) if scope else None
-    if not function or name.id not in function.positional:
+    if not function or name.id not in function.positional[bool(function.receiver) :]:
         return []
     slot = function.positional.index(name.id) - bool(function.receiver)
     given = [argument(call, slot, name.id) for call in file.ask(_callers).get(scope, ())]
-    return [each for each in given if each] if slot >= 0 and all(given) else []
+    return [each for each in given if each] if all(given) else []
 
 
 def _callers(file: File) -> dict[object, list[ast.Call]]:

@@ -22,7 +22,9 @@ def is_ragged(node: ast.expr, file: File) -> bool:
 
 def _lists_weights(node: ast.AST, file: File) -> bool:
     """`model.parameters`, or `[p.data for p in model.params()]`."""
-    if isinstance(node, ast.ListComp):
+    if isinstance(node, ast.Call) and last_name(node.func) in ("tuple", "list") and node.args:
+        return _lists_weights(node.args[0], file)
+    if isinstance(node, (ast.ListComp, ast.GeneratorExp)):
         walk = last_name(getattr(node.generators[0].iter, "func", None))
         return walk == "params" and last_name(node.elt) in ("data", "array", "grad")
     if isinstance(node, ast.Attribute) and node.attr in ("parameters", "gradients"):

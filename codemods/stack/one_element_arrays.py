@@ -24,7 +24,7 @@ from chainercompat.migration.rules import (
 )
 
 from ._axes import Axes
-from ._names import argument
+from ._names import argument, last_name
 from ._origins import ingredients
 
 rule = Rule(
@@ -34,6 +34,7 @@ rule = Rule(
 )
 
 _WITHOUT_ITEM = NUMBERS | VARIABLES
+_GIVING_NUMBERS = ("squeeze", "item", "max", "min", "sum", "mean", "dot", "norm")
 
 
 @rule.calls("builtins.float", "builtins.int", "math.exp", "math.log", "math.sqrt", "math.isnan")
@@ -64,9 +65,11 @@ def check_element(node: ast.Assign, file: File) -> Results:
 
 def _may_hold_row(value: ast.expr, file: File) -> bool:
     """Whether `array[i]` goes into it, of an array whose axes are not known."""
+    if file.values(value) <= NUMBERS or last_name(getattr(value, "func", None)) in _GIVING_NUMBERS:
+        return False
     items = (part for part in ingredients(value, file) if isinstance(part, ast.Subscript))
     rows = (item for item in items if isinstance(item.slice, ast.Name))
-    return not file.values(value) <= NUMBERS and any(Axes(file).of(row) < 0 for row in rows)
+    return any(Axes(file).of(row) < 0 for row in rows)
 
 
 def _makes_columns(file: File) -> bool:

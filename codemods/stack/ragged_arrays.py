@@ -30,7 +30,7 @@ rule = Rule(
 )
 
 
-@rule.calls("numpy.array", "numpy.asarray")
+@rule.calls("numpy.array", "numpy.asarray", "numpy.asanyarray")
 def check(call: Call, file: File) -> Results:
     rows = argument(call.node, 0, "object")
     if not rows or argument(call.node, 1, "dtype") or call.is_opaque:

@@ -1,5 +1,5 @@
 from support.command import verify
-from support.migration import assert_same_numbers
+from support.migration import assert_same_numbers, assert_untouched
 from support.oracle import program
 
 
@@ -21,7 +21,18 @@ def test_weights_that_are_saved_as_one_array_load(tmp_path):
     source = program("""
         model = chainer.FunctionSet(a=L.Linear(2, 3), b=L.Linear(3, 4))
         np.save("all.npy", np.array(model.parameters))
-        np.save("each.npy", [param.data for param in model.params()])
+        np.save("each.npy", tuple(param.data for param in model.params()))
         print([row.tolist() for name in ("all.npy", "each.npy") for row in np.load(name)])
     """)
     assert verify(tmp_path, source)["verdict"] == "same"
+
+
+def test_an_object_that_stores_items_of_itself_is_left_alone():
+    body = """
+        class Table(list):
+            def refresh(self):
+                self[0] = self[1]
+
+        Table([1, 2]).refresh()
+    """
+    assert_untouched(body, select="one-element-arrays")
