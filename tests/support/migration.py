@@ -56,6 +56,14 @@ def migrate(files, select=None, **options):
     return migrated
 
 
+def migrate_rule_by_rule(source, rules):
+    """One run for each rule, each with the record that the one before left."""
+    migrated, origins = Migrated({"main.py": source}, [], set()), {}
+    for rule in rules:
+        migrated, origins = _once(migrated.files, Options(select=frozenset([rule])), origins)
+    return migrated
+
+
 def migrate_body(body, beside=None, **options):
     """What `body` becomes after the usual imports; `.text` leaves those, and new ones, out."""
     files = {"main.py": oracle.program(body), **(beside or {})}
