@@ -132,7 +132,7 @@ class ModuleFinder:
             top.location.parent: module
             for top in self._by_name.get(parts[0], ())
             if (module := self.at(top.location.joinpath(*parts[1:])))
-            and module.parsed is not importer
+            and (module.parsed is not importer or self._is_outermost_package(top.location))
         }
         folder = importer.path.parent
         if not found:
@@ -146,6 +146,10 @@ class ModuleFinder:
             return None
         # A script inside a package, or a folder added to `sys.path`: take the nearest.
         return found[max(found, key=lambda each: (_shared_depth(each, folder), -len(each.parts)))]
+
+    def _is_outermost_package(self, folder: Path) -> bool:
+        """Its `__init__.py` may say `from package import module`."""
+        return self._is_package(folder) and not self._is_package(folder.parent)
 
     def _is_package(self, folder: Path) -> bool:
         module = self.at(folder)
