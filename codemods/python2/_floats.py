@@ -100,6 +100,11 @@ class _Proof:
         return self._all_write_floats([(it, file) for it in names if type(it.ctx) is ast.Store])
 
     def _all_write_floats(self, writes: list[Located]) -> bool:
+        # Whatever is added to a float, the sum is one.
+        starts = [it for it in writes if not isinstance(it[1].parent(it[0]), ast.AugAssign)]
+        values = [value for start in starts for value in written(*start)]
+        if values and all(value and self.holds(*value) for value in values):
+            return True
         floats = False
         for target, file in writes:
             scales = isinstance(getattr(file.parent(target), "op", None), (ast.Mult, ast.Div))

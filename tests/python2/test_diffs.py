@@ -36,6 +36,7 @@ def test_rewrites(before, after):
                 total += chainer.cuda.to_cpu(loss.array) * n
             return total / n
         """,
+        "def f(hs, n):\n    a, b = 0.0, 0.0\n    for h in hs:\n        a += h\n    return a / n",
         "import math\nf = lambda x: int(math.ceil(x / 2.0))",
         "def scale(d):\n    d['x'] = d['x'].astype(np.float32)\n    d['x'] /= 255",
         "def f(n=None):\n    return n is not None and n > 0",
