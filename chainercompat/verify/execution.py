@@ -57,7 +57,7 @@ class Executor:
             processes = []
             for job, folder, end in zip(jobs, folders, ends):
                 settings = {"focus": focus, "pipe": pipe and str(pipe), "leads": job is jobs[0]}
-                settings["follows_python2"] = jobs[0].python2 and not job.python2
+                settings["follows_python2"] = jobs[0].python2
                 processes.append(end.enter_context(self._started(job, folder, settings, again)))
             return self._wait(processes, folders, ends)
 

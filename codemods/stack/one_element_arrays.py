@@ -75,5 +75,5 @@ def _may_hold_row(value: ast.expr, file: File) -> bool:
 def _makes_columns(file: File) -> bool:
     """Arrays of shape `(n, 1)`, such as the rewards of a replay memory."""
     calls = file.calls("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.ndarray")
-    shapes = [getattr(argument(call.node, 0, "shape"), "elts", ()) for call in calls]
+    shapes = [getattr(argument(call.node, 0, "shape"), "elts", []) for call in calls]
     return any(len(shape) == 2 and getattr(shape[1], "value", None) == 1 for shape in shapes)

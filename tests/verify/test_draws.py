@@ -9,3 +9,9 @@ def test_python2_draws_differ_only_if_the_program_seeds_them(tmp_path):
     for seed, expected in (("", "same"), ("random.seed(1)", "different")):
         original, port = OLD.replace("SEED", seed), NEW.replace("SEED", seed)
         assert verify(tmp_path, original, port=port)["verdict"] == expected
+
+
+def test_the_order_of_a_set_is_lost_in_an_unseeded_shuffle(tmp_path):
+    source = program("import random\nids = list({900, 8, 64, 1024, 33})\nrandom.shuffle(ids)\nSHOW")
+    original, port = source.replace("SHOW", "print ids"), source.replace("SHOW", "print(ids)")
+    assert verify(tmp_path, original, port=port)["verdict"] == "same"

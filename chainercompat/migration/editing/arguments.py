@@ -58,7 +58,7 @@ def plan_arguments(
 
 def _gap_after(last: ast.expr, source: Source) -> str:
     """A new argument would be lost at the end of a call that hangs over several lines."""
-    inner = [*last.args, *last.keywords] if isinstance(last, ast.Call) else []
+    inner = [*last.args, *(it.value for it in last.keywords)] if isinstance(last, ast.Call) else []
     first_line = min((node.lineno for node in inner), default=last.lineno)
     return f"\n{source.indent(first_line)}" if first_line > last.lineno else " "
 
