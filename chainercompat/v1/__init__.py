@@ -78,6 +78,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "registered_children",
         "registered_params",
         "reorder",
+        "with_child_list",
     ),
     "normalization": ("BatchNormalization", "LayerNormalization", "fixed_batch_normalization"),
     "iterators": ("SerialIterator",),

@@ -40,9 +40,27 @@ def registered_params(link: chainer.Link) -> list[str]:
 
 def registered_children(link: chainer.Link) -> list[Any]:
     """v1's `link._children`: the names in a Chain, the links in a ChainList."""
-    if isinstance(link, chainer.ChainList):
+    if isinstance(link._children, list):
         return link._children
     return [name for name in vars(link) if name in link._children]
+
+
+class _NameList(list[str]):
+    """A list that later Chainer can use as its set."""
+
+    def add(self, name: str) -> None:
+        if name not in self:
+            self.append(name)
+
+    def discard(self, name: str) -> None:
+        self[:] = [other for other in self if other != name]
+
+
+def with_child_list(chain: LinkT) -> LinkT:
+    """Make `chain._children` a list again: a name appended twice is walked, and updated, twice."""
+    if isinstance(chain._children, set):
+        chain._children = _NameList(registered_children(chain))
+    return chain
 
 
 def reorder(link: LinkT, *paths: str) -> LinkT:
@@ -111,7 +129,7 @@ def _overrides(link: chainer.Link, walk: str) -> bool:
 
 def _named_children(link: chainer.Link) -> list[tuple[Any, chainer.Link]]:
     if isinstance(link, chainer.Chain):
-        return [item for item in vars(link).items() if item[0] in link._children]
+        return [(name, vars(link)[name]) for name in registered_children(link)]
     return list(enumerate(link._children)) if isinstance(link, chainer.ChainList) else []
 
 

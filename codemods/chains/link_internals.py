@@ -11,6 +11,7 @@ from chainercompat.migration.analysis.models.links import CHAIN_LIST, LINK
 from chainercompat.migration.rules import (
     Code,
     File,
+    Files,
     Fix,
     Manual,
     Ref,
@@ -36,6 +37,7 @@ rule = Rule(
 )
 
 _SET_METHOD = {"append": "add", "extend": "update"}
+_AS_LIST = shim("with_child_list")
 _REORDERING = ("insert", "pop", "reverse", "sort")
 
 
@@ -48,7 +50,17 @@ def check_names(names: ast.Attribute, file: File) -> Results:
     change = f"`{names.attr}` is now a set"
     is_sure = file.is_a(names.value, LINK)
     may_be_list = names.attr == "_children" and file.may_be_a(names.value, CHAIN_LIST)
-    if method in _SET_METHOD and is_sure and not may_be_list:
+    if isinstance(names.value, ast.Call) and file.name_of(names.value.func) == _AS_LIST.path:
+        return
+    if method in _SET_METHOD and names.attr == "_children" and file.project.ask(_puts_back):
+        message = f"{change}, which cannot hold a name twice or move it to the end"
+        if not file.plain:
+            yield Fix(names, message, Replace(names.value, call_of(_AS_LIST, names.value)))
+        elif is_sure and not may_be_list:
+            yield Manual(names, message, Rename(parent, _SET_METHOD[method]))
+        else:
+            yield Manual(names, message)
+    elif method in _SET_METHOD and is_sure and not may_be_list:
         yield Fix(parent, change, Rename(parent, _SET_METHOD[method]))
     elif method in (*_SET_METHOD, *_REORDERING) or _is_item_changed(parent):
         yield Manual(names, f"on a link, {change}: edit it with `add` and `remove`")
@@ -59,6 +71,15 @@ def check_names(names: ast.Attribute, file: File) -> Results:
     elif names_need_order(names, file):
         listed = call_of(shim(NAME_LISTS[names.attr]), names.value)
         yield Fix(names, f"{change}, and the order matters here", Replace(names, listed))
+
+
+def _puts_back(project: Files) -> bool:
+    """Whether an appended name may be an old one, as when layers are frozen for a while."""
+    return any(
+        getattr(file.parent(names), "attr", "") == "remove" and is_name_set(names, file)
+        for file in project
+        for names in file.attributes("_children")
+    )
 
 
 def _is_item_changed(node: ast.AST) -> bool:

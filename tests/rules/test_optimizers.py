@@ -64,6 +64,7 @@ NEEDS_V1_STATE = {
     + TRAIN
     + "model._children.append('a')\n"
     + TRAIN,
+    "thawed twice": ADAM + "model._children.remove('z')\nmodel._children.extend('za')\n" + TRAIN,
     "tied": "model.a.W = model.z.W\n" + ADAM + TRAIN,
     "one Variable twice": "W = Variable(randn(3, 3))\nmodel.a.W = W\nmodel.z.W = W\n"
     + ADAM
