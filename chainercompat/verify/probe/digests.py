@@ -14,6 +14,7 @@ LENGTH = 8
 _WIDTH = 1024
 _MOST_ARRAYS = 1000  # Of one list: an argument may be a whole dataset.
 _PERIOD = 4099
+_BLOCK = 256
 
 # A generator of our own, so that the program's random numbers stay as they were.
 _random = numpy.random.RandomState(1)
@@ -52,10 +53,14 @@ def _project(values):
     if values.size > _WIDTH:
         rows, left = divmod(values.size, _WIDTH)
         weights = weights[:rows] if rows < _PERIOD else numpy.resize(weights, rows)
-        folded = weights.dot(values[: rows * _WIDTH].reshape(rows, _WIDTH))
+        table = values[: rows * _WIDTH].reshape(rows, _WIDTH)
+        # One long float32 sum would round by more than a small update changes.
+        folded = numpy.zeros(_WIDTH)
+        for start in range(0, rows, _BLOCK):
+            folded += weights[start : start + _BLOCK].dot(table[start : start + _BLOCK])
         if left:
             folded[:left] += values[-left:]
-        values = folded
+        values, projection = folded, _PROJECTION
     return values.dot(projection[: values.size]).tolist()
 
 
