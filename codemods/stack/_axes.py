@@ -106,7 +106,7 @@ def _arguments_for(name: ast.Name, file: File) -> list[ast.expr]:
     function = file.facts.function(scope) if scope else None
     if not function or name.id not in function.positional[bool(function.receiver) :]:
         return []
-    slot = function.positional.index(name.id) - bool(function.receiver)
+    slot = function.positional.index(name.id)
     given = [argument(call, slot, name.id) for call in file.ask(_callers).get(scope, ())]
     return [each for each in given if each] if all(given) else []
 
