@@ -12,7 +12,13 @@ from chainercompat.migration.rules import File, Files
 from ._runners import Risk, Runner
 
 _CURE = "wrap the inputs in `chainer.Variable` where the model receives them"
-_TAKES_ARRAYS = ("chainer.functions.", "chainer.links.", "chainer.Function.")
+_FORWARDER = f"{api.SHIM_PACKAGE}.call"
+_TAKES_ARRAYS = (
+    "chainer.functions.",
+    "chainer.links.",
+    "chainer.Function.",
+    "chainer.using_config.",  # Like a truth test, it gets a `train` that only seems to be an input.
+)
 # Chainer 2 hands these their own argument back when they have nothing to do.
 _PASS_THROUGH = frozenset(
     f"chainer.functions.{name}" for name in ("dropout", "reshape", "broadcast_to", "cast")
@@ -59,6 +65,8 @@ def _is_handed_on(node: ast.AST, file: File) -> bool:
         parent = file.parent(parent)
     if isinstance(parent, ast.Call):
         targets = file.facts.targets(parent)
+        if targets == {_FORWARDER}:
+            targets = file.facts.reached(parent) - targets
         return bool(targets) and all(_takes_arrays(target, file) for target in targets)
     if isinstance(parent, ast.Assign):
         stored = (part for target in parent.targets for part in ast.walk(target))
@@ -67,7 +75,9 @@ def _is_handed_on(node: ast.AST, file: File) -> bool:
         return parent.attr in ("shape", "ndim", "dtype", "size")
     if isinstance(parent, ast.Compare):
         return isinstance(parent.ops[0], (ast.Is, ast.IsNot))
-    return isinstance(parent, (ast.Return, ast.Lambda))
+    is_negated = isinstance(getattr(parent, "op", None), ast.Not)
+    is_tested = is_negated or getattr(parent, "test", None) is node
+    return is_tested or isinstance(parent, (ast.Return, ast.Lambda))
 
 
 def _takes_arrays(target: object, file: File) -> bool:

@@ -2,7 +2,13 @@
 
 import pytest
 
-from support.migration import assert_rewrites, assert_same_numbers, assert_untouched, migrate
+from support.migration import (
+    assert_rewrites,
+    assert_same_numbers,
+    assert_untouched,
+    migrate,
+    migrate_body,
+)
 
 
 def test_a_wrapper_gets_what_the_decorated_method_gets():
@@ -80,3 +86,20 @@ def test_a_pickle_that_is_read_back_at_once_is_left_alone():
 def test_a_new_import_joins_a_list_from_its_package(names, expected):
     migrated = migrate(f"from chainer import {names}\nlinks.Linear(2, 2, wscale=2)\n")
     assert migrated.text.startswith(f"from chainer import {expected}\n")
+
+
+@pytest.mark.parametrize("use", ["F.dropout(self.l(x), train=flag)", "self.bn(x, test=flag)"])
+def test_a_mode_parameter_is_not_taken_for_an_input_of_the_updater(use):
+    body = f"""
+        class Net(chainer.Chain):
+            def __init__(self):
+                super().__init__(l=L.Linear(2, 2), bn=L.BatchNormalization(2))
+
+            def __call__(self, x, flag=True):
+                return F.sum({use})
+
+        optimizer = optimizers.SGD()
+        optimizer.setup(Net())
+        training.StandardUpdater(iterators.SerialIterator(randn(4, 2), 2), optimizer).update()
+    """
+    assert "training.StandardUpdater" in migrate_body(body).text
