@@ -5,6 +5,7 @@ Each side has a process of its own, since carrying `volatile` touches every func
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -41,7 +42,7 @@ def ask(driver, *request):
 
 
 def compare_times(migrated, by_hand):
-    print("model    width  by hand  migrated / by hand")
+    print("model    width  by hand   ratio of minima  median ratio")
     for name, widths in WIDTHS.items():
         for width in widths:
             rounds = [
@@ -49,7 +50,10 @@ def compare_times(migrated, by_hand):
                 for _ in range(ROUNDS)
             ]
             ours, theirs = map(min, zip(*rounds))
-            print(f"{name:8} {width:5} {theirs * 1000:5.1f} ms  {ours / theirs:.3f}")
+            usual = statistics.median(first / second for first, second in rounds)
+            print(
+                f"{name:8} {width:5} {theirs * 1000:5.1f} ms  {ours / theirs:15.3f}  {usual:12.3f}"
+            )
 
 
 def compare_memory(migrated):

@@ -9,6 +9,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import Any
 
 import chainer
@@ -56,12 +57,17 @@ def _auto_inside_chainer(init: Method) -> Method:
     """What Chainer makes for itself (a wrapped array, an LSTM's first state) was 'auto' in v1."""
 
     @functools.wraps(init)
-    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
-        init(self, *args, **kwargs)
-        if sys._getframe(1).f_globals.get("__name__", "").startswith("chainer."):
+    def __init__(self: Any, data: Any = None, **kwargs: Any) -> None:
+        init(self, data, **kwargs)
+        # No v1 code says `requires_grad`, so most calls need no costly look at their caller.
+        if "requires_grad" in kwargs or _is_chainers(sys._getframe(1)):
             self._volatile = None
 
     return __init__
+
+
+def _is_chainers(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__", "").startswith("chainer.")
 
 
 def _keeping_flag(reduce: Method) -> Method:
