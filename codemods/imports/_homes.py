@@ -42,10 +42,19 @@ def is_known(path: str) -> bool:
 @functools.cache
 def home(name: str, target: int) -> str | None:
     """The path that reaches, in the target, what this path reached in another release."""
-    usual = api.release(1).resolve(name) or api.release(2).resolve(name) or name
+    usual = api.release(1).resolve(name) or api.release(2).resolve(name) or _borrowed(name)
     moved = (re.sub(rf"^chainer\.{old}\b", f"chainer.{new}", usual) for old, new in _MOVES.items())
     candidates = (usual, *moved, api.release(7).resolve(name) or name)
     return next((path for path in candidates if exists(path, target)), None)
+
+
+def _borrowed(path: str) -> str:
+    """The tables list a name only where it is defined, which may be a neighbour of its module."""
+    module, _, name = path.rpartition(".")
+    package, v1 = module.rpartition(".")[0], api.release(1)
+    neighbours = (each for each in v1.modules if each.rpartition(".")[0] == package)
+    found = {v1.member(f"{each}.{name}") for each in neighbours if module in v1.modules} - {None}
+    return (len(found) == 1 and not api.release(7).resolve(path) and found.pop()) or path
 
 
 def shim_for(path: str) -> str | None:

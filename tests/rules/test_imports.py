@@ -149,3 +149,11 @@ def test_the_private_log_softmax_keeps_its_axis(target):
         show(log_softmax._log_softmax(x, False), log_softmax._log_softmax(x, use_cudnn=True))
     """
     assert assert_same_numbers(body, target=target).manual == []
+
+
+def test_a_helper_is_found_through_a_module_that_only_imported_it():
+    assert_same_numbers("""
+        from chainer.links.connection.n_step_lstm import argsort_list_descent, permutate_list
+        xs = [Variable(randn(n, 2)) for n in (1, 3, 2)]
+        show([x.data for x in permutate_list(xs, argsort_list_descent(xs), inv=False)])
+    """)
