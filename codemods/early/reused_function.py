@@ -31,15 +31,29 @@ _MESSAGE = (
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
     for scope in file.module.scopes.values():
-        applied: set[str] = set()
+        applied: dict[str, ast.Call] = {}
         for call in sorted(scope.calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
             if getattr(call.func, "attr", None) == "backward":
                 applied.clear()
             elif _is_held_function(call.func, file):
                 name = ast.unparse(call.func)
-                if (name in applied and _assignments(name, scope.node) < 2) or _repeats(call, file):
+                is_again = name in applied and not _are_alternatives(applied[name], call, file)
+                if (is_again and _assignments(name, scope.node) < 2) or _repeats(call, file):
                     yield Manual(call, _MESSAGE)
-                applied.add(name)
+                applied[name] = call
+
+
+def _are_alternatives(first: ast.Call, second: ast.Call, file: File) -> bool:
+    """Whether the first ends the function, or they stand in the two arms of an `if`."""
+    statement = file.statement(first)
+    if isinstance(statement, ast.Return):
+        return statement is not file.statement(second)
+    above_first, above_second = set(file.ancestors(first)), set(file.ancestors(second))
+    return any(
+        above_first.intersection(branch.body) and above_second.intersection(branch.orelse)
+        for branch in above_first
+        if isinstance(branch, ast.If)
+    )
 
 
 def _is_held_function(node: ast.expr, file: File) -> bool:

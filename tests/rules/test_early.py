@@ -47,7 +47,6 @@ def test_flat_modules_and_pycuda_names():
         ("W, gW = chainer.FunctionSet().collect_parameters()", "function-set"),
         ("chainer.cuda.shutdown()", "early-names"),
         ("class Own(chainer.Function): pass\nf = Own()\ny = f(f(x))", "reused-function"),
-        ("F.Linear(3, 2, wscale=0.5)\nF.Linear(2, 2, wscale=2)", "early-defaults"),
     ],
 )
 def test_reported(body, rule):
@@ -100,3 +99,21 @@ def test_weights_that_are_used_as_variables_stay():
         show(size(layer.W), F.sum(layer.W[0] * 2), layer.W.shape, "%s" % layer.b)
     """
     assert_untouched(body, select="weights-as-arrays")
+
+
+@pytest.mark.parametrize(
+    "calls",
+    [
+        "if b is None:\n        y = f(x)\n    else:\n        y = f(x, b)",
+        "if b is None:\n        return f(x)\n    return f(x, b)",
+    ],
+)
+def test_a_function_object_that_either_branch_applies_is_not_reused(calls):
+    body = f"class Own(chainer.Function): pass\ndef g(x, b):\n    f = Own()\n    {calls}\n"
+    assert migrate_body(body).manual == []
+
+
+def test_code_that_imports_the_trainer_is_not_early():
+    early = "import chainer\nchainer.FunctionSet(a=chainer.links.Linear(2, 2, wscale=2))\n"
+    assert migrate(early).manual == ["early-defaults"]
+    assert migrate(f"from chainer import training\n{early}").manual == []
