@@ -7,8 +7,8 @@ import warnings
 from typing import Any, NamedTuple
 
 from chainercompat.saved.adapters import adapter_for
-from chainercompat.saved.archives import Archive, File, name_of, open_hdf5, open_npz
-from chainercompat.saved.source import Source
+from chainercompat.saved.archives import File, name_of, open_hdf5, open_npz
+from chainercompat.saved.source import Hdf5Source, NpzSource, Source
 from chainercompat.saved.undo import Undo
 
 
@@ -25,7 +25,7 @@ def load_npz(file: File, obj: Any, path: str = "", strict: bool = True) -> LoadR
     A missing key is a KeyError, unless not `strict`. An array of another shape is a ValueError.
     """
     with open_npz(file) as archive:
-        return _load(archive, name_of(file), obj, path, strict)
+        return _load(NpzSource(archive, name_of(file), strict, Undo(obj))[path], obj)
 
 
 def load_npz_no_strict(file: File, obj: Any) -> LoadResult:
@@ -36,12 +36,11 @@ def load_npz_no_strict(file: File, obj: Any) -> LoadResult:
 def load_hdf5(file: File, obj: Any, path: str = "", strict: bool = True) -> LoadResult:
     """`load_npz` for an HDF5 file."""
     with open_hdf5(file) as archive:
-        return _load(archive, name_of(file), obj, path, strict)
+        return _load(Hdf5Source(archive, name_of(file), strict, Undo(obj))[path], obj)
 
 
-def _load(archive: Archive, name: str, obj: Any, path: str, strict: bool) -> LoadResult:
-    undo = Undo(obj)
-    source = Source(archive, name, strict, undo)[path]
+def _load(source: Source, obj: Any) -> LoadResult:
+    name, undo = source.name, source.undo
     adapted = []
     for thing in undo.objects:
         adapter = adapter_for(thing)

@@ -7,7 +7,7 @@ from typing import Any
 
 import chainer
 import numpy
-from chainer.serializers import NpzDeserializer
+from chainer.serializers import HDF5Deserializer, NpzDeserializer
 
 from chainercompat.saved.archives import Archive, is_none, key_of
 from chainercompat.saved.undo import Undo
@@ -82,3 +82,12 @@ class Source(chainer.Deserializer):
         self.undo.keep_array(array)
         # Chainer's own deserializer knows how to write to each kind of device.
         NpzDeserializer({"": saved.astype(array.dtype, copy=False)})("", array)
+
+
+# A `serialize` method may tell loading from saving by the stock classes.
+class NpzSource(Source, NpzDeserializer):
+    pass
+
+
+class Hdf5Source(Source, HDF5Deserializer):
+    pass

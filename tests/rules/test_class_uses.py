@@ -26,6 +26,38 @@ PROGRAMS = {
         xs = [Tagged(randn(2), 'off'), Tagged(randn(2), 'on'), Frozen(randn(2))]
         show([[x.name, F.tanh(x).creator is None] for x in xs])
     """,
+    "call-from-a-mixin": """
+        class Measuring(object):
+            def __call__(self, x):
+                return len(x)
+
+        class Model(chainer.Chain, Measuring):
+            pass
+
+        def report(model, x):
+            show(model(x))
+
+        report(Model(), Variable(randn(2, 3)))
+        show(Measuring()([1]))
+    """,
+    "deserializer-tested-for": """
+        class Counter(chainer.Link):
+            def serialize(self, serializer):
+                stock = (serializers.NpzDeserializer, serializers.HDF5Deserializer)
+                self.seen = [isinstance(serializer, each) for each in stock]
+                serializer('count', 1)
+
+        import os, tempfile
+        link, seen = Counter(), []
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, 'saved')
+            serializers.save_npz(path, link)
+            serializers.load_npz(path, link)
+            seen.append(link.seen)
+            serializers.save_hdf5(path, link)
+            serializers.load_hdf5(path, link)
+        show(seen, link.seen)
+    """,
     "bare-gradient-method": """
         def step(param, state):
             param.data -= np.sign(param.grad)

@@ -26,6 +26,7 @@ from chainercompat.migration.analysis.values import (
 RESULT = "<result>"
 INSTANCES = "<instances>"
 _HIERARCHY = "<hierarchy>"
+_BARE_LINKS = ("chainer.Link", "chainer.Chain", "chainer.ChainList")
 
 
 class Function(Value):
@@ -149,7 +150,10 @@ class Class(Value):
     def _lookup(self, flow: Flow, name: str, after: Class | None) -> Values:
         flow.read(self, _HIERARCHY)
         start = self.ancestors.index(after) + 1 if after in self.ancestors else 0
-        for ancestor in self.ancestors[start:]:
+        ancestors = self.ancestors[start:]
+        if name == "__call__":  # A bare link has none of its own, so a mixin after it is heard.
+            ancestors.sort(key=lambda each: each.label in _BARE_LINKS)
+        for ancestor in ancestors:
             if isinstance(ancestor, External):
                 if found := self.instance.library_member(flow, name, ancestor):
                     return found
