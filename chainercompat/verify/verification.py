@@ -19,6 +19,7 @@ from chainercompat.verify.trial import Ended, Trial
 from chainercompat.verify.verdict import Failure, Result, Verdict
 
 REFERENCE = "1.24.0"
+_NEEDS_GPU = re.compile(r"^\w+Error: .*(cupy|CUDA)", re.MULTILINE)
 _LIKE_PYTHON2 = re.compile(r"^(Type|Name|Syntax|Unicode\w+)Error", re.MULTILINE)
 # How a program fails on what Python 3.7 to 3.9 took away.
 _OUTGROWN = re.compile(
@@ -49,7 +50,7 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
         python = "3.6"
         verdict = _hold_trial(request, sides, python, progress)
     if verdict.failure and verdict.result is Result.CRASHED:
-        verdict.tally.notes.update(_advice(verdict.failure, python))
+        verdict.tally.notes.update(_advice(verdict.failure, python, request.cpu))
     if not request.against:
         verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
     for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
@@ -102,8 +103,10 @@ def _needs_older_python(failure: Failure | None) -> bool:
     return bool(failure and failure.side == "original" and _OUTGROWN.search(failure.traceback))
 
 
-def _advice(failure: Failure, python: str | None) -> Iterator[str]:
-    if missing := re.search(r"No module named '?(\w+)'?$", failure.traceback):
+def _advice(failure: Failure, python: str | None, cpu: bool) -> Iterator[str]:
+    if not cpu and _NEEDS_GPU.search(failure.traceback):
+        yield "Warning: the program asks for a GPU. With --cpu it runs on NumPy."
+    elif missing := re.search(r"No module named '?(\w+)'?$", failure.traceback):
         yield f"Warning: `{missing[1]}` is missing. If a package provides it, name that in --with."
     elif failure.side == "original" and python != "2.7" and _LIKE_PYTHON2.search(failure.traceback):
         yield (

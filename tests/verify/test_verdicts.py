@@ -97,6 +97,11 @@ def test_a_crash_that_python2_would_explain_says_so(tmp_path):
     assert "from-python = 2" in note
 
 
+def test_a_program_that_needs_a_gpu_is_pointed_to_cpu(tmp_path):
+    (note,) = verify(tmp_path, program("L.Linear(2, 2).to_gpu()"))["notes"]
+    assert "--cpu" in note
+
+
 def test_a_missing_package_comes_with_the_option_that_adds_it(tmp_path):
     (note,) = verify(tmp_path, program("import no_such_package"))["notes"]
     assert "`no_such_package` is missing" in note and "--with" in note
