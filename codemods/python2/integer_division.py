@@ -43,6 +43,7 @@ rule = Rule(
 
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
 _TAKE_FLOAT_SLICES = ("mgrid", "ogrid", "r_", "c_", ".loc", ".ix")
+_TAKE_SHAPES = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.ndarray", ".reshape")
 _FLOORED = "Python 2 rounded the quotient of two integers down"
 _UNSURE = f"{_FLOORED}; write `//` if both sides are integers here"
 
@@ -99,12 +100,15 @@ def _are_integers(a: ast.expr, b: ast.expr, file: File) -> bool:
 
 
 def _must_be_whole(node: ast.expr, file: File) -> bool:
-    """A float would have been refused as the bound of a range or a slice."""
+    """A float would have been refused as a size, or as the bound of a range or a slice."""
     while isinstance(parent := file.parent(node), (ast.BinOp, ast.UnaryOp)):
         node = parent
     if isinstance(parent, ast.Slice):
         sliced = next(it for it in file.ancestors(parent) if isinstance(it, ast.Subscript)).value
         return not ast.unparse(sliced).endswith(_TAKE_FLOAT_SLICES)
+    if isinstance(parent, ast.Tuple):
+        is_first = getattr(file.parent(parent), "args", [])[:1] == [parent]
+        return is_first and taker(parent, file) in _TAKE_SHAPES
     return taker(node, file) in ("builtins.range", "builtins.xrange", "six.moves.range")
 
 

@@ -16,6 +16,7 @@ PYTHON2 = {"from_python": 2, "from_chainer": 7}
         ("f = lambda d: sorted(d.iteritems())", "f = lambda d: sorted(d.items())"),
         ("print('a'), 1\nprint", "print('a', 1)\nprint()"),
         ("import types\ntypes.MethodType(f, a, A)", "import types\ntypes.MethodType(f, a)"),
+        ("f = lambda n: np.zeros((1, n / 2))", "f = lambda n: np.zeros((1, n // 2))"),
         ("print('a'),", "print('a', end=' ')"),
         ("word = 'a'.decode('utf-8')", "word = 'a'"),
     ],
@@ -106,3 +107,8 @@ def test_a_package_with_a_reserved_name_moves():
 def test_a_slice_that_takes_floats_is_no_proof_of_integers():
     migrated = migrate_body("f = lambda a: np.r_[0:a / 2]\n", select="integer-division", **PYTHON2)
     assert migrated.text == "f = lambda a: np.r_[0:py2.div(a, 2)]\n"
+
+
+def test_a_quotient_shim_is_not_taken_for_a_call_of_chainer():
+    body = "def load(x, n):\n    x /= n\n    x = np.sign(x) / np.log(2)\n    print x\n"
+    assert "float(" not in migrate_body(body, **PYTHON2).text
