@@ -6,8 +6,10 @@ import ast
 
 from chainercompat.migration.rules import File
 
-from ._names import last_name, numpy_name
-from ._origins import origins
+from ._names import argument, last_name, numpy_name
+from ._origins import mentions, origins
+
+_DATASETS = [f"chainer.datasets.get_{name}" for name in ("mnist", "cifar10", "cifar100")]
 
 
 def is_ragged(node: ast.expr, file: File) -> bool:
@@ -16,6 +18,7 @@ def is_ragged(node: ast.expr, file: File) -> bool:
     return bool(found) and all(
         len({_length(row, file) for row in getattr(origin, "elts", ())} - {None}) > 1
         or _lists_weights(origin, file)
+        or _is_labelled_dataset(origin, file)
         for origin in found
     )
 
@@ -30,6 +33,17 @@ def _lists_weights(node: ast.AST, file: File) -> bool:
     if isinstance(node, ast.Attribute) and node.attr in ("parameters", "gradients"):
         return any(value.is_a("chainer.FunctionSet") for value in file.values(node.value))
     return False
+
+
+def _is_labelled_dataset(node: ast.AST, file: File) -> bool:
+    """The `train` of `train, test = get_mnist()`, whose rows are an image and a number."""
+    statements = [file.statement(target) for target in mentions(node, file, ast.Store)]
+    return bool(statements) and all(
+        isinstance(load := getattr(statement, "value", None), ast.Call)
+        and file.name_of(load.func) in _DATASETS
+        and not argument(load, 0, "withlabel")
+        for statement in statements
+    )
 
 
 def _length(row: ast.expr, file: File) -> object:

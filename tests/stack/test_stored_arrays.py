@@ -1,5 +1,5 @@
 from support.command import verify
-from support.migration import assert_same_numbers, assert_untouched
+from support.migration import assert_rewrites, assert_same_numbers, assert_untouched
 from support.oracle import program
 
 
@@ -36,3 +36,9 @@ def test_an_object_that_stores_items_of_itself_is_left_alone():
         Table([1, 2]).refresh()
     """
     assert_untouched(body, select="one-element-arrays")
+
+
+def test_an_array_of_images_with_their_labels_holds_objects():
+    body = "train, test = chainer.datasets.get_mnist({})\nx, t = np.array(train{}).T\n"
+    assert_rewrites(body.format("", ""), body.format("", ", dtype=object"))
+    assert_untouched(body.format("withlabel=False", ""))
