@@ -7,6 +7,7 @@ and a `while` loop that counts on `next` running dry is put under `contextlib.su
 from __future__ import annotations
 
 import ast
+from typing import Any
 
 from chainercompat.migration.rules import (
     Applies,
@@ -67,7 +68,7 @@ def _may_run_dry(call: ast.Call) -> bool:
     return last_name(call.func) == "next" and len(call.args) == 1
 
 
-def _way_out(node: ast.AST, file: File) -> list[ast.AST]:
+def _way_out(node: ast.AST, file: File) -> list[Any]:
     """What a `StopIteration` passes as it leaves a generator; nothing if it does not leave one."""
     scope = file.scope(node)
     way = [node]
