@@ -69,8 +69,7 @@ def _onward(node: ast.expr, file: File) -> Iterator[tuple[ast.expr, File]]:
         for target in file.facts.targets(call):
             function = file.facts.function(target) if isinstance(target, Scope) else None
             if function:
-                is_bound = bool(function.receiver) and isinstance(call.func, ast.Attribute)
-                names = function.positional[call.args.index(node) + is_bound :][:1]
+                names = function.positional[call.args.index(node) :][:1]
                 body = ast.walk(function.scope.node)
                 found = [it for it in body if isinstance(it, ast.Name) and it.id in names]
                 trails.append((found, file.project.by_module[function.scope.module]))

@@ -104,7 +104,7 @@ def _arguments_for(name: ast.Name, file: File) -> list[ast.expr]:
     """What this file's calls pass for a parameter, if each of them says."""
     scope = file.scope(name).owner_of(name.id)
     function = file.facts.function(scope) if scope else None
-    if not function or name.id not in function.positional[bool(function.receiver) :]:
+    if not function or name.id not in function.positional:
         return []
     slot = function.positional.index(name.id)
     given = [argument(call, slot, name.id) for call in file.ask(_callers).get(scope, ())]

@@ -40,6 +40,7 @@ _MAYBE_ARRAYS = ARRAYS | {INPUT, FOREIGN, UNKNOWN}
 _LARGEST_FLOAT32 = 3.4028235e38
 _NARROW = {"float32", "float16", "f", "grad"}
 _TOTAL = re.compile(r"(^|_)(loss|error|entropy|accuracy|sum|norm)($|_)")
+_QUOTIENTS = ("chainercompat.py2.div", "chainercompat.py2.idiv")
 _MAKING_FLOAT64 = ("zeros", "ones", "eye", "linspace", "arange", "random.")
 
 
@@ -133,7 +134,8 @@ def _user(node: ast.AST, file: File) -> ast.AST:
         is_numpy = isinstance(parent, ast.Call) and not argument(parent, None, "dtype")
         is_numpy = is_numpy and (parent.func is node or bool(numpy_name(parent.func, file)))
         carriers = (ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Tuple, ast.List, ast.keyword)
-        if not (is_method or is_numpy or isinstance(parent, carriers)):
+        is_quotient = isinstance(parent, ast.Call) and file.name_of(parent.func) in _QUOTIENTS
+        if not (is_method or is_numpy or is_quotient or isinstance(parent, carriers)):
             return parent
         node = parent
 

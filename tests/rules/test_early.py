@@ -74,15 +74,16 @@ def test_a_pair_of_tuples_becomes_the_link():
 
 def test_weights_that_are_used_as_arrays():
     early = """
-        def fill(rows):
-            for row in rows:
-                row[0] = 2
+        class Reader(object):
+            def fill(self, rows, number):
+                for row in rows:
+                    row[0] = number
 
         def text(vector):
             return ["%.3f" % x for x in vector]
 
         layer = F.Linear(3, 2)
-        fill(layer.W)
+        Reader().fill(layer.W, 2)
         layer.b[1] = 3
         show(layer.W.tolist(), text(layer.b))
     """

@@ -60,6 +60,13 @@ PROGRAMS = {
 
         show(targets(L.Linear(3, 2)(randn(2, 3)), np.ones(shape=(2, 1))))
     """,
+    "one element passed to a method": """
+        class Log(object):
+            def add(self, reward, step):
+                return step + float(reward)
+
+        show(Log().add(np.ones(1), 3))
+    """,
     "ties": """
         sentences = [[0] * n for n in np.random.randint(1, 6, 100)]
         lengths = np.array([len(words) for words in sentences])
