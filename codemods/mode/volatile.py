@@ -81,7 +81,8 @@ def check(_: ast.Module, file: File) -> Results:
 def _stock_bases(call: Call, file: File) -> list[ast.expr]:
     """Where the class around the call names Variable as its base, or to reach its `__init__`."""
     cls = next((each for each in file.ancestors(call.node) if isinstance(each, ast.ClassDef)), None)
-    named = [*cls.bases, getattr(call.node.func, "value", cls)] if cls else []
+    method = call.node.func
+    named = [*cls.bases, method.value] if cls and isinstance(method, ast.Attribute) else []
     return [node for node in named if file.name_of(node) == VARIABLE]
 
 

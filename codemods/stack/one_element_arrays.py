@@ -40,9 +40,18 @@ _GIVING_NUMBERS = ("squeeze", "item", "max", "min", "sum", "mean", "dot", "norm"
 @rule.calls("builtins.float", "builtins.int", "math.exp", "math.log", "math.sqrt", "math.isnan")
 def check(call: Call, file: File) -> Results:
     for array in call.node.args[:1]:
-        if file.values(array).isdisjoint(_WITHOUT_ITEM) and Axes(file).of(array) > 0:
+        is_array = file.values(array).isdisjoint(_WITHOUT_ITEM)
+        if is_array and (_is_of_any_variable(array, file) or Axes(file).of(array) > 0):
             message = "an array with axes no longer converts to a number"
             yield Fix(array, message, Replace(array, Code("{}.item()", array)))
+
+
+def _is_of_any_variable(array: ast.expr, file: File) -> bool:
+    """Whether it is `x.data` in a helper that converts whatever Variable it is handed."""
+    if not (isinstance(array, ast.Attribute) and isinstance(array.value, ast.Name)):
+        return False
+    function = file.facts.function(file.scope(array))
+    return bool(function and function.named == [array.value.id]) and file.is_variable(array.value)
 
 
 @rule.nodes(ast.Assign)

@@ -1,4 +1,4 @@
-"""Chainer's classes as values and as bases, and built without a subclass."""
+"""Chainer's classes as values, as bases and in type tests."""
 
 import pytest
 
@@ -57,6 +57,12 @@ PROGRAMS = {
             serializers.save_hdf5(path, link)
             serializers.load_hdf5(path, link)
         show(seen, link.seen)
+    """,
+    "helper-for-any-variable": """
+        def number(x):
+            return float(x.data) if isinstance(x, Variable) else float(x)
+
+        show([number(each) for each in (2, F.expand_dims(F.sum(Variable(randn(2))), 0))])
     """,
     "bare-gradient-method": """
         def step(param, state):

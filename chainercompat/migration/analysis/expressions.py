@@ -306,7 +306,7 @@ class Evaluator:
                     named[name] = named.get(name, NOTHING) | held
         return arguments
 
-    def _passed_on(self, starred: ast.expr, call: ast.Call) -> Rest | None:
+    def _passed_on(self, starred: Any, call: ast.Call) -> Rest | None:
         """A function's own `*args`, where nothing follows whose position would depend on it."""
         first, *others = self.flow.values.get(starred.value) or [None]
         is_last = starred is call.args[-1]
