@@ -108,6 +108,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "variables": ("hash_variables_by_identity", "len_of", "matmul", "str_of"),
     "gradients": ("ceil", "clip", "elu", "floor", "leaky_relu", "normalize"),
     "backprop": ("backward", "writable"),
+    "ragged": ("ragged_array",),
     "sorting": ("argsort",),
     "functions": ("functions",),
 }

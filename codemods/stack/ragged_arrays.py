@@ -1,11 +1,13 @@
 """Say `dtype=object` for an array whose rows differ in length.
 
-NumPy 1.24 no longer guesses it. Rows that are written out, and a model's weights, are fixed. Rows
-that come from splitting text into words are reported, since only the data can tell.
+NumPy 1.24 no longer guesses it. Rows that are written out, and a model's weights, are fixed. For
+rows that come from splitting text into words, or grow under a condition, only the data can tell,
+so `v1.ragged_array` decides at run time.
 """
 
 import ast
 
+from chainercompat.migration.analysis.values import Values, union
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -17,6 +19,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
     call_of,
+    shim,
 )
 
 from ._names import argument, last_name
@@ -37,8 +40,12 @@ def check(call: Call, file: File) -> Results:
         return
     if is_ragged(rows, file):
         yield Fix(call.node, "ragged rows need `dtype=object`", call.set("dtype", "object"))
-    elif _are_sentences(rows, file):
-        yield Manual(call.node, "if these rows differ in length, NumPy now needs `dtype=object`")
+    elif _are_sentences(rows, file) or _grow_unevenly(rows, file):
+        message = "if these rows differ in length, NumPy now needs `dtype=object`"
+        if call.node.args and not call.node.keywords:
+            yield Fix(call.node, message, Replace(call.node.func, shim("ragged_array")))
+        else:
+            yield Manual(call.node, message)
 
 
 @rule.calls("numpy.save")
@@ -60,3 +67,22 @@ def _are_sentences(rows: ast.expr, file: File) -> bool:
     is_regular = any(isinstance(p, (ast.Slice, ast.Mult)) or last_name(p) == "float" for p in parts)
     calls = (part for part in parts if isinstance(part, ast.Call))
     return not is_regular and any(last_name(c.func) == "split" and not c.args for c in calls)
+
+
+def _grow_unevenly(rows: ast.expr, file: File) -> bool:
+    items = file.facts.elements(file.values(rows))
+    return file.is_a(rows, "builtins.list") and items <= file.ask(_grown_under_conditions)
+
+
+def _grown_under_conditions(file: File) -> Values:
+    """The lists that a loop appends to at only some of its turns, or for as long as it takes."""
+    methods = (method for method in file.attributes("append") if _is_conditional(method, file))
+    lists = union([file.values(method.value) for method in methods])
+    return frozenset(value for value in lists if value.is_a("builtins.list"))
+
+
+def _is_conditional(node: ast.AST, file: File) -> bool:
+    blocks = [
+        type(it) for it in file.ancestors(node) if isinstance(it, (ast.If, ast.For, ast.While))
+    ]
+    return blocks[:1] == [ast.While] or (blocks[:1] == [ast.If] and set(blocks) != {ast.If})

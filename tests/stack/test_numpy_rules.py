@@ -162,7 +162,7 @@ def test_sentences_in_one_array_are_reported():
             sentences.append([vocab[word] for word in line.split()])
         data = np.array(sentences)
     """
-    assert migrate_body(body, **ONLY).manual == ["ragged-arrays"]
+    assert migrate_body(body, plain=True, **ONLY).manual == ["ragged-arrays"]
 
 
 def test_a_saved_dict_loads():

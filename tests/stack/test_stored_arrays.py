@@ -42,3 +42,20 @@ def test_an_array_of_images_with_their_labels_holds_objects():
     body = "train, test = chainer.datasets.get_mnist({})\nx, t = np.array(train{}).T\n"
     assert_rewrites(body.format("", ""), body.format("", ", dtype=object"))
     assert_untouched(body.format("withlabel=False", ""))
+
+
+def test_rows_whose_lengths_depend_on_the_data_make_the_array_that_they_made():
+    migrated = assert_same_numbers("""
+        def divisors(n):
+            found = []
+            for d in range(1, n):
+                if n % d == 0:
+                    found.append(d)
+            return found
+
+        for texts, numbers in [(["a b", "c"], (6, 7)), (["a b", "c d"], (6, 8))]:
+            sentences = np.array([[len(word) for word in text.split()] for text in texts])
+            table = np.array([divisors(n) for n in numbers])
+            show([[array.dtype.kind, array.tolist()] for array in (sentences, table)])
+    """)
+    assert migrated.manual == []

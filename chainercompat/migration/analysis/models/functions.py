@@ -105,7 +105,7 @@ def _n_step(flow: Flow, name: str, arguments: Arguments) -> Values:
     return states_and_outputs(flow, name.endswith("lstm"))
 
 
-_SHIM_RESULTS = {"len_of": INT, "str_of": STR, "backward": NONE}
+_SHIM_RESULTS = {"len_of": INT, "str_of": STR, "backward": NONE, "ragged_array": ARRAY}
 
 
 @models_function("chainercompat.v1", " ".join(_SHIM_RESULTS))
