@@ -26,7 +26,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import py2, taker
+from ._common import call_taking, py2, taker
 from ._floats import is_floating
 
 rule = Rule(
@@ -107,8 +107,8 @@ def _must_be_whole(node: ast.expr, file: File) -> bool:
         sliced = next(it for it in file.ancestors(parent) if isinstance(it, ast.Subscript)).value
         return not ast.unparse(sliced).endswith(_TAKE_FLOAT_SLICES)
     if isinstance(parent, ast.Tuple):
-        is_first = getattr(file.parent(parent), "args", [])[:1] == [parent]
-        return is_first and taker(parent, file) in _TAKE_SHAPES
+        first = getattr(call_taking(parent, file), "args", [])[:1]
+        return taker(parent, file) in _TAKE_SHAPES and parent in first
     return taker(node, file) in ("builtins.range", "builtins.xrange", "six.moves.range")
 
 
