@@ -137,6 +137,9 @@ class Class(Value):
         if ancestors == self.ancestors:
             return
         self.ancestors = ancestors
+        external = [ancestor for ancestor in ancestors if isinstance(ancestor, External)]
+        of_chainer = (each for each in external if each.package in ("chainer", "chainercompat"))
+        self.instance.set_base(next(of_chainer, external[0] if external else None))
         flow.write(self, _HIERARCHY, union([ancestor.alone for ancestor in ancestors]))
         for ancestor in ancestors:
             flow.write(ancestor, INSTANCES, self.instance.alone)
@@ -204,12 +207,6 @@ class Instance(Object):
     def __init__(self, cls: Class) -> None:
         super().__init__(f"a {cls.scope.node.name}", None)
         self.cls = cls
-
-    @property
-    def base(self) -> External | None:
-        bases = [ancestor for ancestor in self.cls.ancestors if isinstance(ancestor, External)]
-        of_chainer = (base for base in bases if base.package in ("chainer", "chainercompat"))
-        return next(of_chainer, bases[0] if bases else None)
 
     def member(self, flow: Flow, name: str) -> Values:
         return self.cls.alone if name == "__class__" else self.cls.lookup(flow, name)

@@ -16,6 +16,7 @@ from chainercompat.migration.analysis.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    Group,
     Key,
     Method,
     Value,
@@ -163,16 +164,15 @@ class Object(Value):
 
     def __init__(self, label: str, base: External | None) -> None:
         super().__init__(label)
-        self._base = base
+        self.set_base(base)
 
-    @property
-    def base(self) -> External | None:
+    def set_base(self, base: External | None) -> None:
         """Its class or, for a class of the project, the nearest library class above it."""
-        return self._base
+        self.base = base
+        self.group = Group.CHAINER if base and api.lineage(base.stock_name) else Group.OTHER
 
     def is_a(self, *classes: str) -> bool:
-        base = self.base
-        return base is not None and not base.lineage.isdisjoint(classes)
+        return self.base is not None and not self.base.lineage.isdisjoint(classes)
 
     def field(self, flow: Flow, name: str) -> Values:
         return read_named(flow, self, name)

@@ -11,6 +11,7 @@ from chainercompat.migration.analysis.values import (
     LOOSE,
     NOTHING,
     UNKNOWN,
+    Group,
     Inert,
     Key,
     MethodModel,
@@ -22,6 +23,8 @@ from chainercompat.migration.analysis.values import (
 
 class Kind(Inert):
     """Its attributes and methods are tables, filled in below."""
+
+    group = Group.KIND
 
     def __init__(self, label: str, *classes: str) -> None:
         super().__init__(label)
@@ -128,6 +131,8 @@ for _kind in VARIABLES:
 
 class Text(Kind):
     """A string that may name an attribute. `pattern` is the string, or a glob such as `bn*`."""
+
+    group = Group.TEXT
 
     def __init__(self, pattern: str) -> None:
         super().__init__(repr(pattern), *STR.classes)

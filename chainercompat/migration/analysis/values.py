@@ -46,9 +46,16 @@ class Key(NamedTuple):
     is_slice: bool = False
 
 
+class Group:
+    """The values that a set forgets together when it has too many. Kinds are never forgotten."""
+
+    KIND, TEXT, CHAINER, OTHER = range(4)
+
+
 class Value:
     """One thing that an expression may be. The defaults are those of an unknown thing."""
 
+    group = Group.OTHER
     is_fixed = False  # Its attributes depend on no cell.
 
     def __init__(self, label: str) -> None:
@@ -125,6 +132,7 @@ class _Foreign(Value):
 UNKNOWN = Value("unknown")
 # Of unknown type, but nothing of Chainer's or the project's: what `json.load` gives, say.
 FOREIGN = _Foreign("foreign")
+UNKNOWN.group = FOREIGN.group = Group.KIND
 
 _ARRAY_ATTRIBUTES = frozenset(
     {"data", "array", "grad", "dtype", "astype", "tolist", "shape", "ndim", "size"}
@@ -161,13 +169,12 @@ def union(groups: Iterable[Values]) -> Values:
 
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:
-    if len(values) == 1:
-        (value,) = values
-        if value.is_fixed:
-            return value.attribute(flow, name)
-    return flow.derive(
-        (values, name), lambda: union([value.attribute(flow, name) for value in values])
-    )
+    if len(values) != 1:
+        return union([attribute(flow, value.alone, name) for value in values])
+    (value,) = values
+    if value.is_fixed:
+        return value.attribute(flow, name)
+    return flow.derive((values, name), lambda: value.attribute(flow, name))
 
 
 def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
@@ -178,9 +185,7 @@ def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
 
 
 def elements(flow: Flow, values: Values) -> Values:
-    if len(values) < 3:
-        return union([value.elements(flow) for value in values])
-    return flow.derive((values, None), lambda: union([value.elements(flow) for value in values]))
+    return union([value.elements(flow) for value in values])
 
 
 def escape(flow: Flow, values: Values) -> None:

@@ -60,13 +60,16 @@ def _of_dtype(dtype: Value) -> Value:
     return INT_ARRAY if name.startswith(("i", "uint")) else ARRAY
 
 
-def _of_contents(flow: Flow, values: Values, depth: int = 3) -> Values:
-    return union(
-        _of_contents(flow, value.elements(flow), depth - 1)
-        if isinstance(value, Collection) and depth
-        else (value if value in ARRAYS else _OF_SCALAR.get(value, ARRAY)).alone
-        for value in values
-    )
+def _of_contents(flow: Flow, values: Values) -> Values:
+    """The array that numbers, arrays, or lists of them to any depth become."""
+    fresh = values
+    while fresh:
+        fresh = (
+            union([each.elements(flow) for each in fresh if isinstance(each, Collection)]) - values
+        )
+        values |= fresh
+    leaves = (value for value in values if not isinstance(value, Collection))
+    return frozenset(leaf if leaf in ARRAYS else _OF_SCALAR.get(leaf, ARRAY) for leaf in leaves)
 
 
 @models_function("cupy", "*")
