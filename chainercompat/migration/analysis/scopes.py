@@ -13,6 +13,7 @@ NodeT = TypeVar("NodeT", bound=ast.AST)
 FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
 _start = operator.attrgetter("lineno", "col_offset")
+_end = operator.attrgetter("end_lineno", "end_col_offset")
 _LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
 _CHILD_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
 
@@ -73,9 +74,10 @@ class ParsedModule:
             ordered = sorted(self.nodes(kind), key=_start)
             self._ordered[kind] = ordered, list(map(_start, ordered))
         ordered, starts = self._ordered[kind]
-        end = (node.end_lineno, node.end_col_offset)
-        found = ordered[bisect.bisect_left(starts, _start(node)) : bisect.bisect_left(starts, end)]
-        return [each for each in found if (each.end_lineno, each.end_col_offset) <= end]
+        found = ordered[
+            bisect.bisect_left(starts, _start(node)) : bisect.bisect_left(starts, _end(node))
+        ]
+        return [each for each in found if _end(each) <= _end(node)]
 
     def scope_of(self, node: ast.AST) -> Scope:
         while node is not self.tree:
