@@ -10,6 +10,7 @@ from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import method_name
 
 from ._links import stock_class
 from ._loops import carries_state
@@ -134,4 +135,4 @@ def _is_pure(call: ast.Call, target: Scope | str | None, file: File) -> bool:
     library, _, last = name.rpartition(".")
     if library == "builtins" and last in _PURE_BUILTINS:
         return True
-    return name.startswith(_PURE_PACKAGES) or getattr(call.func, "attr", "") in _PURE_METHODS
+    return name.startswith(_PURE_PACKAGES) or method_name(call) in _PURE_METHODS

@@ -10,20 +10,17 @@ from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.models.links import LINK, descendants
 from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
 from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.nodes import method_name
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
 
 
-def method_call(method: ast.Attribute, file: File) -> ast.Call | None:
+def link_method_call(method: ast.Attribute, file: File) -> ast.Call | None:
     """The call of a link's method, unless it goes through `super()` or a class."""
     values = file.values(method.value)
     is_bound = not any(isinstance(value, (Super, Class)) for value in values)
     is_link = is_bound and file.may_be_a(method.value, LINK)
     return file.parent(method) if is_link and file.is_called(method) else None
-
-
-def is_used(project: Files, *attributes: str) -> bool:
-    return any(file.attributes(*attributes) for file in project)
 
 
 def family(values: Values, project: Files) -> Values:
@@ -45,7 +42,7 @@ def stock_class(value: Value) -> str:
 def made_by(call: Call) -> Values:
     """The objects that a constructor's call, or a `super().__init__(..)`, builds."""
     file = call.file
-    if getattr(call.node.func, "attr", None) != "__init__":
+    if method_name(call.node) != "__init__":
         return file.values(call.node)
     owner = file.scope(call.node).parent
     return frozenset(
@@ -72,7 +69,7 @@ def is_lazy(call: Call) -> bool:
 
 def has_lazy_links(project: Files) -> bool:
     built = project.calls("chainer.links.*", "chainercompat.v1.*")
-    return is_used(project, "add_uninitialized_param") or any(map(is_lazy, built))
+    return project.has_attribute("add_uninitialized_param") or any(map(is_lazy, built))
 
 
 def literal_name(call: ast.Call) -> object:
@@ -95,10 +92,10 @@ def sources_of(node: ast.expr, file: File) -> list[ast.expr]:
     """A call itself; for a name or an attribute, all that the file assigns to it."""
     if isinstance(node, ast.Call):
         return [node]
-    name = last_name(node)
-    return [each.value for each in file.nodes(ast.Assign) if name in map(last_name, each.targets)]
+    name = holder_name(node)
+    return [each.value for each in file.nodes(ast.Assign) if name in map(holder_name, each.targets)]
 
 
-def last_name(node: ast.expr) -> str:
+def holder_name(node: ast.expr) -> str:
     """`.model` for `self.model` and `loaded.model` alike; the source of anything else."""
     return f".{node.attr}" if isinstance(node, ast.Attribute) else ast.unparse(node)

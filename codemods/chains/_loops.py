@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import COMPREHENSIONS, names_in, start_of
 
 _PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SEQUENCES = ("builtins.list", "builtins.tuple", "builtins.str")
 
 
@@ -17,12 +17,12 @@ def carries_state(loop: ast.For, file: File) -> bool:
     nodes = [node for statement in loop.body for node in ast.walk(statement)]
     if any(isinstance(node, _EXITS) or _concatenates(node, file) for node in nodes):
         return True
-    places = sorted((node for node in nodes if isinstance(node, _PLACES)), key=_position)
-    local = _names_in(loop.target)
+    places = sorted((node for node in nodes if isinstance(node, _PLACES)), key=start_of)
+    local = names_in(loop.target)
     operators: dict[str, type] = {}
     for store in (place for place in places if isinstance(place.ctx, ast.Store)):
         parent, text = file.parent(store), ast.unparse(store)
-        if _names_in(store) & local or _is_comprehended(store, file):
+        if names_in(store) & local or _is_comprehended(store, file):
             continue
         reads = [p for p in places if isinstance(p.ctx, ast.Load) and ast.unparse(p) == text]
         if isinstance(parent, ast.AugAssign):
@@ -51,19 +51,11 @@ def _is_read_after(name: str, loop: ast.For, file: File) -> bool:
         and file.scope(node) is scope
         and not _is_comprehended(node, file)
     ]
-    return bool(later) and isinstance(min(later, key=_position).ctx, ast.Load)
+    return bool(later) and isinstance(min(later, key=start_of).ctx, ast.Load)
 
 
 def _is_comprehended(node: ast.expr, file: File) -> bool:
     """Whether it is the variable of a comprehension."""
-    around = (each for each in file.ancestors(node) if isinstance(each, _COMPREHENSIONS))
+    around = (each for each in file.ancestors(node) if isinstance(each, COMPREHENSIONS))
     targets = (clause.target for each in around for clause in each.generators)
-    return any(getattr(node, "id", None) in _names_in(target) for target in targets)
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
-def _position(node: ast.expr) -> tuple[int, int]:
-    return node.lineno, node.col_offset
+    return any(getattr(node, "id", None) in names_in(target) for target in targets)

@@ -8,9 +8,10 @@ from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.models.links import CHAIN, CHAIN_LIST, LINK
 from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.surroundings import member_taken
 
 from ._consumers import order_matters
-from ._links import family, has_lazy_links, is_used, method_call, stock_class
+from ._links import family, has_lazy_links, link_method_call, stock_class
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")
 NAME_LISTS = {"_children": "registered_children", "_params": "registered_params"}
@@ -23,7 +24,7 @@ _SORTED_ALREADY = {f"chainer.links.{name}" for name in ("Linear", "Convolution2D
 
 def walk_needs_order(method: ast.Attribute, file: File) -> bool:
     """Of `link.params` and the like."""
-    call = method_call(method, file)
+    call = link_method_call(method, file)
     return bool(call and not _keeps_order(method, file) and order_matters(call, file))
 
 
@@ -44,7 +45,7 @@ def is_name_set(names: ast.Attribute, file: File) -> bool:
 
 
 def names_need_order(names: ast.Attribute, file: File) -> bool:
-    is_edited = getattr(file.parent(names), "attr", "") in SET_METHODS
+    is_edited = member_taken(names, file) in SET_METHODS
     is_read = isinstance(names.ctx, ast.Load) and not is_edited
     return is_read and is_name_set(names, file) and order_matters(names, file)
 
@@ -52,7 +53,7 @@ def names_need_order(names: ast.Attribute, file: File) -> bool:
 def ordered_links(project: Files) -> Values:
     """The links whose order reaches the program's results. UNKNOWN stands for all."""
     noise = ("chainer.optimizer.GradientNoise", "chainercompat.v1.GradientNoise")
-    if project.calls(*noise) or is_used(project, "accumulate_grads"):
+    if project.calls(*noise) or project.has_attribute("accumulate_grads"):
         return UNKNOWN.alone
     return family(union([_ordered_in(file) for file in project]), project)
 

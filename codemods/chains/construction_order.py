@@ -24,6 +24,8 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import method_name, short_name
+from chainercompat.migration.rules.surroundings import is_call_of
 
 from ._keyword_order import keyword_order
 from ._links import is_lazy, made_by, may_share
@@ -76,7 +78,7 @@ def check_keywords(call: Call, file: File) -> Results:
 
 @rule.calls(*(f"chainer.links.{name}" for name in (*_BUILT_IN, *_LAZY_ON_2, *_LAZY, *_PRETRAINED)))
 def check_built_in(call: Call, file: File) -> Results:
-    kind = call.name.rpartition(".")[2]
+    kind = short_name(call.name)
     paths = []
     if file.is_python2 and kind in _BUILT_IN:
         names = _BUILT_IN[kind].split()
@@ -96,7 +98,7 @@ def _is_seen(call: Call, file: File) -> bool:
 
 
 def _is_init(call: Call) -> bool:
-    return getattr(call.node.func, "attr", None) == "__init__"
+    return method_name(call.node) == "__init__"
 
 
 def _reorder(call: Call, file: File, paths: Sequence[str]) -> Results:
@@ -136,4 +138,4 @@ def _end_of_registration(first: ast.stmt, file: File) -> tuple[ast.stmt, ast.stm
 
 
 def _is_reorder(node: ast.AST, file: File) -> bool:
-    return isinstance(node, ast.Call) and file.name_of(node.func) == "chainercompat.v1.reorder"
+    return is_call_of(node, file, "chainercompat.v1.reorder")

@@ -27,6 +27,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import all_arguments, keyword_arguments
 
 from ._links import has_lazy_links, lazy_names, literal_name, stock_class
 from ._order import ordered_links
@@ -54,7 +55,7 @@ def check_declaration(method: ast.Attribute, file: File) -> Results:
     if file.project.ask(_is_plain):
         yield Fix(call, _GONE, Rename(method, "add_param"))
     else:
-        name = [*call.args, *(each.value for each in call.keywords)]
+        name = all_arguments(call)
         yield Fix(call, _GONE, Replace(call, call_of(shim(method.attr), method.value, *name)))
 
 
@@ -70,7 +71,7 @@ def check_filling(call: Call, file: File) -> Results:
         yield Fix(call.node, _GONE, ReplaceStatement(file.statement(call.node), lines))
     else:
         given = call.node.args[call.takes_self :]
-        keywords = {each.arg: each.value for each in call.node.keywords if each.arg}
+        keywords = keyword_arguments(call.node)
         filling = call_of(shim("add_param"), call.receiver, *given, **keywords)
         yield Fix(call.node, _GONE, Replace(call.node, filling))
 

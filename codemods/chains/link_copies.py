@@ -23,8 +23,9 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import all_arguments
 
-from ._links import family, has_lazy_links, is_used, method_call
+from ._links import family, has_lazy_links, link_method_call
 
 rule = Rule(
     before="""
@@ -42,8 +43,8 @@ _WITH_STATISTICS = ("BatchNormalization", "InceptionBN", "ResNet", "Caffe")
 
 def _source(method: ast.Attribute, file: File) -> ast.expr | None:
     """The one argument of a link's method."""
-    call = method_call(method, file)
-    given = [*call.args, *(each.value for each in call.keywords)] if call else []
+    call = link_method_call(method, file)
+    given = all_arguments(call) if call else []
     return given[0] if len(given) == 1 else None
 
 
@@ -72,14 +73,14 @@ def _may_have_persistents(link: ast.expr, file: File) -> bool:
 def _has_persistents(project: Files) -> bool:
     built = project.calls("chainer.links.*", "chainercompat.v1.*")
     has_statistics = any(word in call.name for call in built for word in _WITH_STATISTICS)
-    return has_statistics or is_used(project, "add_persistent")
+    return has_statistics or project.has_attribute("add_persistent")
 
 
 @rule.attributes("addgrads")
 def check_addgrads(method: ast.Attribute, file: File) -> Results:
     source, project = _source(method, file), file.project
-    clears = is_used(project, "cleargrads", "cleargrad")
-    if source and clears and is_used(project, "zerograds", "zerograd", "zero_grads"):
+    clears = project.has_attribute("cleargrads", "cleargrad")
+    if source and clears and project.has_attribute("zerograds", "zerograd", "zero_grads"):
         call = file.parent(method)
         faithful = call_of(shim("addgrads"), method.value, source)
         message = "a cleared gradient now takes the source's array, which `zerograds` then wipes"
@@ -88,7 +89,7 @@ def check_addgrads(method: ast.Attribute, file: File) -> Results:
 
 @rule.attributes("copy")
 def check_copy(method: ast.Attribute, file: File) -> Results:
-    call = method_call(method, file)
+    call = link_method_call(method, file)
     is_link = any(value.is_a(LINK) for value in file.values(method.value))
     if call and not call.args and is_link and file.project.ask(_rebinds_arrays):
         faithful = call_of(shim("copy_link"), method.value)

@@ -22,6 +22,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.surroundings import is_call_of, member_taken
 
 from ._order import NAME_LISTS, is_name_set, names_need_order
 
@@ -76,7 +77,7 @@ def check_names(names: ast.Attribute, file: File) -> Results:
 def _puts_back(project: Files) -> bool:
     """Whether an appended name may be an old one, as when layers are frozen for a while."""
     return any(
-        getattr(file.parent(names), "attr", "") == "remove" and is_name_set(names, file)
+        member_taken(names, file) == "remove" and is_name_set(names, file)
         for file in project
         for names in file.attributes("_children")
     )
@@ -87,7 +88,7 @@ def _is_item_changed(node: ast.AST) -> bool:
 
 
 def _is_set(node: ast.expr, file: File) -> bool:
-    return isinstance(node, ast.Call) and file.name_of(node.func) == "builtins.set"
+    return is_call_of(node, file, "builtins.set")
 
 
 @rule.attributes("_cpu")

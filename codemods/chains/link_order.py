@@ -21,8 +21,9 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import keyword_arguments
 
-from ._links import has_lazy_links, may_share, method_call
+from ._links import has_lazy_links, link_method_call, may_share
 from ._order import WALKS, ordered_links, walk_needs_order
 
 rule = Rule(
@@ -41,7 +42,7 @@ _CHANGE = "no longer follows the order of registration, and the order matters he
 
 @rule.attributes(*WALKS)
 def check(method: ast.Attribute, file: File) -> Results:
-    call = method_call(method, file)
+    call = link_method_call(method, file)
     lists_params = method.attr.endswith("params")
     if call is None:
         yield from _check_super(method, file)
@@ -49,7 +50,7 @@ def check(method: ast.Attribute, file: File) -> Results:
     if (call.args or call.keywords) and not method.attr.endswith("links"):
         return
     if walk_needs_order(method, file):
-        keywords = {each.arg: each.value for each in call.keywords if each.arg}
+        keywords = keyword_arguments(call)
         walk = call_of(shim(method.attr), method.value, *call.args, **keywords)
         yield Fix(call, f"`{method.attr}()` {_CHANGE}", Replace(call, walk))
     elif lists_params and file.project.ask(has_lazy_links):

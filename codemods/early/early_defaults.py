@@ -13,7 +13,7 @@ import re
 from chainercompat.migration import api
 from chainercompat.migration.rules import File, Files, Manual, Note, Replace, Results, Rule
 
-from ..chains._links import has_lazy_links, is_used
+from ..chains._links import has_lazy_links
 
 rule = Rule(
     before="""
@@ -56,7 +56,7 @@ def check(_: ast.Module, file: File) -> Results:
 def _is_early(project: Files) -> bool:
     if any(_EARLY_PIN.search(pin.text) for pin in project.pins):
         return True
-    if is_used(project, "cleargrads", "init_scope") or project.ask(has_lazy_links):
+    if project.has_attribute("cleargrads", "init_scope") or project.ask(has_lazy_links):
         return False
     imported = {file.name_of(alias) for file in project for alias in file.nodes(ast.alias)}
     if "chainer.training" in imported or any(file.references(*_LATER_NAMES) for file in project):

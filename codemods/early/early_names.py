@@ -11,6 +11,7 @@ import functools
 from chainercompat.migration import api
 from chainercompat.migration.analysis.scopes import bound_name
 from chainercompat.migration.rules import File, Fix, Manual, MoveImport, Ref, Replace, Results, Rule
+from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(before="chainer.cuda.GPUArray", after="chainer.cuda.ndarray")
 
@@ -27,7 +28,7 @@ _ADVICE = {
 
 @rule.references(*(f"chainer.cuda.{name}" for name in (*_RENAMED, *_ADVICE)))
 def check_cuda(node: ast.expr, file: File) -> Results:
-    name = (file.name_of(node) or "").rpartition(".")[2]
+    name = short_name(file.name_of(node))
     message = f"`cuda.{name}` went with PyCUDA"
     if name in _RENAMED:
         yield Fix(node, message, Replace(node, Ref(f"chainer.cuda.{_RENAMED[name]}")))
@@ -62,6 +63,6 @@ def _is_used_as_module(alias: ast.alias, file: File) -> bool:
 def _homes(target: int) -> dict[str, str]:
     """Each function module by its last name, but for those that v1 had at the top as packages."""
     nested = (name for name in api.release(target).modules if name.startswith(f"{_FUNCTIONS}."))
-    homes = {name.rpartition(".")[2]: name for name in sorted(nested) if name.count(".") == 3}
+    homes = {short_name(name): name for name in sorted(nested) if name.count(".") == 3}
     v1_modules = api.release(1).modules
     return {stem: home for stem, home in homes.items() if f"{_FUNCTIONS}.{stem}" not in v1_modules}

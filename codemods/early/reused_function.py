@@ -9,8 +9,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Manual, Results, Rule
-
-from ..optimizers._setups import loops_around
+from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.surroundings import loops_around
 
 _EXAMPLE = """
     class Twice(chainer.Function):
@@ -33,7 +33,7 @@ def check(_: ast.Module, file: File) -> Results:
     for scope in file.module.scopes.values():
         applied: dict[str, ast.Call] = {}
         for call in sorted(scope.calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
-            if getattr(call.func, "attr", None) == "backward":
+            if method_name(call) == "backward":
                 applied.clear()
             elif _is_held_function(call.func, file):
                 name = ast.unparse(call.func)

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from chainercompat.migration.analysis.kinds import PARAMETER
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
-
-from ..python2._common import loop_over, reads, taker, uses
+from chainercompat.migration.rules.surroundings import loop_over, member_taken, taker
+from chainercompat.migration.rules.variables import reads, uses
 
 rule = Rule(
     before="""
@@ -80,5 +80,5 @@ def _onward(node: ast.expr, file: File) -> Iterator[tuple[ast.expr, File]]:
 
 def _is_plain_read(node: ast.expr, file: File) -> bool:
     is_tested = taker(node, file) in ("builtins.isinstance", "builtins.hasattr", "builtins.type")
-    is_variable = getattr(file.parent(node), "attr", "") in ("data", "array", "grad")
+    is_variable = member_taken(node, file) in ("data", "array", "grad")
     return not (is_tested or is_variable or isinstance(getattr(node, "ctx", None), ast.Store))

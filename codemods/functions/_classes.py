@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 
 from chainercompat.migration import api
+from chainercompat.migration.rules.nodes import short_name
 
 _V1 = api.release(1)
 CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]
@@ -22,14 +23,10 @@ _PUBLIC_WITHOUT_SHIM = (
 _IRREGULAR = "BatchNormalizationFunction ConnectionistTemporalClassification Forget Dropout Zoneout"
 
 
-def short(name: str) -> str:
-    return name.rpartition(".")[2]
-
-
 def _has_shim(name: str) -> bool:
-    if name != f"chainer.functions.{short(name)}":
-        return short(name) in _INTERNAL_WITH_SHIM.split()
-    return short(name) not in _PUBLIC_WITHOUT_SHIM.split() and "NStep" not in name
+    if name != f"chainer.functions.{short_name(name)}":
+        return short_name(name) in _INTERNAL_WITH_SHIM.split()
+    return short_name(name) not in _PUBLIC_WITHOUT_SHIM.split() and "NStep" not in name
 
 
 SHIMMED_CLASSES = frozenset(filter(_has_shim, CLASSES))
@@ -37,14 +34,16 @@ SHIMMED_CLASSES = frozenset(filter(_has_shim, CLASSES))
 
 def function_of(name: str) -> str | None:
     """`MaxPooling2D` gives `chainer.functions.max_pooling_2d`."""
-    if short(name) in _IRREGULAR.split() or "NStep" in name:
+    if short_name(name) in _IRREGULAR.split() or "NStep" in name:
         return None
-    letters = short(name).removesuffix("Function").replace("NormalizeL2", "normalize").lower()
+    letters = short_name(name).removesuffix("Function").replace("NormalizeL2", "normalize").lower()
     return _lower_case_functions().get(letters)
 
 
 @functools.cache
 def _lower_case_functions() -> dict[str, str]:
     names = _V1.taking("x", "x0", "x1", "xs", "X", "a", "y", "h", "anchor", "mean", "theta")
-    public = (name for name in names if name == f"chainer.functions.{short(name)}")
-    return {short(name).replace("_", ""): name for name in public if short(name).islower()}
+    public = (name for name in names if name == f"chainer.functions.{short_name(name)}")
+    return {
+        short_name(name).replace("_", ""): name for name in public if short_name(name).islower()
+    }

@@ -7,6 +7,7 @@ from the first, so the same seed drops other units.
 import ast
 
 from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, shim
+from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="hy, ys = F.n_step_bigru(2, 0.5, hx, ws, bs, xs)",
@@ -16,6 +17,6 @@ rule = Rule(
 
 @rule.references("chainer.functions.n_step_bi*")
 def check(node: ast.expr, file: File) -> Results:
-    name = (file.name_of(node) or "").rpartition(".")[2]
+    name = short_name(file.name_of(node))
     if file.target > 2:
         yield Fix(node, "the same seed now gives other dropout masks", Replace(node, shim(name)))

@@ -19,8 +19,8 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from ..variables._uses import is_edited_in_place, precedes
+from chainercompat.migration.rules.nodes import precedes
+from chainercompat.migration.rules.surroundings import is_edited_in_place
 
 rule = Rule(
     before="""

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Files, Fix, Rename, Results, Rule
+from chainercompat.migration.rules.functions import function_name_at
 
 rule = Rule(
     before="""
@@ -36,7 +37,7 @@ def check(node: ast.Attribute, file: File) -> Results:
     assigned = file.project.ask(_assigned)
     if not any((owner, node.attr) in assigned for owner in file.values(node.value)):
         return
-    method = getattr(file.scope(node).node, "name", "")
+    method = function_name_at(node, file)
     is_chainers = node.attr in _SET_BY_V1 and method.startswith("backward")
     if isinstance(node.ctx, ast.Store) or not is_chainers:
         yield Fix(node, f"`{node.attr}` is now read-only", Rename(node, f"{node.attr}_"))

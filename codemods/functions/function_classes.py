@@ -26,8 +26,9 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import short_name
 
-from ._classes import CLASSES, SHIMMED_CLASSES, function_of, short
+from ._classes import CLASSES, SHIMMED_CLASSES, function_of
 
 rule = Rule(
     before="h = F.MaxPooling2D(3, 2, use_cudnn=False)(x)",
@@ -45,19 +46,23 @@ def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
     if _is_pyramid_pooling_argument(node, file) or (not file.is_v1 and file.target == 2):
         return
-    has_changed = file.is_v1 and short(name) in _CHANGED and file.target > 2
+    has_changed = file.is_v1 and short_name(name) in _CHANGED and file.target > 2
     plain = _as_function(node, name, file) if file.plain or not has_changed else None
     if plain and has_changed:
-        yield Manual(node, f"`{short(name)}` is now a function that differs at some inputs", plain)
+        yield Manual(
+            node, f"`{short_name(name)}` is now a function that differs at some inputs", plain
+        )
     elif plain:
-        yield Fix(node, f"a `{short(name)}` object can no longer be called", plain)
+        yield Fix(node, f"a `{short_name(name)}` object can no longer be called", plain)
     elif file.is_v1 and name in SHIMMED_CLASSES:
         if _is_compared_with_creators(node, file):
-            yield Manual(node, f"a Variable's creator is no longer a v1 `{short(name)}`")
-        message = f"`{short(name)}` is no longer a callable Function"
-        yield Fix(node, message, Replace(node, Code("{}." + short(name), shim("functions"))))
+            yield Manual(node, f"a Variable's creator is no longer a v1 `{short_name(name)}`")
+        message = f"`{short_name(name)}` is no longer a callable Function"
+        yield Fix(node, message, Replace(node, Code("{}." + short_name(name), shim("functions"))))
     elif file.is_v1 and "chainer.FunctionNode" in api.release(file.target).lineage(name):
-        yield Manual(node, f"`{short(name)}` is now a FunctionNode: use its `apply`, or a function")
+        yield Manual(
+            node, f"`{short_name(name)}` is now a FunctionNode: use its `apply`, or a function"
+        )
 
 
 def _as_function(node: ast.expr, name: str, file: File) -> Replace | None:
@@ -77,7 +82,7 @@ def _as_function(node: ast.expr, name: str, file: File) -> Replace | None:
     if _takes_sequence(function) or not file.is_v1 or _is_inspected(made.node, file):
         return None
     # A kept Gaussian repeats its noise, and a function in a class body would become a method.
-    if short(name) == "Gaussian" or file.scope(node).is_class:
+    if short_name(name) == "Gaussian" or file.scope(node).is_class:
         return None
     if not settings:
         return Replace(made.node, Ref(function))

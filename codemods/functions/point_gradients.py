@@ -9,6 +9,7 @@ after it is left alone, as is a project that only runs saved weights forward.
 import ast
 
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
+from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="h = F.leaky_relu(conv(x))",
@@ -27,7 +28,7 @@ _DIFFERENCES = {
 
 @rule.references(*(f"chainer.functions.{name}" for name in _DIFFERENCES))
 def check(node: ast.expr, file: File) -> Results:
-    name = (file.name_of(node) or "").rpartition(".")[2]
+    name = short_name(file.name_of(node))
     if file.target == 2 or file.project.ask(_only_runs_forward):
         return
     given = file.parent(node).args[:1] if file.is_called(node) else []
@@ -53,7 +54,7 @@ def _is_batch_normalized(node: ast.expr, file: File) -> bool:
 
 def _only_runs_forward(project: Files) -> bool:
     """Without loaded weights it may be a library, which its users train."""
-    trains = any(file.attributes("backward", "setup") for file in project)
+    trains = project.has_attribute("backward", "setup")
     return not trains and any(_loads_weights(file) for file in project)
 
 
@@ -62,7 +63,7 @@ def _loads_weights(file: File) -> bool:
 
 
 def _looks_at_the_graph(project: Files) -> bool:
-    return any(file.attributes("grad", "creator", "volatile") for file in project)
+    return project.has_attribute("grad", "creator", "volatile")
 
 
 def _has_unit_alpha(node: ast.expr, file: File) -> bool:

@@ -22,6 +22,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import names_in
 
 rule = Rule(
     before="""
@@ -83,7 +84,7 @@ def _is_type(node: ast.expr, file: File) -> bool:
     scope = file.scope(node)
     while scope.parent and getattr(scope.node, "name", "") != "check_type_forward":
         scope = scope.parent
-    if scope.parent and not _names(node).isdisjoint(_derived_names(scope.node)):
+    if scope.parent and not names_in(node).isdisjoint(_derived_names(scope.node)):
         return True
     attributes = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
     uses_module = file.references(_MODULE, f"{_MODULE}.*")
@@ -95,16 +96,12 @@ def _is_type(node: ast.expr, file: File) -> bool:
 def _derived_names(function: ast.FunctionDef) -> set[str]:
     found = {parameter.arg for parameter in function.args.args[-1:]}
     bindings = [
-        (_names(*node.targets), _names(node.value))
+        (names_in(*node.targets), names_in(node.value))
         if isinstance(node, ast.Assign)
-        else (_names(node.target), _names(node.iter))
+        else (names_in(node.target), names_in(node.iter))
         for node in ast.walk(function)
         if isinstance(node, (ast.Assign, ast.For, ast.comprehension))
     ]
     for _ in bindings:
         found = found.union(*(targets for targets, sources in bindings if sources & found))
     return found - {"self"}
-
-
-def _names(*nodes: ast.AST) -> set[str]:
-    return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}

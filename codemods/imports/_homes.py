@@ -12,6 +12,7 @@ from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import short_name
 
 from ..functions._classes import SHIMMED_CLASSES
 
@@ -61,7 +62,7 @@ def shim_for(path: str) -> str | None:
     """For a name that other files import from this one, where no use can be replaced instead."""
     name = api.release(1).resolve(path) or path
     if name in SHIMMED_CLASSES:
-        return f"{api.SHIM_PACKAGE}.functions.{name.rpartition('.')[2]}"
+        return f"{api.SHIM_PACKAGE}.functions.{short_name(name)}"
     return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None
 
 

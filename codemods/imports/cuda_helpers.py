@@ -17,6 +17,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="h = chainer.cuda.zeros((2, 3))",
@@ -32,7 +33,7 @@ _MAKERS = [
 
 @rule.calls(*_MAKERS)
 def check(call: Call, file: File) -> Results:
-    name = call.name.rpartition(".")[2]
+    name = short_name(call.name)
     if not call.is_direct or not file.is_imported(call.node.func) or call.is_opaque:
         return
     edits: list[Edit] = [Replace(call.node.func, Code(f"{{}}.{name}", Ref("chainer.cuda.cupy")))]

@@ -50,7 +50,7 @@ def check_imports(_: ast.Module, file: File) -> Results:
         elif new_path is None and file.exports(local):
             if (new_path := shim_for(path)) is None:
                 continue
-        elif new_path is None and any(node.id == local for node in file.nodes(ast.Name)):
+        elif new_path is None and file.names(local):
             continue  # It goes when other rules have replaced its last use.
         message = f"`{path}` has moved" if new_path else f"`{path}` is gone, and not needed here"
         yield Fallback(Fix(alias, message, MoveImport(alias, new_path)))

@@ -26,7 +26,7 @@ def check(_: ast.Module, file: File) -> Results:
     for alias, path in file.ask(broken_imports):
         # A known name is reported where it is used, and its import goes with the last use.
         local = bound_name(alias)
-        is_used = any(node.id == local for node in file.nodes(ast.Name))
+        is_used = bool(file.names(local))
         stays = file.exports(local) or (is_used and not is_known(path))
         if (
             stays

@@ -21,8 +21,9 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import is_repeatable
 
-from ..links._classes import is_by_name, is_repeatable, may_be_none
+from ..links._classes import is_by_name, may_be_none
 
 rule = Rule(
     before="initializers.init_weight(W, initialW, scale=2)",

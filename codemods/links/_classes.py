@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN, Values
-from chainercompat.migration.rules import Call, File, Files, Replace, shim
+from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN
+from chainercompat.migration.rules import Call, File, Replace, shim
+from chainercompat.migration.rules.nodes import short_name
 
 
 def links(names: str) -> list[str]:
@@ -27,7 +27,7 @@ TRIMMED = (
 
 
 def to_shim(node: ast.expr, name: str) -> Replace:
-    return Replace(node, shim(name.rpartition(".")[2]))
+    return Replace(node, shim(short_name(name)))
 
 
 def is_by_name(call: Call) -> bool:
@@ -49,41 +49,6 @@ def removed_parameters(name: str) -> frozenset[str]:
     return before.keywords - after.keywords - {"conv_init", "bias_init"}
 
 
-def is_none(node: ast.expr | None) -> bool:
-    """Also true of an argument that is not given."""
-    return node is None or (isinstance(node, ast.Constant) and node.value is None)
-
-
 def may_be_none(node: ast.expr, file: File) -> bool:
     is_computed = isinstance(node, (ast.BinOp, ast.UnaryOp))
     return not is_computed and not file.values(node).isdisjoint({NONE, UNKNOWN, FOREIGN})
-
-
-def is_repeatable(node: ast.expr) -> bool:
-    return not any(isinstance(each, (ast.Call, ast.NamedExpr)) for each in ast.walk(node))
-
-
-def is_in_isinstance(node: ast.expr, file: File) -> bool:
-    """Also through a tuple of classes that is defined elsewhere."""
-    parent = file.parent(node)
-    if isinstance(parent, ast.Tuple):
-        tuples = {each for each in file.values(parent) if isinstance(each, Collection)}
-        return is_in_isinstance(parent, file) or bool(tuples & file.project.ask(_tested_for))
-    is_test = isinstance(parent, ast.Call) and file.name_of(parent.func) in _TYPE_TESTS
-    return is_test and node in parent.args[1:]
-
-
-def is_compared(node: ast.expr, file: File) -> bool:
-    """As in `type(link) is L.Linear`, or `in (L.Linear, ..)`."""
-    parent = file.parent(node)
-    if isinstance(parent, (ast.Tuple, ast.List, ast.Set)):
-        return is_compared(parent, file)
-    return isinstance(parent, ast.Compare)
-
-
-_TYPE_TESTS = ("builtins.isinstance", "builtins.issubclass")
-
-
-def _tested_for(project: Files) -> Values:
-    tests = project.calls(*_TYPE_TESTS)
-    return frozenset().union(*(c.file.values(node) for c in tests for node in c.node.args[1:]))

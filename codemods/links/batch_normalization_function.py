@@ -10,8 +10,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import Call, File, Fix, Manual, Results, Rule
+from chainercompat.migration.rules.nodes import is_none
 
-from ._classes import is_none
 from ._constructors import swap
 
 rule = Rule(

@@ -7,9 +7,8 @@ is not affected.
 
 from __future__ import annotations
 
-import ast
-
 from chainercompat.migration.rules import Call, Edit, Rule
+from chainercompat.migration.rules.nodes import is_constant
 
 from ._classes import BIDIRECTIONAL
 from ._constructors import edit_or_swap
@@ -21,12 +20,8 @@ rule = Rule(
 
 
 def rewrite(call: Call) -> list[Edit] | None:
-    is_spared = _is(call.get("n_layers"), 1) or _is(call.get("dropout"), 0)
+    is_spared = is_constant(call.get("n_layers"), 1) or is_constant(call.get("dropout"), 0)
     return [] if is_spared or call.file.target == 2 else None
-
-
-def _is(node: ast.expr | None, number: int) -> bool:
-    return isinstance(node, ast.Constant) and node.value == number
 
 
 edit_or_swap(rule, BIDIRECTIONAL, "the same seed now gives other dropout masks", rewrite)

@@ -10,6 +10,7 @@ import ast
 
 from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.rules import Call, File, Fix, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.rules.surroundings import is_call_of
 
 rule = Rule(
     before="cell = getattr(L, kind)(3, 4)",
@@ -47,4 +48,4 @@ def _wrapped(node: ast.expr) -> Replace:
 
 
 def _is_counterpart(node: ast.AST, file: File) -> bool:
-    return isinstance(node, ast.Call) and file.name_of(node.func) == shim("counterpart").path
+    return is_call_of(node, file, shim("counterpart").path)

@@ -23,9 +23,10 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import is_none, is_repeatable
 
 from ._attributes import is_inspected
-from ._classes import SCALED, is_none, is_repeatable
+from ._classes import SCALED
 from ._constructors import edit_or_swap
 
 rule = Rule(

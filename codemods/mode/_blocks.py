@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.nodes import SUSPENDING, is_repeatable, start_of
 
 from ._flags import Flag, flag_of, may_read_ambient_mode, obeying_calls
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
-_SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)
 
 
@@ -25,14 +25,14 @@ class Block:
 def find_blocks(calls: list[Call], file: File) -> list[Block]:
     """`calls` are those that a block may relieve of their flag. Some may end up in no block."""
     by_statement: dict[ast.stmt, list[Call]] = {}
-    for call in sorted(calls, key=lambda call: (call.node.lineno, call.node.col_offset)):
+    for call in sorted(calls, key=lambda call: start_of(call.node)):
         by_statement.setdefault(file.statement(call.node), []).append(call)
     blocks: list[Block] = []
     for statement, group in by_statement.items():
         flag = flag_of(group[0])
         if not all(flag_of(call).key == flag.key and _runs_at_once(call, file) for call in group):
             continue
-        if not is_plain_read(flag.node) or not _can_cover(statement, flag, group, file):
+        if not is_repeatable(flag.node) or not _can_cover(statement, flag, group, file):
             continue
         between = _bridge(blocks[-1], statement, flag, file) if blocks else None
         if between is None:
@@ -45,13 +45,7 @@ def find_blocks(calls: list[Call], file: File) -> list[Block]:
 
 def is_coverable(statement: ast.stmt, file: File) -> bool:
     is_simple = isinstance(statement, _SIMPLE) and file.source.stands_alone(statement)
-    return is_simple and not any(isinstance(node, _SUSPENDING) for node in ast.walk(statement))
-
-
-def is_plain_read(node: ast.expr | None) -> bool:
-    """Whether it can be evaluated early, and once for many calls."""
-    effects = (ast.Call, ast.NamedExpr, *_SUSPENDING)
-    return node is None or not any(isinstance(part, effects) for part in ast.walk(node))
+    return is_simple and not any(isinstance(node, SUSPENDING) for node in ast.walk(statement))
 
 
 def _runs_at_once(call: Call, file: File) -> bool:

@@ -12,6 +12,8 @@ from chainercompat.migration.analysis.containers import Collection, Mapping
 from chainercompat.migration.analysis.kinds import VARIABLES
 from chainercompat.migration.analysis.values import UNKNOWN, Key, Values
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.surroundings import member_taken
 
 from ._flags import calls_the_unknown
 
@@ -65,7 +67,7 @@ def is_confined(statements: Sequence[ast.stmt], file: File, may_train: bool = Fa
     for node in (read for name in names for read in file.ask(_reads).get(name, ())):
         if node in inside or not _computes(node, file):
             continue
-        if may_train and getattr(file.parent(node), "attr", None) in _GRAPH_WALKS:
+        if may_train and member_taken(node, file) in _GRAPH_WALKS:
             continue
         if file.scope(node).owner_of(node.id) is scope and _may_see(node, statements[-1], file):
             return False
@@ -78,7 +80,7 @@ def _lets_out(node: ast.AST, file: File) -> bool:
     if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
         parent = file.parent(node)
         return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else node, file)
-    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("append", "extend", "add"):
+    if isinstance(node, ast.Call) and method_name(node) in ("append", "extend", "add"):
         return any(carries_variables(argument, file) for argument in node.args)
     return isinstance(node, _SUSPENDING)
 
@@ -93,7 +95,7 @@ def _may_need_a_graph(calls: list[ast.Call], file: File) -> bool:
 
 
 def _computes(name: ast.Name, file: File) -> bool:
-    return getattr(file.parent(name), "attr", None) not in _INSPECTIONS
+    return member_taken(name, file) not in _INSPECTIONS
 
 
 def _may_see(read: ast.Name, source: ast.stmt, file: File) -> bool:

@@ -14,6 +14,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Call, File, Files, Part, negation
+from chainercompat.migration.rules.nodes import method_name
 
 _V1 = api.release(1)
 _TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]
@@ -101,7 +102,7 @@ def _sets_mode(context: ast.expr, file: File) -> bool:
 
 
 def calls_the_unknown(node: ast.Call, facts: Facts) -> bool:
-    return None in facts.reached(node) and getattr(node.func, "attr", None) not in _HARMLESS_METHODS
+    return None in facts.reached(node) and method_name(node) not in _HARMLESS_METHODS
 
 
 def reads_ambient_mode(node: ast.Call, file: File) -> bool:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import BOOL
 from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.nodes import is_repeatable, method_name, short_name, start_of
 
-from ._blocks import is_plain_read, words
+from ._blocks import words
 from ._confinement import computed_with, is_confined, variables_assigned
 
 VARIABLE = "chainer.Variable"
@@ -36,7 +37,7 @@ def kind_of(flag: ast.expr, file: File) -> Volatile:
         named = _SPELLINGS_BY_NAME.get(str(flag.value).upper())
         return named or _SPELLINGS.get(flag.value, Volatile.UNKNOWN)  # type: ignore[arg-type]
     if (name := file.name_of(flag) or "").startswith("chainer"):
-        return _SPELLINGS_BY_NAME.get(name.rpartition(".")[2], Volatile.UNKNOWN)
+        return _SPELLINGS_BY_NAME.get(short_name(name), Volatile.UNKNOWN)
     if isinstance(flag, ast.Attribute) and is_variables_flag(flag, file):
         return Volatile.COPIED
     return Volatile.BOOLEAN if file.values(flag) == BOOL.alone else Volatile.UNKNOWN
@@ -50,7 +51,7 @@ def flagged(file: File) -> list[Call]:
     calls = (
         call for call in file.calls(VARIABLE) if "volatile" in call or call.may_hide("volatile")
     )
-    return sorted(calls, key=lambda call: (call.node.lineno, call.node.col_offset))
+    return sorted(calls, key=lambda call: start_of(call.node))
 
 
 def is_only_copied(node: ast.Attribute, file: File) -> bool:
@@ -143,7 +144,7 @@ def _blocks(sources: list[Call], file: File) -> list[Block]:
 def _block_from(first: ast.stmt, sources: dict[ast.stmt, list[Call]], file: File) -> Block | None:
     """From a statement that makes a volatile Variable to the last that computes with it."""
     flag = sources[first][0].get("volatile")
-    if flag is None or kind_of(flag, file) is Volatile.UNKNOWN or not is_plain_read(flag):
+    if flag is None or kind_of(flag, file) is Volatile.UNKNOWN or not is_repeatable(flag):
         return None
     neighbours = file.module.block_of(first)
     following = neighbours[neighbours.index(first) :]
@@ -179,7 +180,7 @@ def _goes_on(statement: ast.stmt, volatile: set[str], file: File) -> bool:
 def _has(flag: ast.expr, call: Call) -> bool:
     other = call.get("volatile")
     # What a subclass's `__init__` sets up outlives any block.
-    if other is None or getattr(call.node.func, "attr", "") == "__init__":
+    if other is None or method_name(call.node) == "__init__":
         return False
     both_on = kind_of(flag, call.file) is kind_of(other, call.file) is Volatile.ON
     return both_on or ast.dump(other) == ast.dump(flag)

@@ -27,8 +27,9 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import is_repeatable, short_name
 
-from ._blocks import find_blocks, is_coverable, is_plain_read
+from ._blocks import find_blocks, is_coverable
 from ._flags import (
     BATCH_NORMALIZATION,
     FUNCTIONS,
@@ -80,7 +81,7 @@ def check(_: ast.Module, file: File) -> Results:
 @rule.references(*FUNCTIONS)
 def check_value(node: ast.expr, file: File) -> Results:
     if not file.is_called(node):
-        name = (file.name_of(node) or "").rpartition(".")[2]
+        name = short_name(file.name_of(node))
         yield Fix(node, f"whoever calls this `{name}` may pass `train`", Replace(node, shim(name)))
 
 
@@ -141,7 +142,7 @@ def _through_shim(call: Call, file: File) -> Results:
     message = "a block cannot set the mode for this call alone"
     if call.name in FUNCTIONS:
         if call.is_direct and file.is_imported(call.node.func):
-            name = call.name.rpartition(".")[2]
+            name = short_name(call.name)
             yield Fix(call.node, message, Replace(call.node.func, shim(name)))
     # BatchNormalization becomes our own link, which takes `test` itself.
     elif call.name != BATCH_NORMALIZATION and not call.name.startswith(api.SHIM_PACKAGE):
@@ -160,7 +161,7 @@ def _approximate(call: Call, file: File) -> Results:
         yield Manual(
             call.node, message, call.drop(name), call.set("ratio", ratio if flag.node else "0")
         )
-    elif is_coverable(statement, file) and is_plain_read(flag.node) and _is_at_top(call, file):
+    elif is_coverable(statement, file) and is_repeatable(flag.node) and _is_at_top(call, file):
         message = (
             "the block sets the mode for every call in this statement: check that each wants it"
         )

@@ -26,8 +26,8 @@ from chainercompat.migration.rules import (
     negation,
     shim,
 )
+from chainercompat.migration.rules.nodes import is_repeatable
 
-from ._blocks import is_plain_read
 from ._volatility import (
     VARIABLE,
     Block,
@@ -132,8 +132,8 @@ def _assigned_together(statement: ast.AST, file: File) -> list[ast.expr]:
         return []
     targets = statement.targets
     flags = [t for t in targets if isinstance(t, ast.Attribute) and is_variables_flag(t, file)]
-    is_repeatable = len(targets) == 1 or is_plain_read(statement.value)
-    return [flag.value for flag in flags] if is_repeatable and flags == targets else []
+    can_split = len(targets) == 1 or is_repeatable(statement.value)
+    return [flag.value for flag in flags] if can_split and flags == targets else []
 
 
 @rule.calls("chainer.links.Parameter.__call__", uncertain=True)

@@ -16,6 +16,7 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 from ._volatility import flagged
 
@@ -31,7 +32,7 @@ _NAMES = [
 
 @rule.references(*_NAMES)
 def check(node: ast.expr, file: File) -> Results:
-    name = (file.name_of(node) or "").rpartition(".")[2]
+    name = short_name(file.name_of(node))
     if file.plain and name in _VALUES:
         if not any(call.get("volatile") is node for call in flagged(file)):
             yield Fix(node, f"`{name}` is gone", Replace(node, Quoted(name.lower())))

@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.functions import callers
+from chainercompat.migration.rules.surroundings import loops_around, member_taken
 
 from ..chains._function_sets import link_assignments
-from ..chains._links import family, lazy_names, literal_name, may_share, method_call
+from ..chains._links import family, lazy_names, link_method_call, literal_name, may_share
 from ..chains._members import assignments, is_in_init_scope, replacements
 from ..chains._order import NAME_LISTS, SET_METHODS, is_name_set
-from ._setups import Setup, callers, importers, is_new, loops_around, setups
+from ._setups import Setup, importers, is_new, setups
 
 
 def with_tied_parameters(project: Files) -> Iterator[Setup]:
@@ -46,7 +48,7 @@ def _changed_links(file: File) -> Iterator[ast.expr]:
 def _changes(file: File) -> Iterator[ast.Attribute]:
     """Each `link.x` through which the program changes what the link has registered."""
     for method in file.attributes("add_link", "add_param"):
-        call = method_call(method, file)
+        call = link_method_call(method, file)
         if call and literal_name(call) not in file.project.ask(lazy_names) - {None}:
             yield method
     yield from (target for target, _ in file.ask(replacements))
@@ -54,7 +56,7 @@ def _changes(file: File) -> Iterator[ast.Attribute]:
     if file.attributes("init_scope"):
         yield from (target for target, _ in file.ask(assignments) if is_in_init_scope(target, file))
     for names in file.attributes(*NAME_LISTS):
-        is_edited = getattr(file.parent(names), "attr", "") in SET_METHODS
+        is_edited = member_taken(names, file) in SET_METHODS
         if (is_edited or isinstance(names.ctx, ast.Store)) and is_name_set(names, file):
             yield names
 

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.functions import callers
+from chainercompat.migration.rules.surroundings import loops_around
 
-from ..chains._links import family, last_name, may_share
-from ._setups import Setup, callers, importers, is_new, loops_around, optimizers_in, setups
+from ..chains._links import family, holder_name, may_share
+from ._setups import Setup, importers, is_new, optimizers_in, setups
 
 
 def rivals(project: Files) -> Iterator[Setup]:
@@ -80,7 +82,7 @@ def _are_disjoint(links: Values, project: Files) -> bool:
 
 def _replaces(first: Setup, second: Setup) -> bool:
     """Whether both go by one name, so that only one of them is in use at a time."""
-    names = {last_name(each.holder or each.call) for each in (first, second)}
+    names = {holder_name(each.holder or each.call) for each in (first, second)}
     if len(names) > 1 or _is_kept(first) or _is_kept(second):
         return False
     is_local = isinstance(first.holder, ast.Name) and not any(map(_is_returned, (first, second)))
@@ -107,7 +109,7 @@ def _are_functions(*pair: Setup) -> bool:
 def _are_apart(first: Setup, second: Setup) -> bool:
     """Whether the two links were built separately, though perhaps of the same classes."""
     pair = (first, second)
-    names = {last_name(each.link).lstrip(".") for each in pair}
+    names = {holder_name(each.link).lstrip(".") for each in pair}
     owners = [
         each.file.values(each.link.value) if type(each.link) is ast.Attribute else UNKNOWN.alone
         for each in pair

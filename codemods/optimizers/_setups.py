@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import ast
 import functools
-import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
 from chainercompat.migration.analysis.definitions import Class
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.models.training import OPTIMIZER
-from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.nodes import all_arguments
 
-from ..chains._links import family, last_name, sources_of
-
-_LOOPS = (ast.For, ast.While, ast.ListComp, ast.DictComp, ast.GeneratorExp)
+from ..chains._links import family, holder_name, sources_of
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ def setups(project: Files) -> list[Setup]:
     for file in project:
         for method in filter(file.is_called, file.attributes("setup")):
             call, optimizers = file.parent(method), optimizers_in(method.value, file)
-            given = [*call.args, *(each.value for each in call.keywords)]
+            given = all_arguments(call)
             if len(given) == 1 and optimizers and _is_setup(method.value, given[0], file):
                 found.append(Setup(file, call, method.value, given[0], optimizers))
     return found
@@ -60,32 +57,17 @@ def sounds_like_optimizer(node: ast.expr) -> bool:
     return "opt" in ast.unparse(node).lower()
 
 
-def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
-    found = defaultdict(list)
-    for file in project:
-        for call in file.nodes(ast.Call):
-            for target in project.facts.reached(call):
-                if isinstance(target, Scope):
-                    found[target].append((call, file))
-    return found
-
-
-def loops_around(node: ast.AST, file: File) -> list[ast.AST]:
-    inside = itertools.takewhile(lambda each: each not in file.module.scopes, file.ancestors(node))
-    return [each for each in inside if isinstance(each, _LOOPS)]
-
-
 def is_new(link: ast.expr, file: File) -> bool:
     """Whether the expression, or all that is assigned to it, is a link that shares nothing."""
     if not isinstance(link, ast.Call):
         unmoved = map(_before_moving, sources_of(link, file))
-        sources = [each for each in unmoved if last_name(each) != last_name(link)]
+        sources = [each for each in unmoved if holder_name(each) != holder_name(link)]
         return bool(sources) and all(type(s) is ast.Call and is_new(s, file) for s in sources)
     name = file.name_of(link.func) or ""
     if name == "copy.deepcopy":
         return True
     is_class = name.startswith("chainer") or all(type(v) is Class for v in file.values(link.func))
-    given = [*link.args, *(each.value for each in link.keywords)]
+    given = all_arguments(link)
     held = [each for each in given if any(value.is_a(LINK) for value in file.values(each))]
     return is_class and all(isinstance(each, ast.Call) and is_new(each, file) for each in held)
 

@@ -10,6 +10,7 @@ import ast
 
 from chainercompat.migration.analysis.values import Values, union
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
+from chainercompat.migration.rules.nodes import short_name
 
 from ..chains._links import stock_class
 
@@ -36,7 +37,7 @@ def check(node: ast.expr, file: File) -> Results:
         message = "the stock hook is no longer called with the optimizer"
     else:
         return
-    yield Fix(node, message, Replace(node, shim(name.rpartition(".")[2])))
+    yield Fix(node, message, Replace(node, shim(short_name(name))))
 
 
 def _is_inherited(node: ast.expr, file: File) -> bool:

@@ -22,8 +22,8 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import all_arguments
 
-from ..chains._links import is_used
 from ._state import METHODS, is_rewritable, is_v1_optimizer
 
 rule = Rule(
@@ -45,7 +45,7 @@ def check(method: ast.Attribute, file: File) -> Results:
         return
     if all(is_v1_optimizer(value, file.project) for value in file.values(optimizer)):
         return
-    given = [*call.args, *(each.value for each in call.keywords)]
+    given = all_arguments(call)
     if len(given) != (method.attr not in ("zero_grads", "compute_grads_norm")):
         return
     message = f"`{method.attr}` is gone"
@@ -81,4 +81,4 @@ def _successor(method: ast.Attribute, given: list[ast.expr], file: File) -> Part
 
 def _clears_gradients(project: Files) -> bool:
     """If so, a stock hook may meet a gradient that is shared or read-only."""
-    return is_used(project, "cleargrads", "cleargrad", "use_cleargrads")
+    return project.has_attribute("cleargrads", "cleargrad", "use_cleargrads")

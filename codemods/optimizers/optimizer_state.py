@@ -13,7 +13,9 @@ import ast
 from chainercompat.migration import api
 from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.analysis.values import UNKNOWN
-from chainercompat.migration.rules import File, Files, Fix, Ref, Replace, Results, Rule, shim
+from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
+from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.surroundings import classes_tested_for, is_call_of
 
 from ..chains._links import stock_class
 from ._state import reasons
@@ -42,7 +44,7 @@ def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
     if reason := _reason(node, name, file):
         message = f"the optimizer must own its state, as in v1: {reason}"
-        yield Fix(node, message, Replace(node, shim(name.rpartition(".")[2])))
+        yield Fix(node, message, Replace(node, shim(short_name(name))))
 
 
 def _reason(node: ast.expr, name: str, file: File) -> str | None:
@@ -55,7 +57,7 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
         return "it gets its methods by assignment" if file.is_called(node) else None
     needed = file.project.ask(reasons)
     kin = [reason for value, reason in needed.items() if stock_class(value) == name]
-    if file.is_called(node) and name not in file.project.ask(_tested_for):
+    if file.is_called(node) and name not in file.project.ask(classes_tested_for):
         kin = [needed[value] for value in file.values(parent) if value in needed]
     elif any(stock_class(cls.instance) == name for cls in file.facts.classes):
         kin.append("the class has a subclass, and instances are tested for it")
@@ -67,16 +69,10 @@ def _is_in_subclass(node: ast.expr, file: File) -> bool:
     return bool(function and function.owner and function.owner.instance.is_a(OPTIMIZER))
 
 
-def _tested_for(project: Files) -> set[str | None]:
-    """The classes that `isinstance` names, whose instances must all change together."""
-    checks = project.calls("builtins.isinstance")
-    return {call.file.name_of(node) for call in checks for node in ast.walk(call.node)}
-
-
 @rule.references("chainer.optimizers")
 def check_lookup(node: ast.expr, file: File) -> Results:
     parent = file.parent(node)
-    is_lookup = isinstance(parent, ast.Call) and file.name_of(parent.func) == "builtins.getattr"
+    is_lookup = is_call_of(parent, file, "builtins.getattr")
     needed = file.project.ask(reasons) if is_lookup else {}
     if reason := needed.get(UNKNOWN) or min(needed.values(), default=None):
         message = f"the optimizer must own its state, as in v1: {reason}"

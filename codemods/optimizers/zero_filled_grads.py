@@ -13,7 +13,7 @@ from chainercompat.migration.analysis.kinds import PARAMETER
 from chainercompat.migration.analysis.models.training import UPDATER
 from chainercompat.migration.rules import Code, File, Files, Fix, Insert, Manual, Results, Rule
 
-from ..chains._links import is_used, may_share
+from ..chains._links import may_share
 from ._setups import Setup, optimizers_in, setups
 from ._state import is_v1_optimizer
 
@@ -64,7 +64,7 @@ def _is_at_risk(setup: Setup, project: Files) -> bool:
 
     has_updater = bool(project.calls(UPDATER, "chainer.training.updater.*"))
     takes_loss = has_updater or any(call.args or call.keywords for call in calls("update"))
-    writes = calls("add_hook") or is_used(project, "zerograds", "zerograd", "zero_grads")
+    writes = calls("add_hook") or project.has_attribute("zerograds", "zerograd", "zero_grads")
     return bool(
         takes_loss
         and writes

@@ -8,8 +8,13 @@ from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import Value
 from chainercompat.migration.rules import File, Files
-
-from ._common import call_taking, callee, loop_over, taker
+from chainercompat.migration.rules.surroundings import (
+    call_taking,
+    callee,
+    is_searched,
+    loop_over,
+    taker,
+)
 
 # These read their argument to the end, once, before they return.
 _EXHAUSTING = frozenset(
@@ -47,7 +52,7 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
         return is_only and not any(isinstance(it, Scope) for it in file.facts.targets(parent))
     if _runs_code(call, file):
         return False  # Done lazily, its draws and other effects would mingle with the loop's.
-    if callee(call, file).startswith(".") and (name == "builtins.len" or _is_searched(call, file)):
+    if callee(call, file).startswith(".") and (name == "builtins.len" or is_searched(call, file)):
         return True
     if name in _STEPPING and (outer := call_taking(call, file)):
         loop = loop_over(outer, file)
@@ -67,12 +72,6 @@ def _runs_code(call: ast.Call, file: File) -> bool:
     if not callee(call, file).endswith(("map", "filter")) or not call.args:
         return False
     return not isinstance(call.args[0], ast.Constant) and file.name_of(call.args[0]) not in _PURE
-
-
-def _is_searched(node: ast.expr, file: File) -> bool:
-    parent = file.parent(node)
-    is_test = isinstance(parent, ast.Compare) and isinstance(parent.ops[0], (ast.In, ast.NotIn))
-    return is_test and parent.left is not node
 
 
 def _is_resized(call: ast.Call, loop: ast.For | ast.comprehension) -> bool:

@@ -14,8 +14,10 @@ from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, MATRIX, N
 from chainercompat.migration.analysis.models.arrays import of_dtype
 from chainercompat.migration.analysis.scopes import parameters_of
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import argument, short_name
+from chainercompat.migration.rules.surroundings import callee
+from chainercompat.migration.rules.variables import spellings
 
-from ._common import argument, callee, spellings
 from ._writes import (
     Located,
     attribute_writes,
@@ -119,7 +121,7 @@ class _Proof:
         dtype = argument(node, 0 if name == ".astype" else len(node.args), "dtype")
         if dtype and name.endswith(_TAKE_DTYPE):
             return of_dtype(file.values(dtype)) == FLOAT_ARRAY.alone
-        if name.rpartition(".")[2] in _KEEP_DTYPE and not name.startswith("chainer.functions"):
+        if short_name(name) in _KEEP_DTYPE and not name.startswith("chainer.functions"):
             if name.startswith(".") and isinstance(node.func, ast.Attribute):
                 return self.holds(node.func.value, file)
             return len(node.args) == 1 and self.holds(node.args[0], file)

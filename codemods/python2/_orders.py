@@ -7,8 +7,8 @@ import ast
 from chainercompat.migration.analysis.containers import Collection, Mapping
 from chainercompat.migration.analysis.kinds import INT
 from chainercompat.migration.rules import File
-
-from ._common import callee, method_call, spellings, taker, uses
+from chainercompat.migration.rules.surroundings import callee, method_call, taker
+from chainercompat.migration.rules.variables import spellings, uses
 
 _VIEWS = (".keys", ".items", ".iterkeys", ".iteritems", ".most_common")
 _COPIES = ("builtins.list", "builtins.tuple", "builtins.iter", "six.iterkeys", "six.iteritems")

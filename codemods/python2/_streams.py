@@ -6,8 +6,15 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.rules import File
-
-from ._common import call_taking, callee, literal, loop_over, method_call, reads, taker, uses
+from chainercompat.migration.rules.nodes import literal
+from chainercompat.migration.rules.surroundings import (
+    call_taking,
+    callee,
+    loop_over,
+    method_call,
+    taker,
+)
+from chainercompat.migration.rules.variables import reads, uses
 
 OPENERS = ("builtins.open", "builtins.file", "gzip.open", "bz2.open")
 

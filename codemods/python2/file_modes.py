@@ -21,8 +21,11 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, keyword_arguments, literal
+from chainercompat.migration.rules.surroundings import loop_over, taker
+from chainercompat.migration.rules.variables import reads
 
-from ._common import argument, literal, loop_over, reads, serves_both, taker
+from ._common import serves_both
 from ._streams import OPENERS, Stream, streams
 
 rule = Rule(
@@ -76,7 +79,7 @@ def check_unbuffered(call: Call, file: File) -> Results:
 def _set_mode(call: ast.Call, given: ast.expr | None, mode: str) -> Edit:
     if given:
         return Replace(given, Quoted(mode))
-    keywords = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    keywords = keyword_arguments(call)
     return Replace(call, call_of(call.func, call.args[0], Quoted(mode), **keywords))
 
 

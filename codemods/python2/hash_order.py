@@ -24,8 +24,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.surroundings import callee, loop_over, taker
 
-from ._common import callee, loop_over, py2, taker
+from ._common import py2
 from ._orders import can_rebuild, unordered_sources
 
 rule = Rule(

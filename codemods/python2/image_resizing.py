@@ -24,8 +24,8 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-
-from ._common import argument, is_library_method
+from chainercompat.migration.rules.nodes import argument
+from chainercompat.migration.rules.surroundings import is_library_method
 
 rule = Rule(
     before="""

@@ -25,8 +25,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.surroundings import call_taking, taker
 
-from ._common import call_taking, py2, taker
+from ._common import py2
 from ._floats import is_floating
 
 rule = Rule(

@@ -23,8 +23,10 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import is_none
+from chainercompat.migration.rules.surroundings import is_library_method
 
-from ._common import builtin, is_library_method, serves_both
+from ._common import builtin, serves_both
 from ._consumers import is_consumed_at_once, range_needs_list
 
 rule = Rule(
@@ -64,7 +66,7 @@ def check_builtin(node: ast.expr, file: File) -> Results:
     if not file.is_called(node) or serves_both(node, file):
         return
     call, name = file.parent(node), file.name_of(node)
-    if name == "builtins.map" and len(call.args) > 1 and _is_none(call.args[0]):
+    if name == "builtins.map" and len(call.args) > 1 and is_none(call.args[0]):
         padded = call_of(Ref("itertools.zip_longest"), *call.args[1:])
         code = call_of(builtin("list"), padded if call.args[2:] else call.args[1])
         yield Fix(node, "`map(None, ..)` is gone", Replace(call, code))
@@ -114,7 +116,3 @@ def _stay_lazy(node: ast.expr, file: File) -> list[Edit]:
 
 def _wrap(name: str, call: ast.Call) -> Replace:
     return Replace(call, call_of(builtin(name), call))
-
-
-def _is_none(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None

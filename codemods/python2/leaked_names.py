@@ -21,8 +21,8 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-
-from ._common import COMPREHENSIONS, comprehension_of, end_of, takes_effect
+from chainercompat.migration.rules.nodes import COMPREHENSIONS, end_of
+from chainercompat.migration.rules.variables import comprehension_of, takes_effect
 
 rule = Rule(
     before="""

@@ -9,8 +9,8 @@ import ast
 
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.rules import Applies, Code, File, Fix, Replace, Results, Rule
-
-from ._common import argument, literal, spellings
+from chainercompat.migration.rules.nodes import argument, literal
+from chainercompat.migration.rules.variables import spellings
 
 rule = Rule(
     before="""
@@ -60,7 +60,7 @@ def _starts_as_none(node: ast.expr, file: File) -> bool:
     ):
         options = [it.node for it in file.calls("argparse.ArgumentParser.add_argument")]
         named = [it for it in options if f"--{node.attr}" in map(literal, it.args)]
-        starts = [value for it in named if (value := argument(it, len(it.args), "default"))]
+        starts = [value for it in named if (value := argument(it, None, "default"))]
     else:
         return False
     return any(ast.unparse(start) == "None" for start in starts) and not _is_tested(node, file)

@@ -23,8 +23,10 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.surroundings import is_library_method
 
-from ._common import builtin, is_library_method, py2, serves_both
+from ._common import builtin, py2, serves_both
 
 rule = Rule(
     before="""
@@ -58,7 +60,7 @@ def check_renamed(node: ast.expr, file: File) -> Results:
     )
     if not decodes and (old in _RENAMED or arguments) and not serves_both(node, file):
         new = _RENAMED.get(old, "open")
-        message = f"`{old.rpartition('.')[2]}` is `{new}` in Python 3"
+        message = f"`{short_name(old)}` is `{new}` in Python 3"
         yield Fix(node, message, Replace(node, builtin(new)))
 
 
@@ -85,12 +87,12 @@ def check_execution(call: Call, file: File) -> Results:
         code = call_of(builtin("exec"), Code("{}({}).read()", builtin("open"), first), *rest)
     else:
         code = Code(f"{{}}({', '.join(['*{}', '**{}'][: len(rest)])})", first, *rest[:2])
-    yield Fix(call.node, f"`{call.name.rpartition('.')[2]}` is gone", Replace(call.node, code))
+    yield Fix(call.node, f"`{short_name(call.name)}` is gone", Replace(call.node, code))
 
 
 @rule.calls(*(f"string.{name}" for name in _STRING_FUNCTIONS))
 def check_string_function(call: Call, file: File) -> Results:
-    name, arguments = call.name.rpartition(".")[2], list[Part](call.node.args)
+    name, arguments = short_name(call.name), list[Part](call.node.args)
     if arguments and not call.is_opaque and not call.node.keywords:
         if name == "join":
             arguments = [*(arguments[1:] or [Quoted(" ")]), arguments[0]]

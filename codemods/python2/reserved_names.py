@@ -23,8 +23,8 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-
-from ._common import call_taking, callee, literal, taker
+from chainercompat.migration.rules.nodes import literal
+from chainercompat.migration.rules.surroundings import call_taking, callee, taker
 
 rule = Rule(
     before="""

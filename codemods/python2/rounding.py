@@ -19,8 +19,10 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.surroundings import taker
+from chainercompat.migration.rules.variables import reads, spellings
 
-from ._common import builtin, py2, reads, spellings, taker
+from ._common import builtin, py2
 
 rule = Rule(
     before="size = int(round(5 * 0.5))",

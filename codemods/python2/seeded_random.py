@@ -19,6 +19,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 from ._common import py2
 
@@ -65,7 +66,7 @@ def check_seed(node: ast.expr, file: File) -> Results:
 def _as_python2(node: ast.expr, file: File) -> Fix:
     if file.plain:
         return Manual(node, f"{_MESSAGE}; results that depend on them will differ")
-    name = (file.name_of(node) or "").rpartition(".")[2]
+    name = short_name(file.name_of(node))
     return Fix(node, _MESSAGE, Replace(node, Code(f"{{}}.{name}", py2("random"))))
 
 

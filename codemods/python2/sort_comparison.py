@@ -20,8 +20,8 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-
-from ._common import is_library_method
+from chainercompat.migration.rules.nodes import keyword_arguments
+from chainercompat.migration.rules.surroundings import is_library_method
 
 rule = Rule(
     before="ranked = sorted([2, 1], cmp=lambda a, b: b - a)",
@@ -49,7 +49,7 @@ def check_sort(node: ast.Attribute, file: File) -> Results:
 
 def _with_key(call: ast.Call, items: list[ast.expr], given: list[ast.expr]) -> Results:
     options: dict[str, Part] = dict(zip(("cmp", "key", "reverse"), given))
-    options |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    options |= keyword_arguments(call)
     compare = options.pop("cmp", None)
     if compare is None or any(isinstance(each, ast.Starred) for each in call.args):
         return

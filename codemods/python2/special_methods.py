@@ -57,7 +57,7 @@ def _check_method(method: ast.FunctionDef, defined: set[str], file: File) -> Res
     name = method.name
     if name in _RENAMED and _RENAMED[name] not in defined:
         new = _RENAMED[name]
-        is_used = any(each.id == name for each in file.nodes(ast.Name))
+        is_used = bool(file.names(name))
         edit = Insert(method, f"{new} = {name}") if is_used else Rename(method, new)
         yield Fix(method, f"`{name}` is `{new}` in Python 3", edit)
     elif name in _SUCCESSORS and _SUCCESSORS[name] not in defined:

@@ -20,18 +20,11 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, keyword_arguments, literal
+from chainercompat.migration.rules.surroundings import callee, is_library_method, taker
+from chainercompat.migration.rules.variables import uses
 
-from ._common import (
-    argument,
-    builtin,
-    callee,
-    is_library_method,
-    literal,
-    py2,
-    serves_both,
-    taker,
-    uses,
-)
+from ._common import builtin, py2, serves_both
 from ._streams import handles_bytes, is_bytes_literal, is_text, streams
 
 rule = Rule(
@@ -95,7 +88,7 @@ def _decode(call: ast.Call, value: ast.expr, options: list[ast.expr], file: File
     elif file.plain:
         yield Manual(call, f"{message}; drop the call unless the value is bytes")
     else:
-        keywords = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+        keywords = keyword_arguments(call)
         code = call_of(py2("decode"), value, *options, **keywords)
         yield Fix(call, message, Replace(call, code))
 

@@ -8,6 +8,7 @@ from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.kinds import INT, NONE, SHAPE
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import Call, Code, File, Files, Ref, call_of
+from chainercompat.migration.rules.functions import function_name_at
 
 _PARAMETER = Ref("chainer.Parameter")
 
@@ -24,7 +25,7 @@ def parameter_of_keyword(value: ast.expr, file: File) -> Code | None:
 
 def parameter_of_add_param(call: Call, file: File) -> Code | None:
     # Later, the link may be on a GPU, or the parameter one that was declared lazy.
-    in_constructor = getattr(file.scope(call.node).node, "name", "") == "__init__"
+    in_constructor = function_name_at(call.node, file) == "__init__"
     name = getattr(call.get("name"), "value", None)
     if "shape" not in call or not in_constructor or name in file.project.ask(_lazy_names):
         return None

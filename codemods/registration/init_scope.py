@@ -25,6 +25,7 @@ from chainercompat.migration.rules import (
     Rule,
     Wrap,
 )
+from chainercompat.migration.rules.nodes import method_name
 
 from ..chains._function_sets import FUNCTION_SET, becomes_chain
 from ._comments import has_hidden_comment, with_comments
@@ -161,7 +162,7 @@ def _constructed(call: Call, statement: ast.stmt, file: File) -> str | None:
             return None
         read = (node for node in ast.walk(call.node) if _is_dotted(node))
         return None if ast.unparse(target) in map(ast.unparse, read) else ast.unparse(target)
-    if getattr(call.node.func, "attr", None) != "__init__":
+    if method_name(call.node) != "__init__":
         return None
     if call.takes_self:
         return ast.unparse(call["self"]) if _is_dotted(call.get("self")) else None

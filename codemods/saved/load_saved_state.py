@@ -23,6 +23,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 from ..chains._links import family, may_share
 from ._loads import LOADERS, is_plain_model, lazy_links
@@ -52,8 +53,8 @@ _CONVERT = "run `chainercompat convert` on the files that v1 saved"
 @rule.references(*LOADERS)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
-    edits: list[Edit] = [Replace(node, Ref(f"chainercompat.{name.rpartition('.')[2]}"))]
-    call = Call(file.parent(node), name, True, file) if file.is_called(node) else None
+    edits: list[Edit] = [Replace(node, Ref(f"chainercompat.{short_name(name)}"))]
+    call = file.call_at(node)
     if call and "filename" in call and not call.is_positional("filename"):
         edits.append(call.rename("filename", "file"))
     if call is None or "obj" not in call or not _is_plain_model(call["obj"], file):

@@ -6,8 +6,6 @@ parameter's momentum afresh. A stock optimizer loads it, and takes other steps.
 
 from __future__ import annotations
 
-import ast
-
 from chainercompat.migration.analysis.values import Values
 from chainercompat.migration.rules import (
     Call,
@@ -20,6 +18,8 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
+from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.surroundings import classes_tested_for
 
 from ..chains._links import may_share
 from ..optimizers._setups import setups
@@ -41,13 +41,13 @@ rule = Rule(
 
 @rule.calls("chainer.optimizers.*")
 def check(call: Call, file: File) -> Results:
-    name = call.name.rpartition(".")[2]
+    name = short_name(call.name)
     # Plain SGD has no state. Under `--plain` the load itself is reported.
     if name == "SGD" or file.plain or not call.is_direct:
         return
     if not file.values(call.node).isdisjoint(file.project.ask(_resumed_while_lazy)):
         message = "on a resume, v1 dropped the saved state of lazy parameters"
-        if call.name in file.project.ask(_classes_tested_for):
+        if call.name in file.project.ask(classes_tested_for):
             yield Manual(call.node, f"{message}: use `chainercompat.v1.{name}` to do so too")
         else:
             yield Fix(call.node, message, Replace(call.node.func, shim(name)))
@@ -61,9 +61,3 @@ def _resumed_while_lazy(project: Files) -> Values:
         for optimizer in setup.optimizers
         if may_share(optimizer.alone, loaded) and may_share(setup.links, lazy)
     )
-
-
-def _classes_tested_for(project: Files) -> set[str | None]:
-    """A shim is no instance of the stock class."""
-    tests = project.calls("builtins.isinstance")
-    return {call.file.name_of(node) for call in tests for node in ast.walk(call.node)}

@@ -6,8 +6,9 @@ import ast
 
 from chainercompat.migration.analysis.kinds import MATRIX, VECTOR
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import argument, called_name, last_name
 
-from ._names import argument, last_name, numpy_name
+from ._names import numpy_name
 from ._origins import origins
 
 _REDUCTIONS = ("argmax", "argmin", "max", "min", "sum", "mean")
@@ -49,7 +50,7 @@ class Axes:
         if isinstance(node, ast.Subscript):
             if entries := self.file.ask(_entries).get(_key(node)):
                 return min(map(self.of, entries))
-            if last_name(getattr(node.value, "func", None)) in ("where", "nonzero"):
+            if called_name(node.value) in ("where", "nonzero"):
                 return int(self.file.is_a(node.slice, "builtins.int") and _selects(node.value))
             keys = getattr(node.slice, "elts", [node.slice])
             return self.of(node.value) - sum(not isinstance(key, ast.Slice) for key in keys)

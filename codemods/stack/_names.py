@@ -16,6 +16,7 @@ from chainercompat.migration.rules import (
     Replace,
     Results,
 )
+from chainercompat.migration.rules.nodes import last_name
 
 _FALLBACK_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _VERSION_TESTS = {"PY2", "PY3", "version_info", "__version__", "hasattr"}
@@ -25,10 +26,6 @@ def table(module: str, names: str, new_module: str) -> dict[str, str]:
     """`names` holds `old:new` for a renamed one, and a bare name for one that only moved."""
     pairs = ((name.split(":")[0], name.split(":")[-1]) for name in names.split())
     return {f"{module}.{old}": f"{new_module}.{new}" for old, new in pairs}
-
-
-def last_name(node: ast.AST | None) -> str | None:
-    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", None)
 
 
 def numpy_name(node: ast.AST, file: File) -> str | None:
@@ -46,12 +43,6 @@ def sibling(function: ast.expr, name: str) -> Rename | Replace:
     if isinstance(function, ast.Attribute):
         return Rename(function, name)
     return Replace(function, Ref(f"numpy.{name}"))
-
-
-def argument(call: ast.Call, slot: int | None, name: str) -> ast.expr | None:
-    if slot is not None and slot < len(call.args):
-        return call.args[slot]
-    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
 
 
 def defined_functions(project: Files) -> set[str]:

@@ -6,35 +6,10 @@ The project's analysis knows that something is an array. These rules need its dt
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from chainercompat.migration.rules import File
-
-
-def variable_of(node: ast.AST, file: File) -> object:
-    """The same for all spellings of one variable. Attributes go by their name alone."""
-    if isinstance(node, ast.Name):
-        return file.scope(node).owner_of(node.id), node.id
-    return node.attr if isinstance(node, ast.Attribute) else None
-
-
-def mentions(node: ast.AST, file: File, context: type[ast.expr_context]) -> list[Any]:
-    """The places that read (`ast.Load`) or write (`ast.Store`) the same variable."""
-    if isinstance(node, ast.Name):
-        same_name: list[Any] = file.ask(_names).get(node.id, [])
-    else:
-        same_name = file.attributes(node.attr) if isinstance(node, ast.Attribute) else []
-    variable = variable_of(node, file)
-    return [n for n in same_name if type(n.ctx) is context and variable_of(n, file) == variable]
-
-
-def _names(file: File) -> dict[str, list[ast.Name]]:
-    index = defaultdict(list)
-    for node in file.nodes(ast.Name):
-        index[node.id].append(node)
-    return index
+from chainercompat.migration.rules.variables import mentions
 
 
 def origins(node: ast.expr, file: File) -> list[ast.AST]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import argument, last_name
+from chainercompat.migration.rules.variables import mentions
 
-from ._names import argument, last_name, numpy_name
-from ._origins import mentions, origins
+from ._names import numpy_name
+from ._origins import origins
 
 _DATASETS = [f"chainer.datasets.get_{name}" for name in ("mnist", "cifar10", "cifar100")]
 

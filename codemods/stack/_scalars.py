@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, NUMBERS, SHAPE
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import argument, called_name
 
-from ._names import argument, last_name, numpy_name
+from ._names import numpy_name
 from ._origins import origins
 
 _TO_FLOAT = {"sqrt", "exp", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh"}
@@ -60,7 +61,7 @@ class Scalars:
                 return None
             if numpy_name(origin.func, self._file) not in ("linspace", "logspace", "arange"):
                 return None
-        is_counted = all(last_name(getattr(origin, "func", None)) == "arange" for origin in found)
+        is_counted = all(called_name(origin) == "arange" for origin in found)
         return Scalar(True, not is_counted or FLOAT_ARRAY in self._file.values(sequence))
 
     def _of_call(self, call: ast.Call) -> Scalar | None:

@@ -11,9 +11,10 @@ import ast
 from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.kinds import BOOL, INT, INT_ARRAY
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.rules.nodes import argument, called_name, last_name
 
 from ..python2._floats import is_floating
-from ._names import argument, last_name, numpy_name
+from ._names import numpy_name
 from ._origins import ingredients, origins
 
 rule = Rule(
@@ -45,7 +46,7 @@ def check(function: ast.Attribute, file: File) -> Results:
 
 
 def _may_tie(keys: ast.expr, file: File) -> bool:
-    makers = [last_name(getattr(each, "func", None)) for each in origins(keys, file)]
+    makers = [called_name(each) for each in origins(keys, file)]
     if all(maker in _PERMUTATIONS for maker in makers) or is_floating(keys, file):
         return False
     values = file.values(keys)

@@ -20,8 +20,7 @@ from chainercompat.migration.rules import (
     Rule,
     Wrap,
 )
-
-from ._names import last_name
+from chainercompat.migration.rules.nodes import last_name
 
 rule = Rule(
     before="""

@@ -17,8 +17,8 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.rules.nodes import argument, last_name
 
-from ._names import argument, last_name
 from ._origins import origins
 
 rule = Rule(

@@ -20,8 +20,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, called_name
 
-from ._names import argument, has_fallback, last_name
+from ._names import has_fallback
 from ._origins import origins
 
 rule = Rule(
@@ -74,7 +75,7 @@ def universal_newlines(call: Call, file: File) -> Results:
 @rule.calls("random.sample")
 def sampled_set(call: Call, file: File) -> Results:
     for population in call.node.args[:1]:
-        is_view = last_name(getattr(population, "func", None)) in ("keys", "items")
+        is_view = called_name(population) in ("keys", "items")
         # Python 2's `keys()` made a list, and its own rules keep it so.
         if file.is_a(population, "builtins.set") or (is_view and not file.is_python2):
             edit = Replace(population, call_of(Ref("builtins.list"), population))

@@ -19,8 +19,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument
 
-from ._names import argument, defined_functions, sibling
+from ._names import defined_functions, sibling
 
 rule = Rule(
     before="loss = np.asscalar(np.array(total, copy=False))",

@@ -20,8 +20,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, called_name, last_name
 
-from ._names import argument, last_name, numpy_name
+from ._names import numpy_name
 from ._origins import ingredients, origins
 
 rule = Rule(
@@ -80,7 +81,7 @@ def _truncate(file: File, *nodes: ast.expr | None) -> Results:
 
 
 def _means_tuple(key: ast.expr, file: File) -> bool:
-    if any(last_name(getattr(part, "func", None)) == "slice" for part in ingredients(key, file)):
+    if any(called_name(part) == "slice" for part in ingredients(key, file)):
         return True
     items = [item for origin in origins(key, file) for item in getattr(origin, "elts", ())]
     return any(

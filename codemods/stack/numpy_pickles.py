@@ -10,9 +10,10 @@ import re
 
 from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.rules import Applies, Call, File, Files, Fix, Quoted, Results, Rule
+from chainercompat.migration.rules.nodes import argument, last_name
+from chainercompat.migration.rules.variables import mentions
 
-from ._names import argument, last_name
-from ._origins import mentions, origins
+from ._origins import origins
 from ._ragged import is_ragged
 
 rule = Rule(

@@ -22,9 +22,9 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, called_name
 
 from ._axes import Axes
-from ._names import argument, last_name
 from ._origins import ingredients
 
 rule = Rule(
@@ -74,7 +74,7 @@ def check_element(node: ast.Assign, file: File) -> Results:
 
 def _may_hold_row(value: ast.expr, file: File) -> bool:
     """Whether `array[i]` goes into it, of an array whose axes are not known."""
-    if file.values(value) <= NUMBERS or last_name(getattr(value, "func", None)) in _GIVING_NUMBERS:
+    if file.values(value) <= NUMBERS or called_name(value) in _GIVING_NUMBERS:
         return False
     items = (part for part in ingredients(value, file) if isinstance(part, ast.Subscript))
     rows = (item for item in items if isinstance(item.slice, ast.Name))

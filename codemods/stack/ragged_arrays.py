@@ -21,8 +21,8 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.nodes import argument, last_name
 
-from ._names import argument, last_name
 from ._origins import ingredients
 from ._ragged import is_ragged
 

@@ -24,9 +24,11 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import argument, last_name
+from chainercompat.migration.rules.variables import mentions
 
-from ._names import argument, last_name, numpy_name
-from ._origins import ingredients, mentions, origins
+from ._names import numpy_name
+from ._origins import ingredients, origins
 from ._scalars import Scalars
 
 rule = Rule(

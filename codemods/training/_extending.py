@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.nodes import method_name
 
 FLAG = "invoke_before_training"
 EXTEND = "chainer.training.Trainer.extend"
@@ -13,7 +14,7 @@ EXTEND = "chainer.training.Trainer.extend"
 
 def as_extend(node: ast.AST, file: File) -> Call | None:
     """Also on a receiver that the analysis lost track of: callers check the arguments."""
-    if isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "extend":
+    if isinstance(node, ast.Call) and method_name(node) == "extend":
         return Call(node, EXTEND, True, file)
     return None
 
@@ -76,4 +77,4 @@ def _remains(node: ast.Assign, file: File) -> bool:
 
 
 def _uses_attribute(project: Files) -> bool:
-    return any(file.attributes(FLAG) for file in project)
+    return project.has_attribute(FLAG)

@@ -8,6 +8,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import INPUT
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.nodes import has_spread
 
 from ._runners import Risk, Runner
 
@@ -32,16 +33,11 @@ def input_risk(runner: Runner) -> Risk | None:
     calls = [*runner.constructions, *runner.calls_in(scopes)]
     facts = runner.project.facts
     if not runner.constructions or any(
-        None in facts.reached(node) and ((node, file) in runner.constructions or _has_star(node))
+        None in facts.reached(node) and ((node, file) in runner.constructions or has_spread(node))
         for node, file in calls
     ):
         return Risk("the model now gets raw arrays, and may use them as Variables", _CURE)
     return None
-
-
-def _has_star(call: ast.Call) -> bool:
-    starred = any(isinstance(each, ast.Starred) for each in call.args)
-    return starred or any(each.arg is None for each in call.keywords)
 
 
 def _need_variables(project: Files) -> set[Scope]:

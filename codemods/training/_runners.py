@@ -12,6 +12,8 @@ from chainercompat.migration.analysis.models.training import CONCAT_EXAMPLES
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files, Fix, Manual, Replace, Results, shim
+from chainercompat.migration.rules.nodes import method_name, short_name
+from chainercompat.migration.rules.surroundings import is_call_of, is_in_isinstance
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Runner:
         own = self.methods(method)
         if not self.classes or not self.classes[0].scope.binds(method):
             return True
-        return any(getattr(n.func, "attr", None) == method for n, _ in self.calls_in(own))
+        return any(method_name(n) == method for n, _ in self.calls_in(own))
 
     def device_risk(self) -> Risk | None:
         owners, is_unsure = self.project.ask(_device_owners)
@@ -64,16 +66,9 @@ def swap(node: ast.expr, file: File, judge: Callable[[Runner], Risk | None]) -> 
     runner = _runner_at(node, name, file)
     if runner and (risk := judge(runner)):
         if not file.plain:
-            yield Fix(node, risk.change, Replace(node, shim(name.rpartition(".")[2])))
+            yield Fix(node, risk.change, Replace(node, shim(short_name(name))))
         elif not isinstance(file.parent(node), ast.Attribute):
             yield Manual(node, f"{risk.change}: {risk.cure}")
-
-
-def is_class_test(node: ast.expr, file: File) -> bool:
-    parent = file.parent(node)
-    parent = file.parent(parent) if isinstance(parent, ast.Tuple) else parent
-    tests = ("builtins.isinstance", "builtins.issubclass")
-    return isinstance(parent, ast.Call) and file.name_of(parent.func) in tests
 
 
 def _runner_at(node: ast.expr, name: str, file: File) -> Runner | None:
@@ -88,14 +83,16 @@ def _runner_at(node: ast.expr, name: str, file: File) -> Runner | None:
         classes += [c for c in file.facts.classes if classes and classes[0] in c.ancestors[1:]]
         objects = union(cls.instance.alone for cls in classes)
         return Runner(project, objects, list(_constructions(name, classes, project)), classes)
-    return None if not parent or is_class_test(node, file) else Runner(project, frozenset(), [], [])
+    return (
+        None if not parent or is_in_isinstance(node, file) else Runner(project, frozenset(), [], [])
+    )
 
 
 def _constructions(
     name: str, classes: list[Class], project: Files
 ) -> Iterator[tuple[ast.Call, File]]:
     scopes = {cls.scope for cls in classes}
-    for call in project.calls(name, f"{api.SHIM_PACKAGE}.{name.rpartition('.')[2]}"):
+    for call in project.calls(name, f"{api.SHIM_PACKAGE}.{short_name(name)}"):
         makes_one = not call.file.values(call.node.func).isdisjoint(classes)
         if makes_one or call.file.scope(call.node).parent in scopes:
             yield call.node, call.file
@@ -118,4 +115,4 @@ def _device_owners(project: Files) -> tuple[Values, bool]:
 def _is_handed_to_stock_converter(node: ast.expr, file: File) -> bool:
     parent = file.parent(node)
     call = file.parent(parent) if isinstance(parent, ast.keyword) else parent
-    return isinstance(call, ast.Call) and file.name_of(call.func) == CONCAT_EXAMPLES
+    return is_call_of(call, file, CONCAT_EXAMPLES)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File
-
-_LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp, ast.DictComp, ast.SetComp)
+from chainercompat.migration.rules.nodes import LOOPS
 
 
 def uses_of(node: ast.expr, file: File) -> list[ast.expr]:
@@ -30,4 +29,4 @@ def uses_of(node: ast.expr, file: File) -> list[ast.expr]:
 
 
 def is_in_loop(node: ast.AST, file: File) -> bool:
-    return any(isinstance(each, _LOOPS) for each in file.ancestors(node))
+    return any(isinstance(each, LOOPS) for each in file.ancestors(node))

@@ -25,6 +25,7 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 from ._uses import uses_of
 
@@ -43,9 +44,9 @@ _DIFFERS = "later Chainer gives other batches from the second epoch on"
 @rule.references(*_ITERATORS)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
-    call = Call(file.parent(node), name, True, file) if file.is_called(node) else None
+    call = file.call_at(node)
     if not file.plain and not (call and _is_one_plain_pass(call, file)):
-        yield Fix(node, _DIFFERS, Replace(node, shim(name.rpartition(".")[2])))
+        yield Fix(node, _DIFFERS, Replace(node, shim(short_name(name))))
 
 
 @rule.calls(*_ITERATORS)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
+from chainercompat.migration.rules.nodes import method_name, short_name
 
 from ._uses import is_in_loop, uses_of
 
@@ -39,7 +40,7 @@ def check(call: Call, file: File) -> Results:
     if file.plain:
         yield Manual(call.node, f"{message}: make one for each")
     else:
-        yield Fix(call.node, message, Replace(call.node.func, shim(call.name.rpartition(".")[2])))
+        yield Fix(call.node, message, Replace(call.node.func, shim(short_name(call.name))))
 
 
 def _has_one_user(node: ast.Call, file: File) -> bool:
@@ -51,4 +52,4 @@ def _has_one_user(node: ast.Call, file: File) -> bool:
     if not isinstance(user, ast.Call):
         return False
     is_chainers = all(str(each).startswith("chainer") for each in file.facts.targets(user))
-    return is_chainers or user.func is uses[0] or getattr(user.func, "attr", None) == "extend"
+    return is_chainers or user.func is uses[0] or method_name(user) == "extend"

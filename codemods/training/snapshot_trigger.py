@@ -20,6 +20,7 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
+from chainercompat.migration.rules.nodes import short_name
 
 from ._extending import as_extend
 
@@ -48,4 +49,4 @@ def check(call: Call, file: File) -> Results:
         message = f"{_CHANGE}: pass `trigger={ast.unparse(trigger)}` to `extend`"
         yield Manual(call.node, message, call.drop("trigger"))
     else:
-        yield Fix(call.node, _CHANGE, Replace(call.node.func, shim(call.name.rpartition(".")[2])))
+        yield Fix(call.node, _CHANGE, Replace(call.node.func, shim(short_name(call.name))))

@@ -21,9 +21,9 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
+from chainercompat.migration.rules.surroundings import is_in_isinstance
 
 from ._extending import FLAG, remaining_flags
-from ._runners import is_class_test
 
 rule = Rule(
     before="""
@@ -49,7 +49,7 @@ _KEEP_GRAPH = "set `chainer.config.keep_graph_on_report`"
 
 @rule.references(_TRAINER)
 def check(node: ast.expr, file: File) -> Results:
-    if is_class_test(node, file):
+    if is_in_isinstance(node, file):
         return
     if _is_resumed(node, file):
         change = (

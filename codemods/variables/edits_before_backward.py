@@ -10,8 +10,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Manual, Results, Rule
-
-from ._uses import is_edited_in_place, latest_assignment, precedes, same
+from chainercompat.migration.rules.nodes import precedes
+from chainercompat.migration.rules.surroundings import is_edited_in_place
+from chainercompat.migration.rules.variables import latest_assignment, same
 
 rule = Rule(
     before="""

@@ -10,15 +10,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.rules.functions import function_name_at
+from chainercompat.migration.rules.nodes import all_arguments, precedes
+from chainercompat.migration.rules.surroundings import is_edited_in_place
+from chainercompat.migration.rules.variables import latest_assignment, same
 
-from ._uses import (
-    backward_calls,
-    is_edited_in_place,
-    latest_assignment,
-    loops_around,
-    precedes,
-    same,
-)
+from ._uses import backward_calls, loops_around
 
 rule = Rule(
     before="""
@@ -46,7 +43,7 @@ def check(_: ast.Module, file: File) -> Results:
             message = "a gradient that comes straight from `F.sum` is now read-only"
         else:
             continue
-        retain = [*call.args, *(keyword.value for keyword in call.keywords)]
+        retain = all_arguments(call)
         keywords = {"retain_grad": retain[0]} if retain else {}
         yield Fix(call, message, Replace(call, call_of(shim("backward"), root, **keywords)))
 
@@ -103,8 +100,7 @@ def _saved_gradients(file: File) -> list[tuple[ast.Assign, ast.Name | ast.Attrib
 def _keeps_gradient_arrays(project: Files) -> bool:
     """A constructor stores them for other methods to read."""
     return any(
-        isinstance(target, ast.Attribute)
-        and getattr(file.scope(statement).node, "name", "") == "__init__"
+        isinstance(target, ast.Attribute) and function_name_at(statement, file) == "__init__"
         for file in project
         for statement, target in file.ask(_saved_gradients)
     )

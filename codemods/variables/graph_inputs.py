@@ -9,8 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Manual, Results, Rule
-
-from ._uses import latest_assignment
+from chainercompat.migration.rules.variables import latest_assignment
 
 rule = Rule(
     before="h = y.creator.inputs[0].data",

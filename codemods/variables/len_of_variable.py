@@ -12,8 +12,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import NONE, NUMBERS, VARIABLES
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule, shim
-
-from ._uses import same
+from chainercompat.migration.rules.variables import same
 
 rule = Rule(
     before="n = len(F.flatten(x))",

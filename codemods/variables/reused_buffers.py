@@ -10,8 +10,10 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
+from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.surroundings import is_edited_in_place
 
-from ._uses import backward_calls, is_edited_in_place, loops_around
+from ._uses import backward_calls, loops_around
 
 rule = Rule(
     before="""
@@ -67,7 +69,7 @@ def _piles_up(total: ast.AugAssign, loop: ast.For | ast.While, file: File) -> bo
 def _handovers(buffer: ast.expr, names: list[ast.Name], file: File) -> Iterator[ast.expr]:
     """The expressions in the loop that stand for the buffer's own memory."""
     while isinstance(parent := file.parent(buffer), ast.Call):
-        name = getattr(parent.func, "attr", None) or getattr(parent.func, "id", None)
+        name = method_name(parent) or getattr(parent.func, "id", None)
         if name not in _SHARING_MEMORY:
             break
         buffer = parent

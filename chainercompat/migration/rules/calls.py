@@ -13,6 +13,7 @@ from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.values import Method, Values
 from chainercompat.migration.editing.code import Code, Part
 from chainercompat.migration.editing.edits import EditArgument, Replace
+from chainercompat.migration.rules.nodes import has_spread, keyword_arguments
 
 if TYPE_CHECKING:
     from chainercompat.migration.rules.files import File
@@ -58,14 +59,12 @@ class Call:
 
     @functools.cached_property
     def arguments(self) -> dict[str, ast.expr]:
-        named = {keyword.arg: keyword.value for keyword in self.node.keywords if keyword.arg}
-        return dict(zip(self.slots, self.node.args)) | named
+        return dict(zip(self.slots, self.node.args)) | keyword_arguments(self.node)
 
     @property
     def is_opaque(self) -> bool:
         """Whether `*args` or `**kwargs` may hide an argument."""
-        has_star = any(isinstance(node, ast.Starred) for node in self.node.args)
-        return has_star or any(keyword.arg is None for keyword in self.node.keywords)
+        return has_spread(self.node)
 
     def may_hide(self, name: str) -> bool:
         """Whether `*args` or `**kwargs` may hold this argument."""

@@ -55,6 +55,14 @@ class File:
     def within(self, node: ast.AST, kind: type[NodeT]) -> list[NodeT]:
         return self.module.within(node, kind)
 
+    def names(self, name: str, block: ast.AST | None = None) -> list[ast.Name]:
+        """Each read and write of this name, in the file or in one block of it."""
+        found = self._names.get(name, [])
+        return [node for node in found if self.contains(block, node)] if block else found
+
+    def contains(self, block: ast.AST, node: ast.AST) -> bool:
+        return block is self.module.tree or block is node or block in self.ancestors(node)
+
     def parent(self, node: ast.AST) -> Any:
         return self.module.parents[node]
 
@@ -110,6 +118,11 @@ class File:
         parent = self.parent(node)
         return isinstance(parent, ast.Call) and parent.func is node
 
+    def call_at(self, node: ast.expr) -> Call | None:
+        """The call of a library's name, if this mention of it is called."""
+        name = self.name_of(node)
+        return Call(self.parent(node), name, True, self) if name and self.is_called(node) else None
+
     def calls(self, *names: str) -> list[Call]:
         """The calls that may run one of these. A name that ends in `*` is a prefix."""
         return _select(self._calls, names)
@@ -137,6 +150,13 @@ class File:
         for node, values in zip(nodes, map(self.facts.flow.values.get, nodes)):
             if (name := _only_name(values)) and type(node.ctx) is ast.Load:
                 index[name].append(node)
+        return dict(index)
+
+    @functools.cached_property
+    def _names(self) -> dict[str, list[ast.Name]]:
+        index = defaultdict(list)
+        for node in self.nodes(ast.Name):
+            index[node.id].append(node)
         return dict(index)
 
     @functools.cached_property
@@ -183,6 +203,10 @@ class Files:
 
     def calls(self, *names: str) -> list[Call]:
         return [call for file in self for call in file.calls(*names)]
+
+    def has_attribute(self, *names: str) -> bool:
+        """Whether any file reads or writes `anything.name`."""
+        return any(file.attributes(*names) for file in self)
 
     def ask(self, question: Callable[[Files], T]) -> T:
         """`question(project)`, worked out only once."""
