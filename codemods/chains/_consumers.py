@@ -10,7 +10,9 @@ from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.functions import parameter_uses
 from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.surroundings import is_searched
 
 from ._links import stock_class
 from ._loops import carries_state
@@ -44,12 +46,11 @@ def order_matters(node: ast.AST, file: File, seen: frozenset[ast.AST] = frozense
             return _table_order_matters(whole, file)
         return not isinstance(whole, ast.SetComp) and order_matters(whole, file, seen)
     if isinstance(parent, ast.Assign) and isinstance(target := parent.targets[0], ast.Name):
-        uses = _reads(target.id, file.scope(parent).node)
+        uses = _reads(target, file)
         return len(parent.targets) > 1 or any(order_matters(use, file, seen) for use in uses)
     if isinstance(parent, ast.Call) and node in parent.args:
         return _matters_to_callee(parent, parent.args.index(node), file, seen)
-    is_membership = isinstance(parent, ast.Compare) and node in parent.comparators
-    return not (is_membership and isinstance(parent.ops[0], (ast.In, ast.NotIn)))
+    return not is_searched(node, file)
 
 
 def _matters_to_callee(call: ast.Call, slot: int, file: File, seen: frozenset[ast.AST]) -> bool:
@@ -61,12 +62,10 @@ def _matters_to_callee(call: ast.Call, slot: int, file: File, seen: frozenset[as
     if name in _CONVERSIONS or (name in ("zip", "izip") and _pairs_twins(call, file)):
         return order_matters(call, file, seen)
     for target in file.facts.targets(call):
-        function = file.facts.function(target) if isinstance(target, Scope) else None
-        if function is None or slot >= len(function.positional):
+        if (found := parameter_uses(target, slot, file.project)) is None:
             return True
-        home = file.project.by_module[function.scope.module]
-        uses = _reads(function.positional[slot], function.scope.node)
-        if any(order_matters(use, home, seen) for use in uses):
+        uses, home = found
+        if any(type(use.ctx) is ast.Load and order_matters(use, home, seen) for use in uses):
             return True
     return False
 
@@ -77,7 +76,7 @@ def _table_order_matters(table: ast.expr, file: File) -> bool:
         return False
     parent = file.parent(table)
     if isinstance(parent, ast.Assign) and isinstance(target := parent.targets[0], ast.Name):
-        return any(_is_walked(use, file) for use in _reads(target.id, file.scope(parent).node))
+        return any(_is_walked(use, file) for use in _reads(target, file))
     return _is_walked(table, file)
 
 
@@ -103,14 +102,14 @@ def _pairs_twins(call: ast.Call, file: File) -> bool:
     return is_uniform and file.target >= 5
 
 
-def _reads(name: str, root: ast.AST) -> list[ast.Name]:
-    names = (node for node in ast.walk(root) if isinstance(node, ast.Name))
-    return [node for node in names if node.id == name and isinstance(node.ctx, ast.Load)]
+def _reads(target: ast.Name, file: File) -> list[ast.Name]:
+    names = file.names(target.id, file.scope(target).node)
+    return [name for name in names if isinstance(name.ctx, ast.Load)]
 
 
 def _has_effects(body: Sequence[ast.AST], file: File) -> bool:
     """Whether the code draws random numbers, prints, collects, or runs what cannot be seen."""
-    calls = [node for each in body for node in ast.walk(each) if isinstance(node, ast.Call)]
+    calls = [call for each in body for call in file.within(each, ast.Call)]
     runs_layer = any(value.is_a(LINK) for call in calls for value in file.values(call.func))
     if runs_layer or not _all_pure(calls, file):
         return True

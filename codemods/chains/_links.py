@@ -10,7 +10,7 @@ from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.models.links import LINK, descendants
 from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
 from chainercompat.migration.rules import Call, File, Files
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.nodes import argument, literal, method_name
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
 
@@ -72,19 +72,18 @@ def has_lazy_links(project: Files) -> bool:
     return project.has_attribute("add_uninitialized_param") or any(map(is_lazy, built))
 
 
-def literal_name(call: ast.Call) -> object:
+def literal_name(call: ast.Call) -> str | None:
     """The name that `add_param` or the like is given, if it is a constant."""
-    given = [*call.args[:1], *(each.value for each in call.keywords if each.arg == "name")]
-    return getattr(given[0], "value", None) if given else None
+    return literal(argument(call, 0, "name"))
 
 
-def lazy_names(project: Files) -> set[object]:
-    """The names that the project's own links declare lazy."""
+def lazy_names(project: Files) -> set[str | None]:
+    """The names that the project's own links declare lazy. None stands for a computed one."""
     return {
-        getattr(argument, "value", None)
+        literal(given)
         for file in project
         for node in file.attributes("add_uninitialized_param")
-        for argument in getattr(file.parent(node), "args", ())
+        for given in getattr(file.parent(node), "args", ())
     }
 
 
@@ -92,10 +91,19 @@ def sources_of(node: ast.expr, file: File) -> list[ast.expr]:
     """A call itself; for a name or an attribute, all that the file assigns to it."""
     if isinstance(node, ast.Call):
         return [node]
-    name = holder_name(node)
-    return [each.value for each in file.nodes(ast.Assign) if name in map(holder_name, each.targets)]
+    return file.ask(_assigned).get(holder_name(node), [])
+
+
+def _assigned(file: File) -> dict[str, list[ast.expr]]:
+    values: dict[str, list[ast.expr]] = {}
+    for statement in file.nodes(ast.Assign):
+        for target in statement.targets:
+            values.setdefault(holder_name(target), []).append(statement.value)
+    return values
 
 
 def holder_name(node: ast.expr) -> str:
     """`.model` for `self.model` and `loaded.model` alike; the source of anything else."""
-    return f".{node.attr}" if isinstance(node, ast.Attribute) else ast.unparse(node)
+    if isinstance(node, ast.Attribute):
+        return f".{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)

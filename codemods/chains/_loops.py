@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import COMPREHENSIONS, names_in, start_of
+from chainercompat.migration.rules.nodes import names_in, start_of
+from chainercompat.migration.rules.variables import comprehension_of, same
 
 _PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)
@@ -24,7 +25,7 @@ def carries_state(loop: ast.For, file: File) -> bool:
         parent, text = file.parent(store), ast.unparse(store)
         if names_in(store) & local or _is_comprehended(store, file):
             continue
-        reads = [p for p in places if isinstance(p.ctx, ast.Load) and ast.unparse(p) == text]
+        reads = [p for p in places if isinstance(p.ctx, ast.Load) and same(p, store, file)]
         if isinstance(parent, ast.AugAssign):
             # A total is the same in any order, as long as the loop does not look at it.
             if reads or operators.setdefault(text, type(parent.op)) is not type(parent.op):
@@ -45,9 +46,8 @@ def _is_read_after(name: str, loop: ast.For, file: File) -> bool:
     scope = file.scope(loop)
     later = [
         node
-        for node in file.nodes(ast.Name)
-        if node.id == name
-        and node.lineno > (loop.end_lineno or 0)
+        for node in file.names(name)
+        if node.lineno > (loop.end_lineno or 0)
         and file.scope(node) is scope
         and not _is_comprehended(node, file)
     ]
@@ -55,7 +55,4 @@ def _is_read_after(name: str, loop: ast.For, file: File) -> bool:
 
 
 def _is_comprehended(node: ast.expr, file: File) -> bool:
-    """Whether it is the variable of a comprehension."""
-    around = (each for each in file.ancestors(node) if isinstance(each, COMPREHENSIONS))
-    targets = (clause.target for each in around for clause in each.generators)
-    return any(getattr(node, "id", None) in names_in(target) for target in targets)
+    return isinstance(node, ast.Name) and comprehension_of(node, file) is not None

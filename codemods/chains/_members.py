@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from chainercompat.migration.analysis.kinds import NONE, patterns
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.nodes import called_name
 
 _BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
 _CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")
@@ -35,9 +36,13 @@ def replacements(file: File) -> list[tuple[ast.Attribute, ast.expr]]:
     ]
 
 
+def opens_init_scope(node: ast.AST) -> bool:
+    items = node.items if isinstance(node, ast.With) else ()
+    return any(called_name(item.context_expr) == "init_scope" for item in items)
+
+
 def is_in_init_scope(node: ast.AST, file: File) -> bool:
-    blocks = (each for each in file.ancestors(node) if isinstance(each, ast.With))
-    return any("init_scope" in ast.unparse(block.items[0]) for block in blocks)
+    return any(map(opens_init_scope, file.ancestors(node)))
 
 
 def _registered_names(project: Files) -> set[str]:

@@ -24,11 +24,13 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.functions import receiver_at
 from chainercompat.migration.rules.nodes import method_name, short_name
 from chainercompat.migration.rules.surroundings import is_call_of
 
 from ._keyword_order import keyword_order
 from ._links import is_lazy, made_by, may_share
+from ._members import opens_init_scope
 from ._order import ordered_links
 
 rule = Rule(
@@ -118,8 +120,7 @@ def _owner(call: Call, file: File) -> str | None:
     """The link's name, if the order is better given by a statement that follows."""
     parent = file.parent(call.node)
     if _is_init(call):
-        function = file.facts.function(file.scope(call.node))
-        return function.receiver if function else None
+        return receiver_at(call.node, file)
     is_container = not call.name.startswith("chainer.links")
     return ast.unparse(parent.targets[0]) if is_container and type(parent) is ast.Assign else None
 
@@ -129,9 +130,8 @@ def _end_of_registration(first: ast.stmt, file: File) -> tuple[ast.stmt, ast.stm
     block = file.module.block_of(first)
     last = first
     for statement in block[block.index(first) + 1 :]:
-        callee = getattr(getattr(statement, "value", None), "func", None)
-        is_scope = isinstance(statement, ast.With) and "init_scope" in ast.unparse(statement)
-        if not is_scope and getattr(callee, "attr", None) not in ("add_link", "add_param"):
+        adds = method_name(getattr(statement, "value", None)) in ("add_link", "add_param")
+        if not adds and not opens_init_scope(statement):
             return last, statement
         last = statement
     return last, None

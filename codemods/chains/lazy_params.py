@@ -27,7 +27,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import all_arguments, keyword_arguments
+from chainercompat.migration.rules.nodes import all_arguments, keyword_arguments, literal
 
 from ._links import has_lazy_links, lazy_names, literal_name, stock_class
 from ._order import ordered_links
@@ -96,11 +96,10 @@ def check_question(node: ast.Attribute, file: File) -> Results:
 @rule.calls("builtins.hasattr")
 def check_presence(call: Call, file: File) -> Results:
     project, (link, *rest) = file.project, call.node.args
-    name = getattr(rest[0], "value", None) if rest else None
+    name = literal(rest[0]) if rest else None
     is_lazy = name in {"W", *project.ask(lazy_names)} and project.ask(has_lazy_links)
-    is_done = isinstance(file.parent(call.node), ast.BoolOp) and "is not None" in ast.unparse(
-        file.parent(call.node)
-    )
+    test = file.parent(call.node)
+    is_done = isinstance(test, ast.BoolOp) and "is not None" in ast.unparse(test)
     if is_lazy and _is_identifier(name) and not is_done and file.is_a(link, LINK):
         has_value = f"{{}} and getattr({{}}.{name}, {_array(file)!r}, True) is not None"
         yield Fix(call.node, _GONE, Replace(call.node, Code(has_value, call.node, link)))
@@ -116,7 +115,7 @@ def _declared_in_class(node: ast.Attribute, file: File) -> set[object]:
     if not (function and function.owner and ast.unparse(node.value) == function.receiver):
         return set()
     declarations = file.attributes("add_uninitialized_param")
-    inside = [each for each in declarations if function.owner.scope.node in file.ancestors(each)]
+    inside = [each for each in declarations if file.contains(function.owner.scope.node, each)]
     return {literal_name(file.parent(each)) for each in inside if file.is_called(each)}
 
 

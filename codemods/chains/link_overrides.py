@@ -11,6 +11,8 @@ import ast
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import parameters_of
 from chainercompat.migration.rules import Edit, File, Fix, Manual, Rename, Results, Rule
+from chainercompat.migration.rules.functions import is_method_of
+from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="""
@@ -38,8 +40,9 @@ _NEW = {
 def check(node: ast.FunctionDef, file: File) -> Results:
     if node.name not in (*_NEW, "__getattr__"):
         return
-    function = file.facts.function(file.module.scopes[node])
-    if not (function and function.owner and function.owner.instance.is_a(LINK)):
+    scope = file.module.scopes[node]
+    function = file.facts.function(scope)
+    if not (function and is_method_of(scope, file, LINK)):
         return
     if node.name == "__getattr__":
         yield from _check_getattr(node)
@@ -51,12 +54,8 @@ def check(node: ast.FunctionDef, file: File) -> Results:
         return
     edits: list[Edit] = [Rename(parameters[-1], f"{parameters[-1].arg}, {name}={default}")]
     for call in file.calls("chainer.*"):
-        is_inherited = call.takes_self or "super" in ast.unparse(call.node.func)
-        if (
-            call.node in function.scope.calls
-            and call.name.endswith(f".{node.name}")
-            and is_inherited
-        ):
+        is_namesake = short_name(call.name) == node.name and call.node in scope.calls
+        if is_namesake and (call.takes_self or "super" in ast.unparse(call.node.func)):
             edits.append(call.set(name, name))
     yield Fix(node, f"a parent link now passes `{name}` to `{node.name}`", *edits)
 

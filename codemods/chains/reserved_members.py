@@ -24,6 +24,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.rules.nodes import literal
 
 from ._links import defines, literal_name, stock_class
 
@@ -60,7 +61,7 @@ def check_use(node: ast.Attribute, file: File) -> Results:
 @rule.calls("builtins.getattr", "builtins.hasattr", "builtins.setattr")
 def check_use_by_name(call: Call, file: File) -> Results:
     for link, text in zip(call.node.args, call.node.args[1:2]):
-        name = getattr(text, "value", "")
+        name = literal(text) or ""
         if name in _SINCE and file.values(link) <= file.project.ask(_owners)[name]:
             yield Fix(text, _message(name), Replace(text, Quoted(f"{name}_")))
 
@@ -113,7 +114,7 @@ def _collides(link: Value, name: str) -> bool:
 
 def _runs_stock_call(link: Value) -> bool:
     ancestors = link.cls.ancestors if isinstance(link, Instance) else ()
-    bodies = [each.scope.node for each in ancestors if isinstance(each, Class)]
-    nodes = (node for body in bodies for node in ast.walk(body))
-    delegates = any(getattr(node, "attr", None) == "__call__" for node in nodes)
+    scopes = [each.scope for each in ancestors if isinstance(each, Class)]
+    used = (node.attr for each in scopes for node in each.module.within(each.node, ast.Attribute))
+    delegates = "__call__" in used
     return delegates or not defines(link, "__call__")

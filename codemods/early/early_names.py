@@ -54,7 +54,7 @@ def check_import(node: ast.ImportFrom, file: File) -> Results:
 
 def _is_used_as_module(alias: ast.alias, file: File) -> bool:
     """`from chainer.functions import relu` once gave the module, and now gives the function."""
-    uses = [node for node in file.nodes(ast.Name) if node.id == bound_name(alias)]
+    uses = file.names(bound_name(alias))
     members = [getattr(file.parent(use), "attr", "_") for use in uses]
     return bool(members) and not any(member.startswith("_") for member in members)
 

@@ -11,6 +11,7 @@ import ast
 from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.rules import Call, Code, File, Fix, Manual, Replace, Results, Rule
+from chainercompat.migration.rules.variables import same
 
 from ..chains._links import stock_class
 
@@ -45,7 +46,7 @@ def check_setup(call: Call, file: File) -> Results:
     message = "an optimizer is set up on a link"
     parts = [each for each in pair.elts if isinstance(each, ast.Attribute)]
     is_whole = [each.attr for each in parts] == ["parameters", "gradients"]
-    if is_whole and ast.unparse(parts[0].value) == ast.unparse(parts[1].value):
+    if is_whole and same(parts[0].value, parts[1].value, file):
         yield Fix(pair, message, Replace(pair, parts[0].value))
     else:
         yield Manual(pair, f"{message}: put these parameters in a Chain, and pass that")

@@ -19,6 +19,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
+from chainercompat.migration.rules.functions import is_method_of
 from chainercompat.migration.rules.nodes import precedes
 from chainercompat.migration.rules.surroundings import is_edited_in_place
 
@@ -47,11 +48,10 @@ _VIEWS = ("T", "reshape", "transpose", "ravel", "squeeze", "swapaxes", "view")
 def check(method: ast.FunctionDef, file: File) -> Results:
     if method.name not in ("backward", "backward_cpu") or len(method.args.args) != 3:
         return
-    function = file.facts.function(file.module.scopes[method])
-    if not (function and function.owner and function.owner.instance.is_a("chainer.Function")):
+    if not is_method_of(file.module.scopes[method], file, "chainer.Function"):
         return
     grads = method.args.args[2].arg
-    arrays = (node for node in ast.walk(method) if isinstance(node, (ast.Name, ast.Subscript)))
+    arrays = (*file.within(method, ast.Name), *file.within(method, ast.Subscript))
     if any(_is_written(array, file) and _is_given(array, grads, file) for array in arrays):
         yield _unlock(method, grads, file)
 
@@ -90,13 +90,9 @@ def _is_given(node: ast.expr, grads: str, file: File) -> bool:
 def _source_of(name: ast.Name, file: File) -> ast.expr | None:
     """What the nearest `name = ..`, `name, other = ..` or `for name in ..` above took it from."""
     sources = []
-    for node in ast.walk(file.scope(name).node):
-        if isinstance(node, ast.Name) and node.id == name.id and isinstance(node.ctx, ast.Store):
-            statement = file.statement(node)
-            if isinstance(statement, (ast.Assign, ast.For)) and precedes(
-                node, file.statement(name)
-            ):
-                sources.append(
-                    statement.iter if isinstance(statement, ast.For) else statement.value
-                )
+    for node in file.names(name.id, file.scope(name).node):
+        statement = file.statement(node)
+        is_earlier = isinstance(node.ctx, ast.Store) and precedes(node, file.statement(name))
+        if is_earlier and isinstance(statement, (ast.Assign, ast.For)):
+            sources.append(statement.iter if isinstance(statement, ast.For) else statement.value)
     return max(sources, key=lambda each: each.lineno, default=None)

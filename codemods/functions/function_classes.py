@@ -66,10 +66,9 @@ def check(node: ast.expr, file: File) -> Results:
 
 
 def _as_function(node: ast.expr, name: str, file: File) -> Replace | None:
-    function = function_of(name)
-    if function is None or not file.is_called(node):
+    function, made = function_of(name), file.call_at(node)
+    if function is None or made is None:
         return None
-    made = Call(file.parent(node), name, True, file)
     if not file.is_v1 and made.is_positional("use_cudnn"):
         return None  # From 2.0 that slot holds something else.
     settings = _settings(made, function)
@@ -93,7 +92,7 @@ def _as_function(node: ast.expr, name: str, file: File) -> Replace | None:
 def _settings(made: Call, function: str) -> dict[str, Part] | None:
     """The function's keywords for the constructor's arguments; None if they do not fit."""
     signature = api.release(1).signature(function)
-    ignored = (*_WITHOUT_EFFECT, *["cover_all"] * ("average_pooling" in function))
+    ignored = (*_WITHOUT_EFFECT, "cover_all") if "average_pooling" in function else _WITHOUT_EFFECT
     settings: dict[str, Part] = {k: v for k, v in made.arguments.items() if k not in ignored}
     if made.is_opaque or signature is None or not signature.keywords.issuperset(settings):
         return None

@@ -9,7 +9,7 @@ after it is left alone, as is a project that only runs saved weights forward.
 import ast
 
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.nodes import is_constant, short_name
 
 rule = Rule(
     before="h = F.leaky_relu(conv(x))",
@@ -67,12 +67,11 @@ def _looks_at_the_graph(project: Files) -> bool:
 
 
 def _has_unit_alpha(node: ast.expr, file: File) -> bool:
-    for call in file.calls("chainer.functions.elu"):
-        if call.node.func is node and not call.may_hide("alpha"):
-            alpha = call.get("alpha")
-            return alpha is None or (isinstance(alpha, ast.Constant) and alpha.value == 1)
+    if call := file.call_at(node):
+        is_unit = "alpha" not in call or is_constant(call["alpha"], 1)
+        return is_unit and not call.may_hide("alpha")
     # Handed on as a value, as in `activation=F.elu`.
-    return not file.is_called(node) and not file.project.ask(_passes_alpha)
+    return not file.project.ask(_passes_alpha)
 
 
 def _passes_alpha(project: Files) -> bool:

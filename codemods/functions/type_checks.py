@@ -22,7 +22,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import names_in
+from chainercompat.migration.rules.nodes import last_name, names_in
 
 rule = Rule(
     before="""
@@ -60,7 +60,7 @@ def check_variable(call: Call, file: File) -> Results:
 @rule.nodes(ast.Assign)
 def check_switch(node: ast.Assign, file: File) -> Results:
     for target in node.targets:
-        if getattr(target, "attr", getattr(target, "id", None)) != "type_check_enable":
+        if last_name(target) != "type_check_enable":
             continue
         if isinstance(target, ast.Attribute) and file.name_of(target.value) == "chainer.Function":
             new = Replace(target, Code("{}.type_check", Ref("chainer.global_config")))
@@ -86,7 +86,7 @@ def _is_type(node: ast.expr, file: File) -> bool:
         scope = scope.parent
     if scope.parent and not names_in(node).isdisjoint(_derived_names(scope.node)):
         return True
-    attributes = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
+    attributes = {each.attr for each in file.within(node, ast.Attribute)}
     uses_module = file.references(_MODULE, f"{_MODULE}.*")
     return bool(uses_module and attributes & _TYPE_ATTRIBUTES) and not any(
         value.is_a("chainer.Link") for value in file.values(node)

@@ -27,9 +27,8 @@ rule = Rule(
 def check(node: ast.ImportFrom, file: File) -> Results:
     if node.names[0].name != "*" or node.level or node.module not in api.release(1).modules:
         return
-    for name in sorted(
-        {each.id for each in file.nodes(ast.Name) if _is_bound_above(each, node, file)}
-    ):
+    bound = {each.id for each in file.nodes(ast.Name) if _is_bound_above(each, node, file)}
+    for name in sorted(bound):
         path = f"{node.module}.{name}"
         if api.release(file.target).member(path) and not api.release(1).member(path):
             yield Manual(node, f"this now overwrites `{name}`: import the names that you need")

@@ -9,6 +9,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import Value
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.surroundings import call_taking
 
 _CLASSES = ("chainer.initializers.*", f"{api.SHIM_PACKAGE}.*")
 # Expressions and statements that only hand a value on, to a place where we meet it again.
@@ -36,8 +37,7 @@ def _receivers(project: Files) -> dict[Value, set[str | None]]:
 
 def _uses(node: ast.AST, file: File) -> Iterator[str | None]:
     parent = file.parent(node)
-    call = file.parent(parent) if isinstance(parent, ast.keyword) else parent
-    if isinstance(call, ast.Call) and call.func is not node:
+    if call := call_taking(node, file):
         for target in file.facts.targets(call):
             if not isinstance(target, Scope):
                 yield target and api.stock_name(target)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Results, Rule
+from chainercompat.migration.rules.nodes import is_constant
 
 from ..links._classes import links
 from ..links._constructors import swap
@@ -41,10 +42,10 @@ def check_fans(node: ast.expr, file: File) -> Results:
 def _ignores_fan_out(call: ast.Call, file: File) -> bool:
     use = file.parent(call)
     if isinstance(use, ast.Subscript):
-        return isinstance(use.slice, ast.Constant) and use.slice.value == 0
+        return is_constant(use.slice, 0)
     if not isinstance(use, ast.Assign) or not isinstance(use.targets[0], ast.Tuple):
         return False
     fan_out, scope = use.targets[0].elts[-1], file.scope(call).node
-    names = (each for each in ast.walk(scope) if isinstance(each, ast.Name))
-    read = {each.id for each in names if isinstance(each.ctx, ast.Load)}
-    return isinstance(fan_out, ast.Name) and fan_out.id not in read
+    return isinstance(fan_out, ast.Name) and not any(
+        isinstance(each.ctx, ast.Load) for each in file.names(fan_out.id, scope)
+    )

@@ -36,9 +36,8 @@ _GET_INITIALIZER = "chainer.initializers._get_initializer"
 
 @rule.references("chainer.init_weight")
 def check(node: ast.expr, file: File) -> Results:
-    call = Call(file.parent(node), "chainer.init_weight", True, file)
-    lines = _as_plain_lines(call) if file.is_called(node) else None
-    if lines:
+    call = file.call_at(node)
+    if call and (lines := _as_plain_lines(call)):
         yield Fix(call.node, _MESSAGE, ReplaceStatement(file.statement(node), lines))
     else:
         yield Fix(node, _MESSAGE, Replace(node, Ref("chainercompat.init_weight")))

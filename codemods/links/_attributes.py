@@ -8,6 +8,7 @@ from collections import defaultdict
 from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.externals import Object
 from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.surroundings import taker
 
 REMOVED = ("wscale", "initialW", "_W_initializer", "use_cudnn", "deterministic")
 
@@ -38,8 +39,6 @@ def _readers(project: Files) -> dict[str, set[Object]]:
 
 def _is_dropped(node: ast.Attribute, file: File) -> bool:
     """As `self.use_cudnn` is from `F.convolution_2d(.., self.use_cudnn)`."""
-    parent = file.parent(node)
-    call = file.parent(parent) if isinstance(parent, ast.keyword) else parent
-    name = file.name_of(call.func) or "" if isinstance(call, ast.Call) else ""
+    name = taker(node, file)
     is_function = name.startswith("chainer.functions.") and name.islower()
     return is_function and node.attr in ("use_cudnn", "deterministic")

@@ -86,9 +86,8 @@ def edit_or_swap(
 def swap(node: ast.expr, file: File, message: str) -> Results:
     """For a class whose every instance becomes the shim's, which is a subclass of it."""
     name = file.name_of(node) or ""
-    is_ported = file.is_called(node) and is_written_for_later(
-        Call(file.parent(node), name, True, file)
-    )
+    call = file.call_at(node)
+    is_ported = call and is_written_for_later(call)
     if not is_ported and not is_in_isinstance(node, file):
         yield Fix(node, message, to_shim(node, name))
 

@@ -6,10 +6,8 @@ initial weights.
 
 from __future__ import annotations
 
-import ast
-
 from chainercompat.migration.rules import Call, Code, Edit, Rule
-from chainercompat.migration.rules.nodes import is_none, is_repeatable
+from chainercompat.migration.rules.nodes import is_constant, is_none, is_repeatable
 
 from ._classes import WEIGHTED, may_be_none
 from ._constructors import edit_or_swap
@@ -21,7 +19,7 @@ def rewrite(call: Call) -> list[Edit] | None:
     if "bias" not in call:
         return []
     bias, initial = call["bias"], call.get("initial_bias")
-    if isinstance(bias, ast.Constant) and bias.value == 0:
+    if is_constant(bias, 0):
         return [call.drop("bias")]
     if call.may_hide("initial_bias"):
         return None

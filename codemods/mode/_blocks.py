@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules import Call, File
 from chainercompat.migration.rules.nodes import SUSPENDING, is_repeatable, start_of
+from chainercompat.migration.rules.variables import attribute_writes
 
 from ._flags import Flag, flag_of, may_read_ambient_mode, obeying_calls
 
@@ -69,13 +69,12 @@ def _can_cover(statement: ast.stmt, flag: Flag, own: list[Call], file: File) -> 
     if not is_coverable(statement, file):
         return False
     relieved = {call.node for call in own}
-    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
-    others = [node for node in calls if node not in relieved]
+    others = [node for node in file.within(statement, ast.Call) if node not in relieved]
     # A shim beside it keeps its flag, so the whole statement reads best with flags.
     if any(node in obeying_calls(file) for node in others) or may_read_ambient_mode(others, file):
         return False
-    setters = file.project.ask(_attribute_setters)
-    risky = {scope for word in _attributes(flag.node) for scope in setters.get(word, ())}
+    read = file.within(flag.node, ast.Attribute) if flag.node else ()
+    risky = {home.scope(node) for each in read for node, home in attribute_writes(each.attr, file)}
     return not risky or risky.isdisjoint(file.facts.reachable(others))
 
 
@@ -103,16 +102,3 @@ def words(tree: ast.AST | None, context: type | tuple[type, ...] = ast.Load) -> 
                 node = node.value
             words.add(getattr(node, "id", None) or getattr(node, "attr", ""))
     return words - {""}
-
-
-def _attributes(tree: ast.AST | None) -> list[str]:
-    return [node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)] if tree else []
-
-
-def _attribute_setters(project: Files) -> dict[str, set[Scope]]:
-    setters: dict[str, set[Scope]] = {}
-    for file in project:
-        for node in file.nodes(ast.Attribute):
-            if isinstance(node.ctx, ast.Store):
-                setters.setdefault(node.attr, set()).add(file.scope(node))
-    return setters

@@ -12,7 +12,7 @@ from chainercompat.migration.analysis.containers import Collection, Mapping
 from chainercompat.migration.analysis.kinds import VARIABLES
 from chainercompat.migration.analysis.values import UNKNOWN, Key, Values
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.nodes import SUSPENDING, method_name
 from chainercompat.migration.rules.surroundings import member_taken
 
 from ._flags import calls_the_unknown
@@ -21,7 +21,7 @@ from ._flags import calls_the_unknown
 _INSPECTIONS = frozenset({"data", "array", "shape", "size", "ndim", "dtype"})
 _GRAPH_WALKS = frozenset({"backward", "unchain_backward"})
 _NEED_A_GRAPH = frozenset({"chainer.Variable.backward", "chainer.Optimizer.update"})
-_SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await, ast.Lambda, ast.FunctionDef, ast.ClassDef)
+_OUTLIVING = (*SUSPENDING, ast.Lambda, ast.FunctionDef, ast.ClassDef)
 
 
 def carries_variables(node: ast.AST, file: File) -> bool:
@@ -64,8 +64,9 @@ def is_confined(statements: Sequence[ast.stmt], file: File, may_train: bool = Fa
     scope, inside = file.scope(statements[0]), set(nodes)
     if not names.isdisjoint(scope.outer_names):
         return False
-    for node in (read for name in names for read in file.ask(_reads).get(name, ())):
-        if node in inside or not _computes(node, file):
+    for node in (each for name in names for each in file.names(name)):
+        is_read = isinstance(node.ctx, ast.Load) or isinstance(file.parent(node), ast.AugAssign)
+        if node in inside or not is_read or not _computes(node, file):
             continue
         if may_train and member_taken(node, file) in _GRAPH_WALKS:
             continue
@@ -82,7 +83,7 @@ def _lets_out(node: ast.AST, file: File) -> bool:
         return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else node, file)
     if isinstance(node, ast.Call) and method_name(node) in ("append", "extend", "add"):
         return any(carries_variables(argument, file) for argument in node.args)
-    return isinstance(node, _SUSPENDING)
+    return isinstance(node, _OUTLIVING)
 
 
 def _may_need_a_graph(calls: list[ast.Call], file: File) -> bool:
@@ -106,7 +107,7 @@ def _may_see(read: ast.Name, source: ast.stmt, file: File) -> bool:
             break
         targets = [loop.target for loop in getattr(node, "generators", ())]
         if isinstance(node, ast.For) and node not in around_source:
-            targets += [] if read in ast.walk(node.iter) else [node.target]
+            targets += [] if file.contains(node.iter, read) else [node.target]
         if isinstance(node, ast.stmt) and node not in around_source:
             block = file.module.block_of(node)
             for earlier in reversed(block[: block.index(node)]):
@@ -131,11 +132,3 @@ def _binds(targets: list[ast.expr], name: str) -> bool:
 
 def _names(tree: ast.AST, context: type) -> Iterator[ast.Name]:
     return (n for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, context))
-
-
-def _reads(file: File) -> dict[str, list[ast.Name]]:
-    reads: dict[str, list[ast.Name]] = {}
-    for node in file.nodes(ast.Name):
-        if isinstance(node.ctx, ast.Load) or isinstance(file.parent(node), ast.AugAssign):
-            reads.setdefault(node.id, []).append(node)
-    return reads

@@ -14,7 +14,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Call, File, Files, Part, negation
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.nodes import literal, method_name
 
 _V1 = api.release(1)
 _TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]
@@ -30,7 +30,8 @@ MODELS = [
 
 
 def with_shims(*names: str) -> list[str]:
-    tails = (name.split(".")[-1 - (not name.islower()) :] for name in names)
+    """Of functions, and of methods such as `chainer.links.LSTM.__call__`."""
+    tails = (name.split(".")[-1:] if name.islower() else name.split(".")[-2:] for name in names)
     return [*names, *(".".join([api.SHIM_PACKAGE, *tail]) for tail in tails)]
 
 
@@ -79,10 +80,7 @@ def obeying_calls(file: File) -> dict[ast.Call, Call]:
 
 
 def _obeying_calls(file: File) -> dict[ast.Call, Call]:
-    return {call.node: call for call in file.calls(*_SORTED)}
-
-
-_SORTED = tuple(sorted(OBEYING))
+    return {call.node: call for call in file.calls(*OBEYING)}
 
 
 def is_in_mode_block(node: ast.AST, file: File) -> bool:
@@ -98,7 +96,7 @@ def _sets_mode(context: ast.expr, file: File) -> bool:
     if not isinstance(context, ast.Call) or not context.args:
         return False
     is_config = (file.name_of(context.func) or "").endswith(".using_config")
-    return is_config and getattr(context.args[0], "value", None) == "train"
+    return is_config and literal(context.args[0]) == "train"
 
 
 def calls_the_unknown(node: ast.Call, facts: Facts) -> bool:
@@ -143,7 +141,3 @@ def _ambient_readers(project: Files) -> set[Scope]:
             readers.add(scope)
             pending += callers.get(scope, ())
     return readers
-
-
-def function_may_read_ambient_mode(scope: Scope, project: Files) -> bool:
-    return scope in project.ask(_ambient_readers)

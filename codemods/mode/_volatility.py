@@ -173,7 +173,7 @@ def _block_from(first: ast.stmt, sources: dict[ast.stmt, list[Call]], file: File
 
 def _goes_on(statement: ast.stmt, volatile: set[str], file: File) -> bool:
     """`if train: loss.backward()` is no part of the forward pass."""
-    attributes = (node.attr for node in ast.walk(statement) if isinstance(node, ast.Attribute))
+    attributes = (node.attr for node in file.within(statement, ast.Attribute))
     return "backward" not in attributes and computed_with(statement, volatile, file)
 
 

@@ -27,7 +27,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import is_repeatable, short_name
+from chainercompat.migration.rules.nodes import COMPREHENSIONS, is_repeatable, last_name, short_name
 
 from ._blocks import find_blocks, is_coverable
 from ._flags import (
@@ -98,7 +98,7 @@ def check_unknown_callee(keyword: ast.keyword, file: File) -> Results:
 
 
 def _links_that_lost_their_flag(project: Files) -> set[str]:
-    links = [*RECURRENT, *[BATCH_NORMALIZATION] * project.options.plain]
+    links = [*RECURRENT, BATCH_NORMALIZATION] if project.options.plain else RECURRENT
     made = project.calls(*(name.removesuffix(".__call__") for name in links))
     return {"train" if "NStep" in call.name else "test" for call in made}
 
@@ -119,7 +119,7 @@ def _is_clear(call: Call, file: File) -> bool:
         return False  # `bidirectional-functions` names the shim, which needs its flag.
     # An alias may lead to the shim that `check_value` writes, which needs its flag.
     func = call.node.func
-    is_own_name = call.name.endswith(f".{getattr(func, 'attr', getattr(func, 'id', ''))}")
+    is_own_name = short_name(call.name) == last_name(func)
     if call.name not in FUNCTIONS or (is_own_name and file.is_imported(func)):
         return True
     return call.name not in file.project.ask(_used_as_values)
@@ -174,6 +174,5 @@ def _approximate(call: Call, file: File) -> Results:
 def _is_at_top(call: Call, file: File) -> bool:
     """Outside lambdas and comprehensions, whose names a block cannot see."""
     return not any(
-        isinstance(node, ast.Lambda) or hasattr(node, "generators")
-        for node in file.ancestors(call.node)
+        isinstance(node, (ast.Lambda, *COMPREHENSIONS)) for node in file.ancestors(call.node)
     )

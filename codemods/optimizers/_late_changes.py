@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.functions import callers
+from chainercompat.migration.rules.functions import callers, function_name_at, receiver_at
 from chainercompat.migration.rules.surroundings import loops_around, member_taken
 
 from ..chains._function_sets import link_assignments
@@ -67,10 +67,8 @@ def _reaching(link: ast.expr, file: File) -> list[Setup]:
 
 
 def _is_under_construction(link: ast.expr, file: File) -> bool:
-    function = file.facts.function(file.scope(link))
-    is_constructor = function is not None and getattr(function.scope.node, "name", "") == "__init__"
-    on_self = function is not None and ast.unparse(link) == function.receiver
-    return is_constructor and on_self
+    is_self = isinstance(link, ast.Name) and link.id == receiver_at(link, file)
+    return is_self and function_name_at(link, file) == "__init__"
 
 
 def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> bool:

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 
 from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.functions import callers
+from chainercompat.migration.rules.functions import argument_for, callers
+from chainercompat.migration.rules.nodes import method_name, names_in
 from chainercompat.migration.rules.surroundings import loops_around
+from chainercompat.migration.rules.variables import spelled_alike
 
 from ..chains._links import family, holder_name, may_share
 from ._setups import Setup, importers, is_new, optimizers_in, setups
@@ -34,18 +36,16 @@ def rivals(project: Files) -> Iterator[Setup]:
 def _by_caller(setup: Setup) -> list[Setup]:
     """A function that sets up on its parameter stands for one setup at each of its calls."""
     project, scope = setup.file.project, setup.file.scope(setup.call)
-    function, name = project.facts.function(scope), getattr(setup.link, "id", None)
+    function, name = project.facts.function(scope), getattr(setup.link, "id", "")
     if not function or name not in function.positional or not project.ask(callers)[scope]:
         return [setup]
-    slot, found = function.positional.index(name), []
+    found = []
     for call, file in project.ask(callers)[scope]:
-        given = [*call.args[slot:][:1], *(k.value for k in call.keywords if k.arg == name)]
         holder = next(iter(getattr(file.parent(call), "targets", ())), None)
         is_dropped = isinstance(file.parent(call), ast.Expr) and not _is_kept(setup)
-        if given:
-            found.append(
-                Setup(file, call, call.func if is_dropped else holder, given[0], setup.optimizers)
-            )
+        if link := argument_for(name, function, call):
+            holder = call.func if is_dropped else holder
+            found.append(Setup(file, call, holder, link, setup.optimizers))
     return found or [setup]
 
 
@@ -53,15 +53,13 @@ def _is_kept(setup: Setup) -> bool:
     """Whether the optimizer may outlive the next assignment to its name."""
     if not isinstance(setup.holder, (ast.Name, ast.Attribute)):
         return True
-    file, text = setup.file, ast.unparse(setup.holder)
-    for node in ast.walk(file.scope(setup.call).node):
-        if isinstance(node, type(setup.holder)) and ast.unparse(node) == text:
-            parent = file.parent(node)
-            is_stored = isinstance(parent, ast.Assign) and parent.value is node
-            is_appended = getattr(getattr(parent, "func", None), "attr", "") == "append"
-            is_listed = isinstance(parent, (ast.For, ast.comprehension, ast.Tuple, ast.List))
-            if is_stored or is_appended or is_listed:
-                return True
+    file = setup.file
+    for node in spelled_alike(setup.holder, file.scope(setup.call).node, file):
+        parent = file.parent(node)
+        is_stored = isinstance(parent, ast.Assign) and parent.value is node
+        is_listed = isinstance(parent, (ast.For, ast.comprehension, ast.Tuple, ast.List))
+        if is_stored or is_listed or method_name(parent) == "append":
+            return True
     return False
 
 
@@ -69,9 +67,9 @@ def _repeats_on_one_link(setup: Setup) -> bool:
     loops = loops_around(setup.call, setup.file)
     if not loops or not _is_kept(setup):
         return False
-    names = [node for node in ast.walk(loops[0]) if isinstance(node, ast.Name)]
+    names = setup.file.within(loops[0], ast.Name)
     changing = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    varies = any(getattr(node, "id", None) in changing for node in ast.walk(setup.link))
+    varies = not changing.isdisjoint(names_in(setup.link))
     return not varies or not _are_disjoint(setup.file.values(setup.link), setup.file.project)
 
 
@@ -95,7 +93,7 @@ def _replaces(first: Setup, second: Setup) -> bool:
 
 
 def _is_returned(setup: Setup) -> bool:
-    returns = (n for n in ast.walk(setup.file.scope(setup.call).node) if isinstance(n, ast.Return))
+    returns = setup.file.within(setup.file.scope(setup.call).node, ast.Return)
     return any(node.value and optimizers_in(node.value, setup.file) for node in returns)
 
 

@@ -46,7 +46,7 @@ def check(method: ast.Attribute, file: File) -> Results:
     if all(is_v1_optimizer(value, file.project) for value in file.values(optimizer)):
         return
     given = all_arguments(call)
-    if len(given) != (method.attr not in ("zero_grads", "compute_grads_norm")):
+    if len(given) != (0 if method.attr in ("zero_grads", "compute_grads_norm") else 1):
         return
     message = f"`{method.attr}` is gone"
     if method.attr == "accumulate_grads" and file.plain:

@@ -14,6 +14,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
+from chainercompat.migration.rules.functions import is_method_of
 from chainercompat.migration.rules.nodes import short_name
 from chainercompat.migration.rules.surroundings import classes_tested_for, is_call_of
 
@@ -52,7 +53,11 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
     if isinstance(parent, ast.ClassDef):
         return "this subclass is written for v1's methods"
     if getattr(parent, "value", None) is node and isinstance(parent, ast.Attribute):
-        return "a subclass calls its method" if _is_in_subclass(node, file) else None
+        return (
+            "a subclass calls its method"
+            if is_method_of(file.scope(node), file, OPTIMIZER)
+            else None
+        )
     if name in _BASES:
         return "it gets its methods by assignment" if file.is_called(node) else None
     needed = file.project.ask(reasons)
@@ -62,11 +67,6 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
     elif any(stock_class(cls.instance) == name for cls in file.facts.classes):
         kin.append("the class has a subclass, and instances are tested for it")
     return needed.get(UNKNOWN) or min(kin, default=None)
-
-
-def _is_in_subclass(node: ast.expr, file: File) -> bool:
-    function = file.facts.function(file.scope(node))
-    return bool(function and function.owner and function.owner.instance.is_a(OPTIMIZER))
 
 
 @rule.references("chainer.optimizers")

@@ -8,6 +8,7 @@ from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import Value
 from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.nodes import names_in
 from chainercompat.migration.rules.surroundings import (
     call_taking,
     callee,
@@ -78,7 +79,7 @@ def _is_resized(call: ast.Call, loop: ast.For | ast.comprehension) -> bool:
     """Whether the loop may add to, or take from, what it runs over."""
     sources = [call.func.value] if isinstance(call.func, ast.Attribute) else []
     texts = {ast.unparse(source) for source in (*sources, *call.args)}
-    keys = {part.id for part in ast.walk(loop.target) if isinstance(part, ast.Name)}
+    keys = names_in(loop.target)
     for node in ast.walk(loop):
         if isinstance(node, ast.Subscript):
             is_same_key = isinstance(node.slice, ast.Name) and node.slice.id in keys

@@ -16,16 +16,9 @@ from chainercompat.migration.analysis.scopes import parameters_of
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import argument, short_name
 from chainercompat.migration.rules.surroundings import callee
-from chainercompat.migration.rules.variables import spellings
+from chainercompat.migration.rules.variables import attribute_writes, spellings
 
-from ._writes import (
-    Located,
-    attribute_writes,
-    just_stored,
-    only_write_that_reaches,
-    results,
-    written,
-)
+from ._writes import Located, just_stored, only_write_that_reaches, results, written
 
 _FLOATS = frozenset({FLOAT, FLOAT_ARRAY, MATRIX, PARAMETER})
 _KEEP_DTYPE = {
@@ -81,7 +74,7 @@ class _Proof:
         return False
 
     def _attribute(self, node: ast.Attribute, file: File) -> bool:
-        writes = file.project.ask(attribute_writes).get(node.attr)
+        writes = attribute_writes(node.attr, file)
         if not writes:
             return node.attr in _CLASSIFIER_RESULTS and file.is_variable(node)
         # Only of the project's own objects are these all the writes that there are.

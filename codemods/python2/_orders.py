@@ -21,9 +21,10 @@ def unordered_sources(node: ast.expr, file: File, depth: int = 8) -> list[ast.ex
         return [found for each in sources for found in unordered_sources(each, file, depth - 1)]
     values = file.values(node)
     if any(isinstance(value, Collection) and value.kind == "set" for value in values):
-        return [node] * (file.facts.elements(values) != INT.alone)  # Integers hash as they did.
+        # Integers hash as they did.
+        return [] if file.facts.elements(values) == INT.alone else [node]
     is_dict = _is_dict(node, file) and "OrderedDict" not in file.text
-    return [node] * (is_dict or isinstance(node, ast.SetComp))
+    return [node] if is_dict or isinstance(node, ast.SetComp) else []
 
 
 def _is_dict(node: ast.expr, file: File) -> bool:

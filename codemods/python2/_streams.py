@@ -109,10 +109,8 @@ class Stream:
         if not isinstance(node, ast.Call):
             return isinstance(node, ast.Attribute) and node.attr == "content"
         source = node.func.value if isinstance(node.func, ast.Attribute) else None
-        is_download = isinstance(source, ast.Call) and callee(source, self._file).endswith(
-            "urlopen"
-        )
-        return is_download or handles_bytes(callee(node, self._file))
+        origin = callee(source, self._file) if isinstance(source, ast.Call) else ""
+        return origin.endswith("urlopen") or handles_bytes(callee(node, self._file))
 
 
 def is_text(node: ast.expr, file: File) -> bool:
@@ -120,6 +118,11 @@ def is_text(node: ast.expr, file: File) -> bool:
     if isinstance(node, ast.BinOp):
         return is_text(node.left, file) or is_text(node.right, file)
     return literal(node) is not None or file.is_a(node, "builtins.str")
+
+
+def is_binary_mode(mode: str, opener: str) -> bool:
+    """An archive is binary unless the mode says otherwise."""
+    return "b" in mode if opener.startswith("builtins.") else "t" not in mode
 
 
 def is_bytes_literal(node: ast.AST) -> bool:

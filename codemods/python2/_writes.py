@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 
 from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules import File
+from chainercompat.migration.rules.variables import same
 
 Located = tuple[ast.expr, File]
 
@@ -18,7 +18,8 @@ def results(call: ast.Call, file: File) -> list[Located | None]:
         if not isinstance(target, Scope):
             return [None]
         home = file.project.by_module[target.module]
-        returns = [it.value for it in home.nodes(ast.Return) if home.scope(it) is target]
+        inside = home.within(target.node, ast.Return)
+        returns = [each.value for each in inside if home.scope(each) is target]
         found += [(value, home) if value else None for value in returns] or [None]
     return found or [None]
 
@@ -63,15 +64,6 @@ def just_stored(node: ast.expr, file: File) -> ast.expr | None:
         return None
     block = file.module.block_of(statement)
     previous = block[max(block.index(statement) - 1, 0)]
-    if isinstance(previous, ast.Assign) and ast.unparse(previous.targets[0]) == ast.unparse(node):
+    if isinstance(previous, ast.Assign) and same(previous.targets[0], node, file):
         return previous.value
     return None
-
-
-def attribute_writes(files: Files) -> dict[str, list[Located]]:
-    writes: dict[str, list[Located]] = defaultdict(list)
-    for file in files:
-        for node in file.nodes(ast.Attribute):
-            if isinstance(node.ctx, ast.Store):
-                writes[node.attr].append((node, file))
-    return writes

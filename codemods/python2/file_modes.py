@@ -21,12 +21,12 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, keyword_arguments, literal
+from chainercompat.migration.rules.nodes import argument, is_constant, keyword_arguments, literal
 from chainercompat.migration.rules.surroundings import loop_over, taker
 from chainercompat.migration.rules.variables import reads
 
 from ._common import serves_both
-from ._streams import OPENERS, Stream, streams
+from ._streams import OPENERS, Stream, is_binary_mode, streams
 
 rule = Rule(
     before="np.save(open('mean.npy', 'w'), np.zeros(3))",
@@ -43,7 +43,7 @@ def check_open(call: Call, file: File) -> Results:
     if not stream or not mode or not node.args or serves_both(node, file):
         return
     is_archive = not call.name.startswith("builtins.")
-    is_binary = "t" not in mode if is_archive else "b" in mode
+    is_binary = is_binary_mode(mode, call.name)
     if stream.is_binary and stream.is_text:
         yield Manual(
             node, "this file gets both text and bytes; open it as bytes and convert the text"
@@ -72,7 +72,7 @@ def check_standard_stream(call: Call, file: File) -> Results:
 @rule.calls("os.fdopen")
 def check_unbuffered(call: Call, file: File) -> Results:
     mode, buffering = argument(call.node, 1, "mode"), argument(call.node, 2, "buffering")
-    if literal(mode) in ("w", "a") and isinstance(buffering, ast.Constant) and buffering.value == 0:
+    if literal(mode) in ("w", "a") and buffering and is_constant(buffering, 0):
         yield Fix(call.node, "text is buffered by the line at least", Replace(buffering, "1"))
 
 

@@ -24,6 +24,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
+from chainercompat.migration.rules.nodes import is_constant, names_in
 from chainercompat.migration.rules.surroundings import callee, loop_over, taker
 
 from ._common import py2
@@ -79,7 +80,7 @@ def _numbered(file: File) -> Iterator[ast.expr]:
 def _stores_count(loop: ast.For) -> bool:
     """`ids[word] = len(ids)`, or the same with a counter."""
     parts = list(ast.walk(loop))
-    steps = [it for it in parts if isinstance(it, ast.AugAssign) and ast.unparse(it.value) == "1"]
+    steps = [it for it in parts if isinstance(it, ast.AugAssign) and is_constant(it.value, 1)]
     counters = {ast.unparse(step.target) for step in steps}
     for part in parts:
         if isinstance(part, ast.Assign) and isinstance(part.targets[0], ast.Subscript):
@@ -98,11 +99,9 @@ def _keeps_index(call: ast.Call, file: File) -> bool:
         made = file.parent(loop)
         return isinstance(made, ast.DictComp) or taker(made, file) == "builtins.dict"
     index = ast.unparse(loop.target.elts[0]) if isinstance(loop.target, ast.Tuple) else None
-    stores = [it for it in ast.walk(loop) if isinstance(it, ast.Assign)]
     return any(
-        isinstance(store.targets[0], ast.Subscript)
-        and any(isinstance(it, ast.Name) and it.id == index for it in ast.walk(store.value))
-        for store in stores
+        isinstance(store.targets[0], ast.Subscript) and index in names_in(store.value)
+        for store in file.within(loop, ast.Assign)
     )
 
 

@@ -25,7 +25,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.surroundings import call_taking, taker
+from chainercompat.migration.rules.surroundings import call_taking, is_call_of, taker
 
 from ._common import py2
 from ._floats import is_floating
@@ -114,5 +114,5 @@ def _must_be_whole(node: ast.expr, file: File) -> bool:
 
 
 def _can_repeat(target: ast.expr, file: File) -> bool:
-    calls = [part for part in ast.walk(target) if isinstance(part, ast.Call)]
-    return all(file.name_of(call.func) in ("builtins.len", "builtins.int") for call in calls)
+    calls = file.within(target, ast.Call)
+    return all(is_call_of(call, file, "builtins.len", "builtins.int") for call in calls)

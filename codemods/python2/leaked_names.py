@@ -21,7 +21,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import COMPREHENSIONS, end_of
+from chainercompat.migration.rules.nodes import COMPREHENSIONS, end_of, names_in
 from chainercompat.migration.rules.variables import comprehension_of, takes_effect
 
 rule = Rule(
@@ -70,7 +70,7 @@ def _is_read_after(name: str, node: Any, file: File) -> bool:
     scope = file.scope(node)
     later = [
         each
-        for each in file.ask(_by_name).get(name, ())
+        for each in file.names(name)
         if takes_effect(each, file) >= end_of(node) and file.scope(each) is scope
     ]
     for each in sorted(later, key=lambda each: takes_effect(each, file)):
@@ -82,13 +82,6 @@ def _is_read_after(name: str, node: Any, file: File) -> bool:
         if own is None:
             return isinstance(each.ctx, ast.Load) or isinstance(file.parent(each), ast.AugAssign)
     return False
-
-
-def _by_name(file: File) -> dict[str, list[ast.Name]]:
-    found: dict[str, list[ast.Name]] = {}
-    for name in file.nodes(ast.Name):
-        found.setdefault(name.id, []).append(name)
-    return found
 
 
 def _is_caught(name: ast.Name, file: File) -> bool:
@@ -127,6 +120,5 @@ def _as_loop(node: ast.ListComp, file: File) -> list[Line]:
 
 def _is_fresh(statement: ast.Assign, node: ast.ListComp) -> bool:
     """Whether the list goes to one plain name, which the comprehension does not use."""
-    names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
     target, *others = statement.targets
-    return not others and isinstance(target, ast.Name) and target.id not in names
+    return not others and isinstance(target, ast.Name) and target.id not in names_in(node)

@@ -9,8 +9,8 @@ import ast
 
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.rules import Applies, Code, File, Fix, Replace, Results, Rule
-from chainercompat.migration.rules.nodes import argument, literal
-from chainercompat.migration.rules.variables import spellings
+from chainercompat.migration.rules.nodes import argument, is_none, literal
+from chainercompat.migration.rules.variables import spelled_alike, spellings
 
 rule = Rule(
     before="""
@@ -63,7 +63,7 @@ def _starts_as_none(node: ast.expr, file: File) -> bool:
         starts = [value for it in named if (value := argument(it, None, "default"))]
     else:
         return False
-    return any(ast.unparse(start) == "None" for start in starts) and not _is_tested(node, file)
+    return any(is_none(start) for start in starts) and not _is_tested(node, file)
 
 
 def _default(node: ast.Name, file: File) -> list[ast.expr]:
@@ -75,11 +75,8 @@ def _default(node: ast.Name, file: File) -> list[ast.expr]:
 
 
 def _is_tested(node: ast.expr, file: File) -> bool:
-    text = ast.unparse(node)
-    for other in ast.walk(file.scope(node).node):
-        if type(other) is type(node) and ast.unparse(other) == text:
-            parent = file.parent(other)
-            is_compared = isinstance(parent, ast.Compare) and ast.unparse(parent).endswith(" None")
-            if is_compared or isinstance(parent, (ast.If, ast.BoolOp, ast.UnaryOp)):
-                return True
+    for parent in map(file.parent, spelled_alike(node, file.scope(node).node, file)):
+        is_compared = isinstance(parent, ast.Compare) and is_none(parent.comparators[-1])
+        if is_compared or isinstance(parent, (ast.If, ast.BoolOp, ast.UnaryOp)):
+            return True
     return False

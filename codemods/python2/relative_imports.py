@@ -73,7 +73,7 @@ def _both_forms(first: ast.Import | ast.ImportFrom, file: File) -> Fix:
 def _continues_run(node: ast.stmt, file: File) -> bool:
     block = file.module.block_of(node)
     pair = block[max(block.index(node) - 1, 0)], node
-    lines = file.text.splitlines()[pair[0].lineno - 1 : node.lineno]
+    lines = file.source.lines[pair[0].lineno - 1 : node.lineno]
     if len(lines) != 2 or any("#" in line or ";" in line for line in lines):
         return False
     return all(isinstance(it, (ast.Import, ast.ImportFrom)) and _implicit(it, file) for it in pair)

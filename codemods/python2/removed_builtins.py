@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.nodes import is_repeatable, short_name
 from chainercompat.migration.rules.surroundings import is_library_method
 
 from ._common import builtin, py2, serves_both
@@ -70,8 +70,7 @@ def check_cmp(node: ast.expr, file: File) -> Results:
         return
     call = file.parent(node)
     is_simple = file.is_called(node) and len(call.args) == 2
-    parts = [part for side in call.args for part in ast.walk(side)] if is_simple else []
-    if file.plain and parts and not any(isinstance(part, ast.Call) for part in parts):
+    if file.plain and is_simple and all(map(is_repeatable, call.args)):
         edit = Replace(call, Code("int({0} > {1}) - int({0} < {1})", *call.args))
     else:
         edit = Replace(node, py2("cmp"))

@@ -25,7 +25,7 @@ from chainercompat.migration.rules.surroundings import callee, is_library_method
 from chainercompat.migration.rules.variables import uses
 
 from ._common import builtin, py2, serves_both
-from ._streams import handles_bytes, is_bytes_literal, is_text, streams
+from ._streams import handles_bytes, is_binary_mode, is_bytes_literal, is_text, streams
 
 rule = Rule(
     before="""
@@ -146,8 +146,7 @@ def _wants_text(node: ast.expr, file: File) -> bool | None:
 def _is_written_as_text(node: ast.expr, file: File) -> bool | None:
     for opening, stream in file.ask(streams).items():
         if node in stream.written:
-            is_archive = not callee(opening, file).startswith("builtins.")
             mode = literal(argument(opening, 1, "mode")) or ""
-            is_binary = "t" not in mode if is_archive else "b" in mode
+            is_binary = is_binary_mode(mode, callee(opening, file))
             return stream.is_text or not (is_binary or stream.is_binary)
     return None

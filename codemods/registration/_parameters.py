@@ -7,8 +7,11 @@ import ast
 from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.kinds import INT, NONE, SHAPE
 from chainercompat.migration.analysis.values import UNKNOWN
-from chainercompat.migration.rules import Call, Code, File, Files, Ref, call_of
+from chainercompat.migration.rules import Call, Code, File, Ref, call_of
 from chainercompat.migration.rules.functions import function_name_at
+from chainercompat.migration.rules.nodes import literal
+
+from ..chains._links import lazy_names
 
 _PARAMETER = Ref("chainer.Parameter")
 
@@ -26,8 +29,8 @@ def parameter_of_keyword(value: ast.expr, file: File) -> Code | None:
 def parameter_of_add_param(call: Call, file: File) -> Code | None:
     # Later, the link may be on a GPU, or the parameter one that was declared lazy.
     in_constructor = function_name_at(call.node, file) == "__init__"
-    name = getattr(call.get("name"), "value", None)
-    if "shape" not in call or not in_constructor or name in file.project.ask(_lazy_names):
+    name = literal(call.get("name"))
+    if "shape" not in call or not in_constructor or name in file.project.ask(lazy_names):
         return None
     initializers = call.values("initializer")
     if initializers <= NONE.alone:
@@ -52,14 +55,3 @@ def _may_be_dtype(node: ast.expr, file: File) -> bool:
     values = file.values(node)
     is_named = any(isinstance(value, External) or value.is_a("builtins.str") for value in values)
     return is_named or "type" in ast.unparse(node).lower()
-
-
-def _lazy_names(project: Files) -> set[object]:
-    declarations = (
-        file.parent(node) for file in project for node in file.attributes("add_uninitialized_param")
-    )
-    return {
-        getattr(argument, "value", None)
-        for node in declarations
-        for argument in getattr(node, "args", ())
-    }

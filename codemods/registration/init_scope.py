@@ -25,9 +25,12 @@ from chainercompat.migration.rules import (
     Rule,
     Wrap,
 )
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.functions import receiver_at
+from chainercompat.migration.rules.nodes import literal, method_name
+from chainercompat.migration.rules.variables import spelled_alike
 
 from ..chains._function_sets import FUNCTION_SET, becomes_chain
+from ..chains._members import opens_init_scope
 from ._comments import has_hidden_comment, with_comments
 from ._parameters import parameter_of_add_param, parameter_of_keyword
 
@@ -106,21 +109,25 @@ def _is_convertible(call: Call, file: File) -> bool:
 
 def _may_assign_to_a_link(call: Call, file: File) -> bool:
     """Under `init_scope`, a method run by an argument would register what it assigns to `self`."""
-    inner = [node for node in ast.walk(call.node) if isinstance(node, ast.Call)][1:]
-    own = [node for node in inner if "self" in map(ast.unparse, [_root(node.func), *node.args])]
+    inner = [node for node in file.within(call.node, ast.Call) if node is not call.node]
+    own = [node for node in inner if any(map(_is_self, [_root(node.func), *node.args]))]
     return any(
-        isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        isinstance(node.ctx, ast.Store)
         for scope in file.facts.reachable(own)
         if getattr(scope.node, "name", "") != "__init__"
-        for node in ast.walk(scope.node)
+        for node in scope.module.within(scope.node, ast.Attribute)
     )
+
+
+def _is_self(node: ast.expr) -> bool:
+    return isinstance(node, ast.Name) and node.id == "self"
 
 
 def _registration(call: Call, file: File) -> _Registration | None:
     statement = file.parent(call.node)
     if call.name in _CONSTRUCTORS:
         return _of_constructor(call, statement, file)
-    name, owner = getattr(call.get("name"), "value", None), call.receiver
+    name, owner = literal(call.get("name")), call.receiver
     value = call.get("link") or parameter_of_add_param(call, file)
     if not (isinstance(statement, ast.Expr) and _is_name(name) and _is_dotted(owner) and value):
         return None
@@ -156,18 +163,14 @@ def _constructed(call: Call, statement: ast.stmt, file: File) -> str | None:
         if len(statement.targets) > 1 or not _is_dotted(target) or scope.is_class:
             return None
         # A bare Chain among another's links reads best as it is.
-        if any(
-            "init_scope" in ast.unparse(i) for i in getattr(file.parent(statement), "items", ())
-        ):
+        if opens_init_scope(file.parent(statement)):
             return None
-        read = (node for node in ast.walk(call.node) if _is_dotted(node))
-        return None if ast.unparse(target) in map(ast.unparse, read) else ast.unparse(target)
+        return None if spelled_alike(target, call.node, file) else ast.unparse(target)
     if method_name(call.node) != "__init__":
         return None
     if call.takes_self:
         return ast.unparse(call["self"]) if _is_dotted(call.get("self")) else None
-    function = file.facts.function(file.scope(statement))
-    return function.receiver if function else None
+    return receiver_at(statement, file)
 
 
 def _is_name(name: object) -> TypeGuard[str]:

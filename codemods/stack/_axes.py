@@ -6,7 +6,7 @@ import ast
 
 from chainercompat.migration.analysis.kinds import MATRIX, VECTOR
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, called_name, last_name
+from chainercompat.migration.rules.nodes import argument, called_name, last_name, literal
 
 from ._names import numpy_name
 from ._origins import origins
@@ -87,8 +87,7 @@ def _selects(call: ast.expr) -> bool:
 
 
 def _key(node: ast.Subscript) -> str:
-    key = getattr(node.slice, "value", None)
-    return key if isinstance(key, str) else ""
+    return literal(node.slice) or ""
 
 
 def _entries(file: File) -> dict[str, list[ast.expr]]:

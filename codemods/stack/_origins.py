@@ -8,7 +8,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration.analysis.scopes import parameters_of
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.surroundings import method_call
 from chainercompat.migration.rules.variables import mentions
 
 
@@ -40,10 +42,12 @@ def _origins(node: ast.expr, file: File, seen: set[ast.AST]) -> Iterator[ast.AST
 
 
 def _is_parameter(node: ast.expr, file: File) -> bool:
-    owner = file.scope(node).owner_of(node.id) if isinstance(node, ast.Name) else None
-    signature = getattr(owner.node, "args", None) if owner else None
-    parts = ast.walk(signature) if signature else ()
-    return any(isinstance(part, ast.arg) and part.arg == getattr(node, "id", "") for part in parts)
+    if not isinstance(node, ast.Name):
+        return False
+    owner = file.scope(node).owner_of(node.id)
+    is_function = owner and owner.parent and not owner.is_class
+    parameters = parameters_of(owner.node) if owner and is_function else ()
+    return any(parameter.arg == node.id for parameter in parameters)
 
 
 def ingredients(node: ast.expr, file: File) -> Iterator[ast.AST]:
@@ -59,6 +63,5 @@ def ingredients(node: ast.expr, file: File) -> Iterator[ast.AST]:
         if isinstance(part, (ast.Name, ast.Attribute)):
             pending += (getattr(origin, "iter", origin) for origin in origins(part, file))
             for use in mentions(part, file, ast.Load):
-                method = file.parent(use)
-                if getattr(method, "attr", None) == "append" and file.is_called(method):
-                    pending += file.parent(method).args
+                if call := method_call(use, file, "append"):
+                    pending += call.args

@@ -34,7 +34,7 @@ def check(function: ast.Attribute, file: File) -> Results:
     if not file.is_called(function) or (is_method and file.name_of(function.value)):
         return
     call = file.parent(function)
-    arguments = [function.value] * is_method + call.args
+    arguments = [function.value, *call.args] if is_method else call.args
     names_kind = len(arguments) > 2 or any(each.arg != "axis" for each in call.keywords)
     if names_kind or not arguments or not _may_tie(arguments[0], file):
         return

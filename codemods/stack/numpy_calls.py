@@ -19,7 +19,7 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument
+from chainercompat.migration.rules.nodes import argument, keyword_arguments
 
 from ._names import defined_functions, sibling
 
@@ -97,7 +97,7 @@ def removed_method(node: ast.Attribute, file: File) -> Results:
     if node.attr == "tostring" and not call.args:
         yield Fix(node, "`tostring` is now `tobytes`", Rename(node, "tobytes"))
     elif node.attr == "ptp" and file.may_be_a(node.value, "numpy.ndarray"):
-        keywords = {keyword.arg: keyword.value for keyword in call.keywords}
-        if None not in keywords:
+        keywords = keyword_arguments(call)
+        if len(keywords) == len(call.keywords):
             function = call_of(Ref("numpy.ptp"), node.value, *call.args, **keywords)
             yield Fix(node, "`ptp` is no longer a method", Replace(call, function))

@@ -67,7 +67,8 @@ def negative_infinity(node: ast.expr, file: File) -> Results:
 @rule.nodes(ast.ImportFrom)
 def star_import(node: ast.ImportFrom, file: File) -> Results:
     if node.module == "numpy" and node.names[0].name == "*":
-        free = {n.id for n in file.nodes(ast.Name) if file.scope(n).owner_of(n.id) is None}
+        used = (each for name in _HIDDEN_BUILTINS for each in file.names(name))
+        free = {each.id for each in used if file.scope(each).owner_of(each.id) is None}
         if hidden := ", ".join(name for name in _HIDDEN_BUILTINS if name in free):
             edit = Insert(node, f"from builtins import {hidden}")
             yield Fix(node, f"NumPy 2's star import hides the builtin {hidden}", edit)

@@ -10,7 +10,7 @@ import re
 
 from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.rules import Applies, Call, File, Files, Fix, Quoted, Results, Rule
-from chainercompat.migration.rules.nodes import argument, last_name
+from chainercompat.migration.rules.nodes import argument, keyword_arguments, last_name
 from chainercompat.migration.rules.variables import mentions
 
 from ._origins import origins
@@ -56,7 +56,7 @@ def _saves_objects(project: Files) -> bool:
     return any(
         _holds_objects(saved, call.file)
         for call in saves
-        for saved in (*call.node.args[1:], *(k.value for k in call.node.keywords if k.arg))
+        for saved in (*call.node.args[1:], *keyword_arguments(call.node).values())
     )
 
 

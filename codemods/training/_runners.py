@@ -13,7 +13,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files, Fix, Manual, Replace, Results, shim
 from chainercompat.migration.rules.nodes import method_name, short_name
-from chainercompat.migration.rules.surroundings import is_call_of, is_in_isinstance
+from chainercompat.migration.rules.surroundings import is_in_isinstance, taker
 
 
 @dataclass(frozen=True)
@@ -104,15 +104,9 @@ def _device_owners(project: Files) -> tuple[Values, bool]:
         (file, node.value)
         for file in project
         for node in file.attributes("device")
-        if not _is_handed_to_stock_converter(node, file)
+        if taker(node, file) != CONCAT_EXAMPLES
     ]
     return union(file.values(owner) for file, owner in uses), any(
         UNKNOWN in file.values(owner) and ast.unparse(owner).endswith(("updater", "evaluator"))
         for file, owner in uses
     )
-
-
-def _is_handed_to_stock_converter(node: ast.expr, file: File) -> bool:
-    parent = file.parent(node)
-    call = file.parent(parent) if isinstance(parent, ast.keyword) else parent
-    return is_call_of(call, file, CONCAT_EXAMPLES)

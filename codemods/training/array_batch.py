@@ -21,10 +21,8 @@ rule = Rule(
 @rule.calls("chainer.dataset.concat_examples")
 def check(call: Call, file: File) -> Results:
     values = call.values("batch")
-    is_cut_from_unknown = isinstance(call.get("batch"), ast.Subscript) and values & {
-        UNKNOWN,
-        FOREIGN,
-    }
+    is_cut = isinstance(call.get("batch"), ast.Subscript)
+    is_cut_from_unknown = is_cut and values & {UNKNOWN, FOREIGN}
     if file.target > 2 and (values & ARRAYS or is_cut_from_unknown):
         as_list = call_of(Ref("builtins.list"), call["batch"])
         yield Fix(call.node, "the batch can no longer be an array", call.set("batch", as_list))

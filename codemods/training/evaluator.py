@@ -11,6 +11,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Results, Rule
+from chainercompat.migration.rules.nodes import method_name
 
 from ..mode._flags import may_read_ambient_mode
 from ._inputs import input_risk
@@ -48,7 +49,6 @@ def _risk(runner: Runner) -> Risk | None:
         return risk
     if not runner.uses_stock("evaluate"):
         return None
-    called = (node.func for node, _ in runner.calls_in(runner.model_code()))
-    if any(getattr(function, "attr", None) == "backward" for function in called):
+    if any(method_name(node) == "backward" for node, _ in runner.calls_in(runner.model_code())):
         return Risk("evaluation now builds no graph", "use `chainer.force_backprop_mode()`")
     return input_risk(runner)

@@ -25,7 +25,7 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.nodes import is_none, short_name
 
 from ._uses import uses_of
 
@@ -57,7 +57,7 @@ def check_plain(call: Call, file: File) -> Results:
     if file.target == 2:
         yield Note("From Chainer 3 on, stock iterators may give other batches than v1's did.")
     elif shuffles is False:
-        if "shuffle" in call and ast.unparse(call["shuffle"]) == "None":
+        if "shuffle" in call and is_none(call["shuffle"]):
             yield Fix(call.node, "None now means to shuffle", call.set("shuffle", "False"))
         if call.values("dataset") & ARRAYS:
             yield Manual(call.node, "a batch is a list of rows now: make an array of it")

@@ -8,7 +8,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import method_name, short_name
+from chainercompat.migration.rules.nodes import literal, method_name, short_name
 
 from ._uses import is_in_loop, uses_of
 
@@ -33,7 +33,7 @@ _INTERVAL = "chainer.training.IntervalTrigger"
 )
 def check(call: Call, file: File) -> Results:
     # An interval of epochs had a memory in v1 too.
-    of_epochs = call.name == _INTERVAL and getattr(call.get("unit"), "value", None) == "epoch"
+    of_epochs = call.name == _INTERVAL and literal(call.get("unit")) == "epoch"
     if not call.is_direct or call.takes_self or of_epochs or _has_one_user(call.node, file):
         return
     message = "a trigger now fires only for the first extension that asks it"

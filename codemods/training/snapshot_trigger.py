@@ -20,7 +20,7 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.nodes import is_none, short_name
 
 from ._extending import as_extend
 
@@ -39,7 +39,7 @@ def check(call: Call, file: File) -> Results:
     parent, trigger = file.parent(call.node), call.get("trigger")
     extend = as_extend(parent, file)
     if trigger and extend and extend.get("extension") is call.node and not extend.is_opaque:
-        is_overruled = "trigger" in extend and ast.unparse(extend["trigger"]) != "None"
+        is_overruled = not is_none(extend.get("trigger"))
         moved = [] if is_overruled else [extend.set("trigger", trigger)]
         yield Fix(call.node, _CHANGE, call.drop("trigger"), *moved)
     elif trigger and isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name):

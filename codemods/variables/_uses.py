@@ -1,4 +1,4 @@
-"""Finds what one function does with the same expression, and in which order."""
+"""Finds the backward passes."""
 
 from __future__ import annotations
 
@@ -6,10 +6,6 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.rules import File
-
-
-def loops_around(node: ast.AST, file: File) -> set[ast.AST]:
-    return {each for each in file.ancestors(node) if isinstance(each, (ast.For, ast.While))}
 
 
 def backward_calls(file: File) -> Iterator[tuple[ast.Call, ast.expr]]:

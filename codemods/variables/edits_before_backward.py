@@ -12,7 +12,7 @@ import ast
 from chainercompat.migration.rules import File, Manual, Results, Rule
 from chainercompat.migration.rules.nodes import precedes
 from chainercompat.migration.rules.surroundings import is_edited_in_place
-from chainercompat.migration.rules.variables import latest_assignment, same
+from chainercompat.migration.rules.variables import latest_assignment, occurrences
 
 rule = Rule(
     before="""
@@ -41,7 +41,8 @@ def check(node: ast.Attribute, file: File) -> Results:
     assignment = latest_assignment(node.value, file)
     made = assignment.value if assignment else None
     function = file.name_of(made.func) if isinstance(made, ast.Call) else None
-    if function == _RELU if in_place else function in _USING_THEIR_OUTPUT and file.target > 2:
+    uses_output = function in _USING_THEIR_OUTPUT and file.target > 2
+    if (in_place and function == _RELU) or (is_rebound and uses_output):
         yield Manual(node, "this edit now changes the gradient: edit a copy, such as `y * 1`")
     elif is_rebound and file.target == 2 and _is_between_use_and_backward(node, file):
         yield Manual(node, "backward in Chainer 2 does not see this: assign to `.data[...]`")
@@ -51,11 +52,7 @@ def _is_between_use_and_backward(node: ast.Attribute, file: File) -> bool:
     scope = file.scope(node)
     backwards = [each for each in file.attributes("backward") if file.scope(each) is scope]
     start = max((each.lineno for each in backwards if precedes(each, node)), default=0)
-    uses = (
-        each
-        for each in file.nodes(type(node.value))
-        if start < each.lineno < node.lineno and same(each, node.value, file)
-    )
+    uses = (each for each in occurrences(node.value, file) if start < each.lineno < node.lineno)
     return any(precedes(node, each) for each in backwards) and any(
         isinstance(file.parent(use), (ast.Call, ast.BinOp)) for use in uses
     )

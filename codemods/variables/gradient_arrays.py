@@ -12,10 +12,10 @@ import ast
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, call_of, shim
 from chainercompat.migration.rules.functions import function_name_at
 from chainercompat.migration.rules.nodes import all_arguments, precedes
-from chainercompat.migration.rules.surroundings import is_edited_in_place
-from chainercompat.migration.rules.variables import latest_assignment, same
+from chainercompat.migration.rules.surroundings import is_edited_in_place, loops_around
+from chainercompat.migration.rules.variables import latest_assignment, occurrences, same
 
-from ._uses import backward_calls, loops_around
+from ._uses import backward_calls
 
 rule = Rule(
     before="""
@@ -62,7 +62,7 @@ def _needs_root_gradient(call: ast.Call, root: ast.expr, file: File) -> bool:
         each for each, y in backward_calls(file) if precedes(call, each) and same(y, root, file)
     ]
     is_reseeded = any(precedes(call, seed) for seed in seeds)
-    is_looped = all(loops_around(call, file) - loops_around(seed, file) for seed in seeds)
+    is_looped = all(set(loops_around(call, file)) - set(loops_around(seed, file)) for seed in seeds)
     return is_looped or (bool(again) and not is_reseeded)
 
 
@@ -75,8 +75,8 @@ def _holds_gradient_array(call: ast.Call, file: File) -> bool:
         return True
     for statement, target in file.ask(_saved_gradients):
         if file.scope(statement) is file.scope(call) and precedes(statement, call):
-            later = (node for node in file.nodes(type(target)) if precedes(call, node))
-            reads = [n for n in later if isinstance(n.ctx, ast.Load) and same(n, target, file)]
+            later = (node for node in occurrences(target, file) if precedes(call, node))
+            reads = [node for node in later if isinstance(node.ctx, ast.Load)]
             if any(latest_assignment(node, file) is statement for node in reads):
                 return True
     return False
@@ -115,6 +115,6 @@ def _writes_to_broadcast_gradient(call: ast.Call, file: File) -> bool:
     writes += file.attributes("zerograd")
     return any(
         file.scope(node) is scope
-        and (precedes(call, node) or loops_around(call, file) & loops_around(node, file))
+        and (precedes(call, node) or set(loops_around(call, file)) & set(loops_around(node, file)))
         for node in writes
     )

@@ -47,7 +47,7 @@ def _defined(node: ast.expr, file: File) -> ast.expr:
         return node
     for outer in file.ancestors(node):
         for loop in [outer] if isinstance(outer, ast.For) else getattr(outer, "generators", ()):
-            if getattr(loop.target, "id", None) == node.id and node not in ast.walk(loop.iter):
+            if getattr(loop.target, "id", None) == node.id and not file.contains(loop.iter, node):
                 return loop.iter
     assignment = latest_assignment(node, file)
     return assignment.value if assignment else node

@@ -12,7 +12,8 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import NONE, NUMBERS, VARIABLES
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.variables import same
+from chainercompat.migration.rules.functions import is_method_of
+from chainercompat.migration.rules.variables import occurrences
 
 rule = Rule(
     before="n = len(F.flatten(x))",
@@ -67,10 +68,10 @@ def _looks_like_a_variable(node: ast.expr, file: File) -> bool:
     """For what the analysis lost track of: is it used as a Variable, or given to a link?"""
     scope = file.scope(node)
     function = file.facts.function(scope)
-    uses = [each for each in file.nodes(type(node)) if each is not node and same(each, node, file)]
+    uses = [each for each in occurrences(node, file) if each is not node]
     if any(_is_used_as_variable(use, file) for use in uses):
         return True
-    is_link_method = function and function.owner and function.owner.instance.is_a("chainer.Link")
+    is_link_method = is_method_of(scope, file, "chainer.Link")
     is_parameter = function and isinstance(node, ast.Name) and node.id in function.named
     return bool(is_link_method and is_parameter) and not any(
         _is_used_as_container(use, file) for use in uses

@@ -10,10 +10,10 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
-from chainercompat.migration.rules.nodes import method_name
-from chainercompat.migration.rules.surroundings import is_edited_in_place
+from chainercompat.migration.rules.nodes import called_name
+from chainercompat.migration.rules.surroundings import is_edited_in_place, loops_around
 
-from ._uses import backward_calls, loops_around
+from ._uses import backward_calls
 
 rule = Rule(
     before="""
@@ -44,7 +44,7 @@ def check(total: ast.AugAssign, file: File) -> Results:
     loop = next((it for it in file.ancestors(total) if isinstance(it, (ast.For, ast.While))), None)
     if loop is None or not _piles_up(total, loop, file):
         return
-    names = [node for node in ast.walk(loop) if isinstance(node, ast.Name)]
+    names = file.within(loop, ast.Name)
     refilled = {it.id for it in names if type(it.ctx) is ast.Load and is_edited_in_place(it, file)}
     refilled -= {name.id for name in names if isinstance(name.ctx, ast.Store)}
     buffers = (it for it in names if it.id in refilled and file.may_be_a(it, "numpy.ndarray"))
@@ -58,10 +58,10 @@ def _piles_up(total: ast.AugAssign, loop: ast.For | ast.While, file: File) -> bo
     """Whether the sum is backpropagated, but not at every turn of the loop."""
     name = ast.unparse(total.target)
     calls = [call for call, loss in backward_calls(file) if ast.unparse(loss) == name]
-    around = loops_around(total, file)
+    around = set(loops_around(total, file))
     return any(
         file.statement(call) not in loop.body
-        and loops_around(call, file) in (around, around - {loop})
+        and set(loops_around(call, file)) in (around, around - {loop})
         for call in calls
     )
 
@@ -69,8 +69,7 @@ def _piles_up(total: ast.AugAssign, loop: ast.For | ast.While, file: File) -> bo
 def _handovers(buffer: ast.expr, names: list[ast.Name], file: File) -> Iterator[ast.expr]:
     """The expressions in the loop that stand for the buffer's own memory."""
     while isinstance(parent := file.parent(buffer), ast.Call):
-        name = method_name(parent) or getattr(parent.func, "id", None)
-        if name not in _SHARING_MEMORY:
+        if called_name(parent) not in _SHARING_MEMORY:
             break
         buffer = parent
     if isinstance(parent, ast.Assign) and isinstance(alias := parent.targets[0], ast.Name):

@@ -1,11 +1,11 @@
-"""The other places in a file that read or write what an expression stands for."""
+"""The other places that read or write what an expression stands for."""
 
 from __future__ import annotations
 
 import ast
 from typing import Any
 
-from chainercompat.migration.rules.files import File
+from chainercompat.migration.rules.files import File, Files
 from chainercompat.migration.rules.nodes import COMPREHENSIONS, end_of, names_in, precedes, start_of
 
 
@@ -46,6 +46,11 @@ def mentions(node: ast.AST, file: File, context: type[ast.expr_context]) -> list
         return found
     owner = file.scope(node).owner_of(node.id)
     return [each for each in found if file.scope(each).owner_of(node.id) is owner]
+
+
+def attribute_writes(name: str, file: File) -> list[tuple[ast.expr, File]]:
+    """Each `anything.name = ..` in the whole project."""
+    return file.project.ask(_attribute_writes).get(name, [])
 
 
 def spellings(name: ast.Name, file: File) -> list[ast.Name]:
@@ -128,6 +133,15 @@ def _is_alike(first: ast.AST, second: ast.AST) -> bool:
     if isinstance(first, ast.Subscript) and isinstance(second, ast.Subscript):
         return _is_alike(first.value, second.value) and _is_alike(first.slice, second.slice)
     return type(first) is type(second) and ast.unparse(first) == ast.unparse(second)
+
+
+def _attribute_writes(project: Files) -> dict[str, list[tuple[ast.expr, File]]]:
+    writes: dict[str, list[tuple[ast.expr, File]]] = {}
+    for file in project:
+        for node in file.nodes(ast.Attribute):
+            if isinstance(node.ctx, ast.Store):
+                writes.setdefault(node.attr, []).append((node, file))
+    return writes
 
 
 def _spellings(file: File) -> dict[ast.Name, list[ast.Name]]:
