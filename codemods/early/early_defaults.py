@@ -58,11 +58,15 @@ def _is_early(project: Files) -> bool:
         return True
     if project.has_attribute("cleargrads", "init_scope") or project.ask(has_lazy_links):
         return False
-    imported = {file.name_of(alias) for file in project for alias in file.nodes(ast.alias)}
-    if "chainer.training" in imported or any(file.references(*_LATER_NAMES) for file in project):
+    if any(file.references(*_LATER_NAMES) or _reads_variable_shape(file) for file in project):
         return False
     has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
     return bool(has_habits) or any(map(_takes_links_from_functions, project))
+
+
+def _reads_variable_shape(file: File) -> bool:
+    """Early code had to say `x.data.shape`."""
+    return any(file.is_variable(node.value) for node in file.attributes("shape"))
 
 
 def _takes_links_from_functions(file: File) -> bool:

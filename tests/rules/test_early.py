@@ -47,6 +47,7 @@ def test_flat_modules_and_pycuda_names():
         ("W, gW = chainer.FunctionSet().collect_parameters()", "function-set"),
         ("chainer.cuda.shutdown()", "early-names"),
         ("class Own(chainer.Function): pass\nf = Own()\ny = f(f(x))", "reused-function"),
+        ("F.Linear(3, 2, wscale=0.5)\nF.Linear(2, 2, wscale=2)", "early-defaults"),
     ],
 )
 def test_reported(body, rule):
@@ -114,7 +115,7 @@ def test_a_function_object_that_either_branch_applies_is_not_reused(calls):
     assert migrate_body(body).manual == []
 
 
-def test_code_that_imports_the_trainer_is_not_early():
+def test_code_that_reads_the_shape_of_a_variable_is_not_early():
     early = "import chainer\nchainer.FunctionSet(a=chainer.links.Linear(2, 2, wscale=2))\n"
     assert migrate(early).manual == ["early-defaults"]
-    assert migrate(f"from chainer import training\n{early}").manual == []
+    assert migrate(f"{early}chainer.Variable(x).shape\n").manual == []
