@@ -20,8 +20,8 @@ def rules() -> Mapping[str, Rule]:
     found: dict[str, Rule] = {}
     for info in pkgutil.walk_packages(importlib.import_module(_PACKAGE).__path__, f"{_PACKAGE}."):
         topic, _, stem = info.name.removeprefix(f"{_PACKAGE}.").rpartition(".")
-        # A module whose name starts with an underscore holds what a topic's rules share.
-        if info.ispkg or stem.startswith("_"):
+        # A module or folder whose name starts with an underscore holds what rules share.
+        if info.ispkg or stem.startswith("_") or topic.startswith("_"):
             continue
         module = importlib.import_module(info.name)
         rule: Rule = module.rule

@@ -14,7 +14,7 @@ from chainercompat.migration.rules.functions import parameter_uses
 from chainercompat.migration.rules.nodes import method_name
 from chainercompat.migration.rules.surroundings import is_searched
 
-from ._links import stock_class
+from .._shared.links import stock_class
 from ._loops import carries_state
 
 _REDUCTIONS = {"all", "any", "len", "max", "mean", "min", "set", "frozenset", "sorted", "sum"}

@@ -5,17 +5,16 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.models.links import CHAIN, CHAIN_LIST, LINK
+from chainercompat.migration.analysis.models.links import CHAIN_LIST
 from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.rules.surroundings import member_taken
 
+from .._shared.links import family, has_lazy_links, link_method_call, stock_class
+from .._shared.members import NAME_LISTS, SET_METHODS, is_name_set
 from ._consumers import order_matters
-from ._links import family, has_lazy_links, link_method_call, stock_class
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")
-NAME_LISTS = {"_children": "registered_children", "_params": "registered_params"}
-SET_METHODS = ("append", "extend", "add", "update", "remove")
 
 _SHIMS = [f"chainercompat.v1.{name}" for name in (*WALKS, *NAME_LISTS.values())]
 _ARRAY_LISTS = ("parameters", "gradients")
@@ -37,11 +36,6 @@ def _keeps_order(method: ast.Attribute, file: File) -> bool:
         and not file.project.ask(has_lazy_links)
         for link in family(file.values(method.value), file.project)
     )
-
-
-def is_name_set(names: ast.Attribute, file: File) -> bool:
-    """Whether `link._children` or `link._params` is one of the lists that became sets."""
-    return file.may_be_a(names.value, CHAIN if names.attr == "_children" else LINK)
 
 
 def names_need_order(names: ast.Attribute, file: File) -> bool:

@@ -10,8 +10,8 @@ import ast
 from chainercompat.migration.analysis.kinds import ARRAYS, PARAMETER
 from chainercompat.migration.rules import Call, File, Fix, Ref, Replace, Results, Rule, call_of
 
-from ._links import sources_of
-from ._members import replacements
+from .._shared.links import sources_of
+from .._shared.members import replacements
 
 rule = Rule(
     before="""

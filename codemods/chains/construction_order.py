@@ -28,9 +28,9 @@ from chainercompat.migration.rules.functions import receiver_at
 from chainercompat.migration.rules.nodes import method_name, short_name
 from chainercompat.migration.rules.surroundings import is_call_of
 
+from .._shared.links import is_lazy, made_by, may_share
+from .._shared.members import opens_init_scope
 from ._keyword_order import keyword_order
-from ._links import is_lazy, made_by, may_share
-from ._members import opens_init_scope
 from ._order import ordered_links
 
 rule = Rule(

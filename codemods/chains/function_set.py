@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from ._function_sets import FUNCTION_SET, OWN_MEMBERS, becomes_chain, link_assignments
+from .._shared.function_sets import FUNCTION_SET, OWN_MEMBERS, becomes_chain, link_assignments
 
 rule = Rule(
     before="""

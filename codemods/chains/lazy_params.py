@@ -29,7 +29,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import all_arguments, keyword_arguments, literal
 
-from ._links import has_lazy_links, lazy_names, literal_name, stock_class
+from .._shared.links import has_lazy_links, lazy_names, literal_name, stock_class
 from ._order import ordered_links
 
 rule = Rule(

@@ -25,7 +25,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import all_arguments
 
-from ._links import family, has_lazy_links, link_method_call
+from .._shared.links import family, has_lazy_links, link_method_call
 
 rule = Rule(
     before="""

@@ -24,7 +24,8 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.surroundings import is_call_of, member_taken
 
-from ._order import NAME_LISTS, is_name_set, names_need_order
+from .._shared.members import NAME_LISTS, is_name_set
+from ._order import names_need_order
 
 rule = Rule(
     before="""

@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import keyword_arguments
 
-from ._links import has_lazy_links, link_method_call, may_share
+from .._shared.links import has_lazy_links, link_method_call, may_share
 from ._order import WALKS, ordered_links, walk_needs_order
 
 rule = Rule(

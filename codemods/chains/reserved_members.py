@@ -26,7 +26,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import literal
 
-from ._links import defines, literal_name, stock_class
+from .._shared.links import defines, literal_name, stock_class
 
 rule = Rule(
     before="""

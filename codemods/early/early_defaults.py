@@ -13,7 +13,7 @@ import re
 from chainercompat.migration import api
 from chainercompat.migration.rules import File, Files, Manual, Note, Replace, Results, Rule
 
-from ..chains._links import has_lazy_links
+from .._shared.links import has_lazy_links
 
 rule = Rule(
     before="""

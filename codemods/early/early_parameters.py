@@ -13,7 +13,7 @@ from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.rules import Call, Code, File, Fix, Manual, Replace, Results, Rule
 from chainercompat.migration.rules.variables import same
 
-from ..chains._links import stock_class
+from .._shared.links import stock_class
 
 rule = Rule(
     before="""

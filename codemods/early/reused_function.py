@@ -9,8 +9,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.rules import File, Manual, Results, Rule
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.nodes import end_of, method_name
 from chainercompat.migration.rules.surroundings import loops_around
+from chainercompat.migration.rules.variables import spelled_alike
 
 _EXAMPLE = """
     class Twice(chainer.Function):
@@ -32,13 +33,14 @@ _MESSAGE = (
 def check(_: ast.Module, file: File) -> Results:
     for scope in file.module.scopes.values():
         applied: dict[str, ast.Call] = {}
-        for call in sorted(scope.calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
+        for call in sorted(scope.calls, key=end_of):
             if method_name(call) == "backward":
                 applied.clear()
             elif _is_held_function(call.func, file):
                 name = ast.unparse(call.func)
                 is_again = name in applied and not _are_alternatives(applied[name], call, file)
-                if (is_again and _assignments(name, scope.node) < 2) or _repeats(call, file):
+                is_same_object = is_again and _assignments(call.func, scope.node, file) < 2
+                if is_same_object or _repeats(call, file):
                     yield Manual(call, _MESSAGE)
                 applied[name] = call
 
@@ -63,15 +65,14 @@ def _is_held_function(node: ast.expr, file: File) -> bool:
 def _repeats(call: ast.Call, file: File) -> bool:
     """Whether a loop applies one object again, and `backward` comes only after the loop."""
     for loop in loops_around(call, file)[:1]:
-        if not _assignments(ast.unparse(call.func), loop) and not _calls_backward(loop):
-            return _calls_backward(file.scope(call).node)
+        if not _assignments(call.func, loop, file) and not _calls_backward(loop, file):
+            return _calls_backward(file.scope(call).node, file)
     return False
 
 
-def _calls_backward(block: ast.AST) -> bool:
-    return any(getattr(node, "attr", None) == "backward" for node in ast.walk(block))
+def _calls_backward(block: ast.AST, file: File) -> bool:
+    return any(file.contains(block, node) for node in file.attributes("backward"))
 
 
-def _assignments(name: str, block: ast.AST) -> int:
-    stores = (node for node in ast.walk(block) if type(getattr(node, "ctx", None)) is ast.Store)
-    return sum(ast.unparse(node) == name for node in stores)
+def _assignments(name: ast.expr, block: ast.AST, file: File) -> int:
+    return sum(isinstance(node.ctx, ast.Store) for node in spelled_alike(name, block, file))

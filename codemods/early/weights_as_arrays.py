@@ -7,11 +7,11 @@ NumPy's own methods, converting an element to a number. They failed on 1.24 alre
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from chainercompat.migration.analysis.kinds import PARAMETER
-from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
+from chainercompat.migration.rules.functions import parameter_uses
 from chainercompat.migration.rules.surroundings import loop_over, member_taken, taker
 from chainercompat.migration.rules.variables import reads, uses
 
@@ -64,15 +64,12 @@ def _needs_array(node: ast.expr, file: File, seen: set[ast.expr]) -> bool:
 def _onward(node: ast.expr, file: File) -> Iterator[tuple[ast.expr, File]]:
     """Where the value, or each of its rows, is read next. A test of its type ends the trail."""
     loop, call = loop_over(node, file), file.parent(node)
-    trails = [(reads(loop.target, file) if loop else uses(node, file), file)]
+    nearby = reads(loop.target, file) if loop else uses(node, file)
+    trails: list[tuple[Sequence[ast.expr], File]] = [(nearby, file)]
     if isinstance(call, ast.Call) and node in call.args:
         for target in file.facts.targets(call):
-            function = file.facts.function(target) if isinstance(target, Scope) else None
-            if function:
-                names = function.positional[call.args.index(node) :][:1]
-                body = ast.walk(function.scope.node)
-                found = [it for it in body if isinstance(it, ast.Name) and it.id in names]
-                trails.append((found, file.project.by_module[function.scope.module]))
+            if found := parameter_uses(target, call.args.index(node), file.project):
+                trails.append(found)
     for trail, home in trails:
         if all(_is_plain_read(use, home) for use in trail):
             yield from ((use, home) for use in trail)

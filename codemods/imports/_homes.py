@@ -14,7 +14,7 @@ from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import short_name
 
-from ..functions._classes import SHIMMED_CLASSES
+from .._shared.function_classes import SHIMMED_CLASSES
 
 _MOVES = {
     r"links\.connection\.(gru|lstm|n_step_\w+|peephole|tree_lstm|zoneoutlstm)": r"links.rnn.\1",

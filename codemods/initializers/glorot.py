@@ -11,7 +11,7 @@ import ast
 from chainercompat.migration.rules import File, Results, Rule
 from chainercompat.migration.rules.nodes import is_constant
 
-from ..links._classes import links
+from .._shared.link_classes import links
 from ..links._constructors import swap
 from ._uses import is_only_given_to
 

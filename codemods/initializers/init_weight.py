@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import is_repeatable
 
-from ..links._classes import is_by_name, may_be_none
+from .._shared.link_classes import is_by_name, may_be_none
 
 rule = Rule(
     before="initializers.init_weight(W, initialW, scale=2)",

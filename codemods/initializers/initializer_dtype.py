@@ -7,7 +7,7 @@ even with `Normal(dtype=np.float64)`. Now they take that dtype, or refuse it.
 from chainercompat.migration.rules import Call, File, Fix, Results, Rule
 from chainercompat.migration.rules.nodes import is_none
 
-from ..links._classes import links
+from .._shared.link_classes import links
 from ._uses import is_only_given_to
 
 rule = Rule(

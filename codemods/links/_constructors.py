@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
-from ._classes import is_by_name, is_written_for_later, to_shim
+from .._shared.link_classes import is_by_name, is_written_for_later, to_shim
 
 # The plain edits for a call: none if it is not at risk, and None if only the shim will do.
 Rewrite = Callable[[Call], Optional[Sequence[Edit]]]

@@ -11,7 +11,7 @@ import ast
 from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
-from ._classes import is_by_name, is_written_for_later
+from .._shared.link_classes import is_by_name, is_written_for_later
 from ._constructors import swap
 
 rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")

@@ -9,7 +9,7 @@ from __future__ import annotations
 from chainercompat.migration.rules import Call, Code, Edit, Rule
 from chainercompat.migration.rules.nodes import is_constant, is_none, is_repeatable
 
-from ._classes import WEIGHTED, may_be_none
+from .._shared.link_classes import WEIGHTED, may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(before="fc = L.Linear(3, 4, bias=0.1)", after="fc = L.Linear(3, 4, initial_bias=0.1)")

@@ -10,7 +10,7 @@ from __future__ import annotations
 from chainercompat.migration.rules import Call, Edit, Rule
 from chainercompat.migration.rules.nodes import is_constant
 
-from ._classes import BIDIRECTIONAL
+from .._shared.link_classes import BIDIRECTIONAL
 from ._constructors import edit_or_swap
 
 rule = Rule(

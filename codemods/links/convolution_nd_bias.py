@@ -9,8 +9,8 @@ from __future__ import annotations
 from chainercompat.migration.rules import Call, Code, Edit, Rule
 from chainercompat.migration.rules.nodes import is_none, is_repeatable
 
+from .._shared.link_classes import links, may_be_none
 from ._attributes import REMOVED, is_inspected
-from ._classes import links, may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(

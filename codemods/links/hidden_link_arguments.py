@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from chainercompat.migration.rules import Call, Edit, Rule
 
-from ._classes import TRIMMED, removed_parameters
+from .._shared.link_classes import TRIMMED, removed_parameters
 from ._constructors import edit_or_swap
 
 rule = Rule(

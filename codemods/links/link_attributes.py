@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from chainercompat.migration.rules import Call, Edit, Rule
 
+from .._shared.link_classes import TRIMMED
 from ._attributes import REMOVED, is_inspected
-from ._classes import TRIMMED
 from ._constructors import edit_or_swap
 
 rule = Rule(

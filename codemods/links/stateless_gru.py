@@ -24,7 +24,7 @@ from chainercompat.migration.rules import (
 from chainercompat.migration.rules.nodes import is_none, is_repeatable
 from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
-from ._classes import may_be_none
+from .._shared.link_classes import may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(before="gru = L.GRU(4, 3)", after="gru = L.StatelessGRU(3, 4)")

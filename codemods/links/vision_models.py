@@ -9,7 +9,7 @@ import ast
 
 from chainercompat.migration.rules import File, Results, Rule
 
-from ._classes import links
+from .._shared.link_classes import links
 from ._constructors import swap
 
 rule = Rule(before="model = L.VGG16Layers()", after="model = v1.VGG16Layers()")

@@ -25,8 +25,8 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import is_none, is_repeatable
 
+from .._shared.link_classes import SCALED
 from ._attributes import is_inspected
-from ._classes import SCALED
 from ._constructors import edit_or_swap
 
 rule = Rule(

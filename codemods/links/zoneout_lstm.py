@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from chainercompat.migration.rules import Call, Edit, Files, Rule
 
-from ._classes import links
+from .._shared.link_classes import links
 from ._constructors import edit_or_swap
 
 rule = Rule(

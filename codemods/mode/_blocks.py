@@ -9,7 +9,7 @@ from chainercompat.migration.rules import Call, File
 from chainercompat.migration.rules.nodes import SUSPENDING, is_repeatable, start_of
 from chainercompat.migration.rules.variables import attribute_writes
 
-from ._flags import Flag, flag_of, may_read_ambient_mode, obeying_calls
+from .._shared.training_mode import Flag, flag_of, may_read_ambient_mode, obeying_calls
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)

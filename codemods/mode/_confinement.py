@@ -15,7 +15,7 @@ from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import SUSPENDING, method_name
 from chainercompat.migration.rules.surroundings import member_taken
 
-from ._flags import calls_the_unknown
+from .._shared.training_mode import calls_the_unknown
 
 # Reading these of a Variable computes nothing.
 _INSPECTIONS = frozenset({"data", "array", "shape", "size", "ndim", "dtype"})

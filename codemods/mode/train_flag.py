@@ -29,8 +29,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import COMPREHENSIONS, is_repeatable, last_name, short_name
 
-from ._blocks import find_blocks, is_coverable
-from ._flags import (
+from .._shared.training_mode import (
     BATCH_NORMALIZATION,
     FUNCTIONS,
     MODELS,
@@ -42,6 +41,7 @@ from ._flags import (
     parameter_of,
     with_shims,
 )
+from ._blocks import find_blocks, is_coverable
 
 rule = Rule(
     before="""

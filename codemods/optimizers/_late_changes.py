@@ -12,11 +12,17 @@ from chainercompat.migration.rules import File, Files
 from chainercompat.migration.rules.functions import callers, function_name_at, receiver_at
 from chainercompat.migration.rules.surroundings import loops_around, member_taken
 
-from ..chains._function_sets import link_assignments
-from ..chains._links import family, lazy_names, link_method_call, literal_name, may_share
-from ..chains._members import assignments, is_in_init_scope, replacements
-from ..chains._order import NAME_LISTS, SET_METHODS, is_name_set
-from ._setups import Setup, importers, is_new, setups
+from .._shared.function_sets import link_assignments
+from .._shared.links import family, lazy_names, link_method_call, literal_name, may_share
+from .._shared.members import (
+    NAME_LISTS,
+    SET_METHODS,
+    assignments,
+    is_in_init_scope,
+    is_name_set,
+    replacements,
+)
+from .._shared.setups import Setup, importers, is_new, setups
 
 
 def with_tied_parameters(project: Files) -> Iterator[Setup]:

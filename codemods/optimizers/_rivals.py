@@ -14,8 +14,8 @@ from chainercompat.migration.rules.nodes import method_name, names_in
 from chainercompat.migration.rules.surroundings import loops_around
 from chainercompat.migration.rules.variables import spelled_alike
 
-from ..chains._links import family, holder_name, may_share
-from ._setups import Setup, importers, is_new, optimizers_in, setups
+from .._shared.links import family, holder_name, may_share
+from .._shared.setups import Setup, importers, is_new, optimizers_in, setups
 
 
 def rivals(project: Files) -> Iterator[Setup]:

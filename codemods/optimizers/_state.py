@@ -11,10 +11,10 @@ from chainercompat.migration.analysis.models.training import OPTIMIZER
 from chainercompat.migration.analysis.values import UNKNOWN, Value, Values
 from chainercompat.migration.rules import File, Files
 
-from ..chains._links import defines
+from .._shared.links import defines
+from .._shared.setups import optimizers_in, sounds_like_optimizer
 from ._late_changes import with_late_members, with_tied_parameters
 from ._rivals import rivals
-from ._setups import optimizers_in, sounds_like_optimizer
 
 METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm", "accumulate_grads")
 

@@ -12,7 +12,7 @@ from chainercompat.migration.analysis.values import Values, union
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
 from chainercompat.migration.rules.nodes import short_name
 
-from ..chains._links import stock_class
+from .._shared.links import stock_class
 
 rule = Rule(
     before="chainer.optimizer.WeightDecay(0.1)(optimizer)",

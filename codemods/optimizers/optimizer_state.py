@@ -18,7 +18,7 @@ from chainercompat.migration.rules.functions import is_method_of
 from chainercompat.migration.rules.nodes import short_name
 from chainercompat.migration.rules.surroundings import classes_tested_for, is_call_of
 
-from ..chains._links import stock_class
+from .._shared.links import stock_class
 from ._state import reasons
 
 rule = Rule(

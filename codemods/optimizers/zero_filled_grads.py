@@ -13,8 +13,8 @@ from chainercompat.migration.analysis.kinds import PARAMETER
 from chainercompat.migration.analysis.models.training import UPDATER
 from chainercompat.migration.rules import Code, File, Files, Fix, Insert, Manual, Results, Rule
 
-from ..chains._links import may_share
-from ._setups import Setup, optimizers_in, setups
+from .._shared.links import may_share
+from .._shared.setups import Setup, optimizers_in, setups
 from ._state import is_v1_optimizer
 
 rule = Rule(

@@ -27,8 +27,8 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.surroundings import call_taking, is_call_of, taker
 
+from .._shared.floats import is_floating
 from ._common import py2
-from ._floats import is_floating
 
 rule = Rule(
     before="""

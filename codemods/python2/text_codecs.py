@@ -21,11 +21,11 @@ from chainercompat.migration.rules import (
     call_of,
 )
 from chainercompat.migration.rules.nodes import argument, keyword_arguments, literal
-from chainercompat.migration.rules.surroundings import callee, is_library_method, taker
+from chainercompat.migration.rules.surroundings import is_library_method
 from chainercompat.migration.rules.variables import uses
 
 from ._common import builtin, py2, serves_both
-from ._streams import handles_bytes, is_binary_mode, is_bytes_literal, is_text, streams
+from ._texts import is_bytes, is_read_as_bytes, is_wanted_as_text
 
 rule = Rule(
     before="""
@@ -39,16 +39,13 @@ rule = Rule(
     applies=Applies.PYTHON2,
 )
 
-_TAKE_TEXT = ("builtins.print", "builtins.str", ".format", ".join", ".parse", ".parseToNode")
-_GIVE_BYTES = (".check_output", ".encode", ".read", ".recv")
-
 
 @rule.attributes("decode")
 def check_decode(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
     if not is_library_method(node, file) or not _is_codec_call(call, node.value, file):
         return
-    if not _is_read_as_bytes(call, file) and not _is_bytes(node.value, file):
+    if not is_read_as_bytes(call, file) and not is_bytes(node.value, file):
         yield from _decode(call, node.value, call.args, file)
 
 
@@ -57,7 +54,7 @@ def check_unicode(call: Call, file: File) -> Results:
     node = call.node
     if not node.args or not (node.args[1:] or node.keywords):
         return
-    if _is_read_as_bytes(node, file) or _is_bytes(node.args[0], file):
+    if is_read_as_bytes(node, file) or is_bytes(node.args[0], file):
         yield Fix(node, "`unicode` is `str` in Python 3", Replace(node.func, builtin("str")))
     else:
         yield from _decode(node, node.args[0], node.args[1:], file)
@@ -70,7 +67,7 @@ def check_encode(node: ast.Attribute, file: File) -> Results:
         return
     if serves_both(node, file):
         return
-    wants_text = {_wants_text(use, file) for use in uses(call, file)}
+    wants_text = {is_wanted_as_text(use, file) for use in uses(call, file)}
     if wants_text == {True} and _is_utf8(argument(call, 0, "encoding")):
         yield Fix(node, "text needs no encoding here in Python 3", Replace(call, node.value))
     elif wants_text - {False}:
@@ -114,39 +111,3 @@ def _is_utf8(encoding: ast.expr | None) -> bool:
     """An encoding that is chosen at run time is taken to be the platform's."""
     name = literal(encoding)
     return name is None or _codec(name) in ("utf-8", "ascii")
-
-
-def _is_read_as_bytes(call: ast.Call, file: File) -> bool:
-    return any(call in stream.decodings for stream in file.ask(streams).values())
-
-
-def _is_bytes(node: ast.expr, file: File) -> bool:
-    if any(node in it.chunks and it.is_text for it in file.ask(streams).values()):
-        return False
-    name = callee(node, file) if isinstance(node, ast.Call) else ""
-    return name.endswith(_GIVE_BYTES) or handles_bytes(name) or is_bytes_literal(node)
-
-
-def _wants_text(node: ast.expr, file: File) -> bool | None:
-    """None where the use does not tell."""
-    parent, name = file.parent(node), taker(node, file)
-    if isinstance(parent, ast.BinOp) and is_text(parent, file):
-        return True
-    if isinstance(parent, (ast.BinOp, ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp)):
-        answers = {_wants_text(use, file) for use in uses(parent, file)}
-        return answers.pop() if len(answers) == 1 else None
-    if name in _TAKE_TEXT or name in ("sys.stdout.write", "sys.stderr.write"):
-        return True
-    if name == ".write":
-        return _is_written_as_text(node, file)
-    is_decoded = isinstance(parent, ast.Attribute) and parent.attr == "decode"
-    return False if is_decoded or handles_bytes(name) or name == "builtins.len" else None
-
-
-def _is_written_as_text(node: ast.expr, file: File) -> bool | None:
-    for opening, stream in file.ask(streams).items():
-        if node in stream.written:
-            mode = literal(argument(opening, 1, "mode")) or ""
-            is_binary = is_binary_mode(mode, callee(opening, file))
-            return stream.is_text or not (is_binary or stream.is_binary)
-    return None

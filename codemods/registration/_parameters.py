@@ -11,7 +11,7 @@ from chainercompat.migration.rules import Call, Code, File, Ref, call_of
 from chainercompat.migration.rules.functions import function_name_at
 from chainercompat.migration.rules.nodes import literal
 
-from ..chains._links import lazy_names
+from .._shared.links import lazy_names
 
 _PARAMETER = Ref("chainer.Parameter")
 

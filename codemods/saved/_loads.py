@@ -9,7 +9,7 @@ from chainercompat.migration.analysis.models.training import OPTIMIZER, TRAINER
 from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
 from chainercompat.migration.rules import Files
 
-from ..chains._links import is_lazy, made_by
+from .._shared.links import is_lazy, made_by
 
 LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
 

@@ -25,7 +25,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import short_name
 
-from ..chains._links import family, may_share
+from .._shared.links import family, may_share
 from ._loads import LOADERS, is_plain_model, lazy_links
 
 rule = Rule(

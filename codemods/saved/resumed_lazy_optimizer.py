@@ -21,8 +21,8 @@ from chainercompat.migration.rules import (
 from chainercompat.migration.rules.nodes import short_name
 from chainercompat.migration.rules.surroundings import classes_tested_for
 
-from ..chains._links import may_share
-from ..optimizers._setups import setups
+from .._shared.links import may_share
+from .._shared.setups import setups
 from ._loads import lazy_links, loaded_optimizers
 
 rule = Rule(

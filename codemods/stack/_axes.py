@@ -6,6 +6,7 @@ import ast
 
 from chainercompat.migration.analysis.kinds import MATRIX, VECTOR
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.functions import argument_for, callers
 from chainercompat.migration.rules.nodes import argument, called_name, last_name, literal
 
 from ._names import numpy_name
@@ -106,14 +107,9 @@ def _arguments_for(name: ast.Name, file: File) -> list[ast.expr]:
     function = file.facts.function(scope) if scope else None
     if not function or name.id not in function.positional:
         return []
-    slot = function.positional.index(name.id)
-    given = [argument(call, slot, name.id) for call in file.ask(_callers).get(scope, ())]
+    given = [
+        argument_for(name.id, function, call)
+        for call, home in file.project.ask(callers)[function.scope]
+        if home is file and scope in file.facts.targets(call)
+    ]
     return [each for each in given if each] if all(given) else []
-
-
-def _callers(file: File) -> dict[object, list[ast.Call]]:
-    callers: dict[object, list[ast.Call]] = {}
-    for call in file.nodes(ast.Call):
-        for target in file.facts.targets(call):
-            callers.setdefault(target, []).append(call)
-    return callers

@@ -13,7 +13,7 @@ from chainercompat.migration.analysis.kinds import BOOL, INT, INT_ARRAY
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
 from chainercompat.migration.rules.nodes import argument, called_name, last_name
 
-from ..python2._floats import is_floating
+from .._shared.floats import is_floating
 from ._names import numpy_name
 from ._origins import ingredients, origins
 

@@ -13,7 +13,7 @@ import ast
 from chainercompat.migration.rules import File, Results, Rule
 from chainercompat.migration.rules.nodes import method_name
 
-from ..mode._flags import may_read_ambient_mode
+from .._shared.training_mode import may_read_ambient_mode
 from ._inputs import input_risk
 from ._runners import Risk, Runner, swap
 

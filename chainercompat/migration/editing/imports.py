@@ -45,13 +45,13 @@ def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -
         if alias.name == "*":
             names[path].append("*")
         elif path.startswith("."):
-            names[package or "."].append(last + f" as {local}" * (last != local))
+            names[package or "."].append(_bound_as(last, local))
         elif isinstance(old, ast.Import) and not alias.asname and path.split(".")[0] == local:
             statements.append(f"import {path}")
         elif not package or (isinstance(old, ast.Import) and last != local):
-            statements.append(f"import {path}" + f" as {local}" * (path != local))
+            statements.append(f"import {_bound_as(path, local)}")
         else:
-            names[package].append(last + f" as {local}" * (last != local))
+            names[package].append(_bound_as(last, local))
     return statements + [f"from {name} import {', '.join(each)}" for name, each in names.items()]
 
 
@@ -65,6 +65,10 @@ def joined(line: str, new: NewImport, limit: int | None) -> str | None:
     place = bisect.bisect(names, name) if names == sorted(names) else len(names)
     names.insert(place, name)
     return f"{package} import {', '.join(names)}"
+
+
+def _bound_as(name: str, local: str) -> str:
+    return name if name == local else f"{name} as {local}"
 
 
 def place_imports(new_imports: Iterable[NewImport], tree: ast.Module) -> dict[int, list[str]]:

@@ -8,7 +8,7 @@ from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files
 
-from ._members import assignments, is_in_init_scope
+from .members import assignments, is_in_init_scope
 
 FUNCTION_SET = "chainer.FunctionSet"
 OWN_MEMBERS = ("parameters", "gradients", "copy_parameters_from")

@@ -1,4 +1,4 @@
-"""The assignments that replace a registered member of a link."""
+"""A link's registered members: the lists that name them, and the assignments that replace them."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import ast
 from fnmatch import fnmatchcase
 
 from chainercompat.migration.analysis.kinds import NONE, patterns
-from chainercompat.migration.analysis.models.links import LINK
+from chainercompat.migration.analysis.models.links import CHAIN, LINK
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.rules.nodes import called_name
 
 _BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
 _CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")
+NAME_LISTS = {"_children": "registered_children", "_params": "registered_params"}
+SET_METHODS = ("append", "extend", "add", "update", "remove")
 
 
 def assignments(file: File) -> list[tuple[ast.Attribute, ast.expr]]:
@@ -57,3 +59,8 @@ def _registered_names(project: Files) -> set[str]:
             targets = (target for target, _ in file.ask(assignments))
             names.update(target.attr for target in targets if is_in_init_scope(target, file))
     return names - {"*"}
+
+
+def is_name_set(names: ast.Attribute, file: File) -> bool:
+    """Whether `link._children` or `link._params` is one of the lists that became sets."""
+    return file.may_be_a(names.value, CHAIN if names.attr == "_children" else LINK)

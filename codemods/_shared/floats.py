@@ -18,7 +18,7 @@ from chainercompat.migration.rules.nodes import argument, short_name
 from chainercompat.migration.rules.surroundings import callee
 from chainercompat.migration.rules.variables import attribute_writes, spellings
 
-from ._writes import Located, just_stored, only_write_that_reaches, results, written
+from .writes import Located, just_stored, only_write_that_reaches, results, written
 
 _FLOATS = frozenset({FLOAT, FLOAT_ARRAY, MATRIX, PARAMETER})
 _KEEP_DTYPE = {

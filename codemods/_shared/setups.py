@@ -14,7 +14,7 @@ from chainercompat.migration.analysis.values import UNKNOWN, Values
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.rules.nodes import all_arguments
 
-from ..chains._links import family, holder_name, sources_of
+from .links import family, holder_name, sources_of
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What the rules of several topics know about Chainer programs."""
