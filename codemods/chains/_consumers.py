@@ -11,7 +11,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.functions import parameter_uses
-from chainercompat.migration.rules.nodes import method_name
+from chainercompat.migration.rules.nodes import leaves_ties, method_name
 from chainercompat.migration.rules.surroundings import is_searched
 
 from .._shared.links import stock_class
@@ -57,6 +57,8 @@ def _matters_to_callee(call: ast.Call, slot: int, file: File, seen: frozenset[as
     library, _, name = (file.name_of(call.func) or "").rpartition(".")
     if library == "builtins" and name == "dict":
         return _table_order_matters(call, file)
+    if library == "builtins" and name == "sorted" and leaves_ties(call):
+        return order_matters(call, file, seen)
     if library in ("builtins", "numpy") and name in _REDUCTIONS:
         return len(call.args) > 1 or bool(call.keywords and name != "sorted")
     if name in _CONVERSIONS or (name in ("zip", "izip") and _pairs_twins(call, file)):

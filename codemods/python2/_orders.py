@@ -7,6 +7,7 @@ import ast
 from chainercompat.migration.analysis.containers import Collection, Mapping
 from chainercompat.migration.analysis.kinds import INT
 from chainercompat.migration.rules import File
+from chainercompat.migration.rules.nodes import leaves_ties
 from chainercompat.migration.rules.surroundings import callee, method_call, taker
 from chainercompat.migration.rules.variables import spellings, uses
 
@@ -54,10 +55,7 @@ def _sources(node: ast.expr, file: File) -> list[ast.expr] | None:
         return [node.func.value]
     if name == "builtins.sorted":
         # Sorting by count leaves ties in the order in which they came.
-        keys = [it.value for it in node.keywords if it.arg == "key"]
-        has_ties = keys and not any(isinstance(it, ast.Tuple) for it in ast.walk(keys[0]))
-        by_name = has_ties and ast.unparse(keys[0]).endswith(("[0]", "(0)"))
-        return node.args[:1] if has_ties and not by_name else []
+        return node.args[:1] if leaves_ties(node) else []
     return node.args[:1] if name in _COPIES else None
 
 

@@ -24,6 +24,7 @@ ORDER_SHOWS = [
     "for p in model.params():\n    p.data[...] = randn(*p.shape)\nshow(model.a.W.data)",
     "show(np.concatenate([p.data.ravel() for p in model.params()]))",
     "show(list(model.params())[0].data)",
+    "show([name for name, _ in sorted(model.namedparams(), key=lambda pair: pair[1].size)])",
     "ps = list(model.params())\nshow(len(ps), ps[0].data)",
     "h = x\nfor layer in model.children():\n    h = layer(h)\nshow(h.data)",
     "show([name for name, _ in model.namedlinks(skipself=True)])",
@@ -49,6 +50,7 @@ def test_registration_order_is_kept_where_it_shows(body):
 
 ORDER_IS_HIDDEN = [
     "show(sum(p.data.size for p in model.params()))",
+    "show([name for name, _ in sorted(model.namedparams(), key=lambda pair: pair[0])])",
     "total = 0\nfor p in model.params():\n    n = float(abs(p.data).sum())\n"
     "    total += n\nshow(total)",
     "for p in model.params():\n    p.data *= 2\nshow(model.a.W.data)",
