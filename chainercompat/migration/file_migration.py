@@ -45,7 +45,7 @@ def migrate_file(file: File, document: Document) -> Outcome:
     return Outcome(
         data,
         text,
-        tuple(document.locate(line, 0).line for line in origins),
+        document.saved_lines(origins),
         tuple(sorted(findings, key=_place)),
         frozenset(work.notes),
         document.renamed if options.enables("reserved-names") else None,

@@ -5,15 +5,25 @@ v1 took the singular vectors of a random matrix, and Chainer 6 takes its QR fact
 
 import ast
 
-from chainercompat.migration.rules import File, Note, Results, Rule
+from chainercompat.migration.rules import File, Manual, Replace, Results, Rule
 
 from ..links._constructors import swap
 
-rule = Rule(before="init = initializers.Orthogonal()", after="init = v1.Orthogonal()")
+rule = Rule(
+    before="init = initializers.Orthogonal()",
+    after="""
+        # TODO(chainercompat): orthogonal: NumPy 2 may flip some signs of these seeded weights
+        init = v1.Orthogonal()
+    """,
+)
 
 
 @rule.references("chainer.initializers.Orthogonal")
 def check(node: ast.expr, file: File) -> Results:
-    yield Note("`Orthogonal`: newer builds of NumPy may flip the signs of some of its vectors.")
+    is_reported = any(todo.rule == rule.name for todo in file.directives.todos)
+    if file.project.calls("numpy.random.seed") and not is_reported:
+        message = "NumPy 2 may flip some signs of these seeded weights"
+        # The edit changes nothing, but leaves a comment where the name is about to vanish.
+        yield Manual(node, message, Replace(node, node))
     if file.target > 2:
         yield from swap(node, file, "the same seed now gives another matrix")

@@ -43,7 +43,8 @@ class Environment:
 
     def add(self, bindings: Bindings) -> None:
         for name, values in bindings.items():
-            self.set(name, self.names.get(name, NOTHING) | values)
+            before = self.names.get(name)
+            self.set(name, before | values if before else values)
 
     def join(self, branches: list[Bindings]) -> None:
         """Continue after one of these branches, each of which was undone."""

@@ -62,7 +62,7 @@ class Facts:
 
     def reached(self, node: ast.AST) -> set[Target]:
         """Its targets, and what those call back: a Classifier's predictor, a `map`'s function."""
-        return self.flow.reached.get(node, set())
+        return set(self.flow.reached.get(node, ()))
 
     def reachable(self, calls: Iterable[ast.Call]) -> set[Scope]:
         """Every function of the project that may run during these calls."""
@@ -76,7 +76,8 @@ class Facts:
         return found
 
     def _functions_reached(self, calls: Iterable[ast.Call]) -> set[Scope]:
-        return {each for call in calls for each in self.reached(call) if type(each) is Scope}
+        reached = self.flow.reached
+        return {each for call in calls for each in reached.get(call, ()) if type(each) is Scope}
 
     def function(self, scope: Scope) -> Function | None:
         return self._world.functions.get(scope)

@@ -21,6 +21,7 @@ Target = Union[Scope, str, None]
 
 _NAME_LISTS = ("<names>", "<globs>")
 _DEEPEST_CALL = 30
+_EMPTY: frozenset[Any] = frozenset()
 
 
 class Cell:
@@ -29,12 +30,14 @@ class Cell:
     __slots__ = ("readers", "values")
 
     def __init__(self) -> None:
-        self.values: Values = frozenset()
-        self.readers: dict[Task | None, None] = {}
+        self.values: Values = _EMPTY
+        self.readers: list[Task | None] = []  # Since it last grew.
 
 
 class _Derivation:
     """Keeps a cell equal to a question that many places ask."""
+
+    __slots__ = ("cell", "compute")
 
     def __init__(self, cell: Cell, compute: Callable[[], Values]) -> None:
         self.cell = cell
@@ -51,7 +54,7 @@ class Memo:
         self.is_stale = True
         self.names: list[str] = []
         self.seen: list[Values | None] = []
-        self.values: Values = frozenset()
+        self.values: Values = _EMPTY
 
 
 _Job = Union[Scope, _Derivation]
@@ -65,7 +68,7 @@ class Flow:
         self.scope: Scope | None = None  # Being interpreted.
         self.node: ast.AST | None = None  # Being evaluated.
         self.values: dict[ast.AST, Values] = {}
-        self.reached: dict[ast.AST | None, set[Target]] = defaultdict(set)
+        self.reached: dict[ast.AST | None, tuple[Target, ...]] = {}
         self._widen = widen
         self._interpret = interpret
         self._cells: dict[Hashable, Cell] = defaultdict(Cell)
@@ -81,7 +84,7 @@ class Flow:
 
     def read(self, owner: Hashable, name: Hashable) -> Values:
         cell = self._cells[owner, name]
-        cell.readers[self.task] = None
+        cell.readers.append(self.task)
         return cell.values
 
     def write(self, owner: Hashable, name: Hashable, values: Values) -> None:
@@ -95,7 +98,7 @@ class Flow:
         if cell is None:
             cell = self._derived[key] = Cell()
             self._run(_Derivation(cell, compute))
-        cell.readers[self.task] = None
+        cell.readers.append(self.task)
         return cell.values
 
     def names(self, owner: Hashable, globs_only: bool) -> list[str]:
@@ -116,7 +119,9 @@ class Flow:
         return self._made[key]
 
     def reach(self, target: Target) -> None:
-        self.reached[self.node].add(target)
+        reached = self.reached.get(self.node, ())
+        if target not in reached:
+            self.reached[self.node] = (*reached, target)
 
     def schedule(self, task: Task) -> None:
         """Modules go first, so that functions meet finished classes. What has run often waits."""
@@ -165,6 +170,6 @@ class Flow:
             self._wake(cell)
 
     def _wake(self, cell: Cell) -> None:
-        for reader in cell.readers:
-            if reader is not None:
-                self.schedule(reader)
+        for reader in filter(None, cell.readers):
+            self.schedule(reader)
+        cell.readers.clear()

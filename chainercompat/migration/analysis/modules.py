@@ -126,7 +126,7 @@ class ModuleFinder:
         return external(f"future.{path}" if path == "builtins" else path)
 
     def _search(self, importer: ParsedModule, parts: list[str]) -> Module | None:
-        if parts[0] in _NEVER_LOCAL:
+        if parts[0] in _NEVER_LOCAL or parts[0] not in self._by_name:
             return None
         found = {
             top.location.parent: module

@@ -165,7 +165,8 @@ def bind_method(flow: Flow, receiver: Value, name: str, model: MethodModel) -> V
 
 
 def union(groups: Iterable[Values]) -> Values:
-    return NOTHING.union(*groups)
+    groups = list(groups)
+    return groups[0] if len(groups) == 1 else NOTHING.union(*groups)
 
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:

@@ -16,7 +16,7 @@ _MARKS = frozenset({STR, _CROWD})
 
 
 def widen(old: Values, new: Values) -> Values:
-    values = old | new
+    values = old | new if old else new
     if len(values) <= FEW and _MARKS.isdisjoint(values):
         return values
     groups = [value.group for value in values]

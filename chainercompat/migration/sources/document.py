@@ -31,6 +31,9 @@ class Document(ABC):
     def locate(self, line: int, column: int) -> Location:
         """The place in the user's file of a line (from 1) and column (from 0) of `text`."""
 
+    def saved_lines(self, lines: Sequence[int]) -> tuple[int, ...]:
+        return tuple(self.locate(line, 0).line for line in lines)
+
     @abstractmethod
     def render(self, text: str, origins: Sequence[int]) -> bytes:
         """Edited text in the file's own format. Line `i` of it came from line `origins[i]`."""
@@ -44,15 +47,16 @@ class _ScriptDocument(Document):
         self.text, self.tree, self._origins = modern.text, modern.tree, modern.origins
         self.conversions = _findings(modern)
 
-    def _saved_line(self, line: int) -> int:
-        return self._origins[_index(line, self._origins)] if self._origins else 1
+    def saved_lines(self, lines: Sequence[int]) -> tuple[int, ...]:
+        origins, count = self._origins or (1,), len(self._origins)
+        return tuple([origins[n - 1 if 0 < n <= count else _index(n, origins)] for n in lines])
 
     def locate(self, line: int, column: int) -> Location:
-        return Location(self._saved_line(line), column + 1)
+        return Location(self.saved_lines([line])[0], column + 1)
 
     def render(self, text: str, origins: Sequence[int]) -> bytes:
         with _naming(self.path):
-            return self._script.render(text, [self._saved_line(line) for line in origins])
+            return self._script.render(text, self.saved_lines(origins))
 
 
 class _NotebookDocument(Document):
