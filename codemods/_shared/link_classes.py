@@ -1,4 +1,4 @@
-"""How a built-in class is used: called by name, tested for, subclassed or passed around."""
+"""The built-in links that changed, and how one of Chainer's classes gives way to its shim."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import ast
 from chainercompat.migration import api
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN
-from chainercompat.migration.rules import Call, File, Replace, shim
+from chainercompat.migration.rules import Call, File, Fix, Replace, Results, shim
 from chainercompat.migration.rules.nodes import short_name
+from chainercompat.migration.rules.surroundings import is_in_isinstance
 
 
 def links(names: str) -> list[str]:
@@ -30,11 +31,6 @@ def to_shim(node: ast.expr, name: str) -> Replace:
     return Replace(node, shim(short_name(name)))
 
 
-def is_by_name(call: Call) -> bool:
-    """As in `L.Linear(..)`, rather than through a variable or a subclass."""
-    return call.is_direct and call.file.is_imported(call.node.func)
-
-
 def is_written_for_later(call: Call) -> bool:
     """Whether it has a keyword that v1 did not know, so someone has ported it."""
     known = call.signature
@@ -52,3 +48,12 @@ def removed_parameters(name: str) -> frozenset[str]:
 def may_be_none(node: ast.expr, file: File) -> bool:
     is_computed = isinstance(node, (ast.BinOp, ast.UnaryOp))
     return not is_computed and not file.values(node).isdisjoint({NONE, UNKNOWN, FOREIGN})
+
+
+def swap(node: ast.expr, file: File, message: str) -> Results:
+    """For a class whose every instance becomes the shim's, which is a subclass of it."""
+    name = file.name_of(node) or ""
+    call = file.call_at(node)
+    is_ported = call and is_written_for_later(call)
+    if not is_ported and not is_in_isinstance(node, file):
+        yield Fix(node, message, to_shim(node, name))

@@ -8,7 +8,17 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.analysis.kinds import ARRAYS, PARAMETER
-from chainercompat.migration.rules import Call, File, Fix, Ref, Replace, Results, Rule, call_of
+from chainercompat.migration.rules import (
+    Call,
+    File,
+    Fix,
+    Manual,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+)
 
 from .._shared.links import sources_of
 from .._shared.members import replacements
@@ -25,9 +35,12 @@ rule = Rule(
 )
 
 
+_MESSAGE = "a link now needs a `chainer.Parameter` here"
+
+
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    arrays: dict[ast.expr, ast.expr] = {}
+    arrays: dict[ast.expr, ast.expr | None] = {}
     for target, value in file.ask(replacements):
         if PARAMETER not in file.facts.attribute(file.values(target.value), target.attr):
             continue
@@ -36,7 +49,9 @@ def check(_: ast.Module, file: File) -> Results:
         # A Variable that was computed must keep its graph, so only a new one is changed.
         for source in sources_of(value, file):
             if isinstance(source, ast.Call) and file.name_of(source.func) == "chainer.Variable":
-                arrays[source] = Call(source, "chainer.Variable", True, file)["data"]
+                arrays[source] = Call(source, "chainer.Variable", True, file).get("data")
     for node, array in arrays.items():
-        parameter = call_of(Ref("chainer.Parameter"), array)
-        yield Fix(node, "a link now needs a `chainer.Parameter` here", Replace(node, parameter))
+        if array is None:
+            yield Manual(node, _MESSAGE)
+        else:
+            yield Fix(node, _MESSAGE, Replace(node, call_of(Ref("chainer.Parameter"), array)))

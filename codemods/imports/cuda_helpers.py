@@ -34,7 +34,7 @@ _MAKERS = [
 @rule.calls(*_MAKERS)
 def check(call: Call, file: File) -> Results:
     name = short_name(call.name)
-    if not call.is_direct or not file.is_imported(call.node.func) or call.is_opaque:
+    if not call.is_by_name or call.is_opaque:
         return
     edits: list[Edit] = [Replace(call.node.func, Code(f"{{}}.{name}", Ref("chainer.cuda.cupy")))]
     if "stream" in call:

@@ -11,8 +11,7 @@ import ast
 from chainercompat.migration.rules import File, Results, Rule
 from chainercompat.migration.rules.nodes import is_constant
 
-from .._shared.link_classes import links
-from ..links._constructors import swap
+from .._shared.link_classes import links, swap
 from ._uses import is_only_given_to
 
 rule = Rule(

@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import is_repeatable
 
-from .._shared.link_classes import is_by_name, may_be_none
+from .._shared.link_classes import may_be_none
 
 rule = Rule(
     before="initializers.init_weight(W, initialW, scale=2)",
@@ -46,7 +46,7 @@ def check(node: ast.expr, file: File) -> Results:
 @rule.calls(_GET_INITIALIZER)
 def check_scale(call: Call, file: File) -> Results:
     node = call.node
-    if is_by_name(call) and (len(node.args) + len(node.keywords) > 1 or call.is_opaque):
+    if call.is_by_name and (len(node.args) + len(node.keywords) > 1 or call.is_opaque):
         message = "`_get_initializer` no longer takes a scale"
         yield Fix(node, message, Replace(node.func, shim("get_initializer")))
 

@@ -7,7 +7,7 @@ import ast
 
 from chainercompat.migration.rules import File, Manual, Replace, Results, Rule
 
-from ..links._constructors import swap
+from .._shared.link_classes import swap
 
 rule = Rule(
     before="init = initializers.Orthogonal()",

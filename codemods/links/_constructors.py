@@ -23,7 +23,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
-from .._shared.link_classes import is_by_name, is_written_for_later, to_shim
+from .._shared.link_classes import is_written_for_later, to_shim
 
 # The plain edits for a call: none if it is not at risk, and None if only the shim will do.
 Rewrite = Callable[[Call], Optional[Sequence[Edit]]]
@@ -48,7 +48,7 @@ def edit_or_swap(
     def plan(call: Call) -> Sequence[Edit] | None:
         edits = [] if is_written_for_later(call) else rewrite(call)
         # Where the class is sure to be swapped, its calls must keep v1's arguments.
-        is_free = is_by_name(call) or call.file.plain or not by_default
+        is_free = call.is_by_name or call.file.plain or not by_default
         return edits if not edits or (is_free and _is_bound_as_written(call)) else None
 
     def needing_shim(project: Files) -> list[Call]:
@@ -61,7 +61,7 @@ def edit_or_swap(
             yield Fix(call.node, message, *edits)
         elif edits is None and file.plain and approximate and _is_bound_as_written(call):
             yield from approximate(call)
-        elif edits is None and is_by_name(call):
+        elif edits is None and call.is_by_name:
             yield Fix(call.node, message, to_shim(call.node.func, call.name))
 
     @rule.references(*names)
@@ -77,19 +77,10 @@ def edit_or_swap(
         partial = _as_partial(node, name, file)
         if (
             (by_default and not file.plain)
-            or not all(map(is_by_name, shimmed))
+            or not all(call.is_by_name for call in shimmed)
             or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
         ):
             yield Fix(node, message, to_shim(node, name))
-
-
-def swap(node: ast.expr, file: File, message: str) -> Results:
-    """For a class whose every instance becomes the shim's, which is a subclass of it."""
-    name = file.name_of(node) or ""
-    call = file.call_at(node)
-    is_ported = call and is_written_for_later(call)
-    if not is_ported and not is_in_isinstance(node, file):
-        yield Fix(node, message, to_shim(node, name))
 
 
 def _is_handed_on(name: str, project: Files) -> bool:

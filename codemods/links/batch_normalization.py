@@ -11,8 +11,7 @@ import ast
 from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
-from .._shared.link_classes import is_by_name, is_written_for_later
-from ._constructors import swap
+from .._shared.link_classes import is_written_for_later, swap
 
 rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")
 
@@ -38,5 +37,5 @@ def _is_accounted_for(node: ast.expr, file: File) -> bool:
     """Whether it makes no link, or `approximate` sees the calls that do."""
     if file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file):
         return True
-    indirect = [call for call in file.project.calls(_NAME) if not is_by_name(call)]
+    indirect = [call for call in file.project.calls(_NAME) if not call.is_by_name]
     return bool(indirect) and all(call.is_certain for call in indirect)

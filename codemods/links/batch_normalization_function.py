@@ -12,7 +12,7 @@ import ast
 from chainercompat.migration.rules import Call, File, Fix, Manual, Results, Rule
 from chainercompat.migration.rules.nodes import is_none
 
-from ._constructors import swap
+from .._shared.link_classes import swap
 
 rule = Rule(
     before="y = F.batch_normalization(x, gamma, beta, running_mean=mean, running_var=var)",

@@ -9,7 +9,7 @@ import ast
 
 from chainercompat.migration.rules import File, Results, Rule
 
-from ._constructors import swap
+from .._shared.link_classes import swap
 
 rule = Rule(
     before="net = chainer.links.caffe.CaffeFunction(path)",

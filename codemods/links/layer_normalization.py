@@ -8,7 +8,7 @@ import ast
 
 from chainercompat.migration.rules import File, Results, Rule
 
-from ._constructors import swap
+from .._shared.link_classes import swap
 
 rule = Rule(before="norm = L.LayerNormalization(3)", after="norm = v1.LayerNormalization(3)")
 

@@ -9,8 +9,7 @@ import ast
 
 from chainercompat.migration.rules import File, Results, Rule
 
-from .._shared.link_classes import links
-from ._constructors import swap
+from .._shared.link_classes import links, swap
 
 rule = Rule(before="model = L.VGG16Layers()", after="model = v1.VGG16Layers()")
 

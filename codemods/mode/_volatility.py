@@ -56,10 +56,10 @@ def flagged(file: File) -> list[Call]:
 
 def is_only_copied(node: ast.Attribute, file: File) -> bool:
     """Whether `x.volatile` is just the flag of a new Variable."""
-    return node in file.ask(_flag_arguments)
+    return node in file.ask(flag_arguments)
 
 
-def _flag_arguments(file: File) -> set[ast.expr | None]:
+def flag_arguments(file: File) -> set[ast.expr | None]:
     return {call.get("volatile") for call in flagged(file)}
 
 

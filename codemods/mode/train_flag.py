@@ -141,7 +141,7 @@ def _using(flag: Flag) -> Code:
 def _through_shim(call: Call, file: File) -> Results:
     message = "a block cannot set the mode for this call alone"
     if call.name in FUNCTIONS:
-        if call.is_direct and file.is_imported(call.node.func):
+        if call.is_by_name:
             name = short_name(call.name)
             yield Fix(call.node, message, Replace(call.node.func, shim(name)))
     # BatchNormalization becomes our own link, which takes `test` itself.

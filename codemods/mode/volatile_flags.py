@@ -18,7 +18,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import short_name
 
-from ._volatility import flagged
+from ._volatility import flag_arguments
 
 rule = Rule(before="flag = chainer.flag.ON", after="flag = v1.ON")
 
@@ -34,7 +34,7 @@ _NAMES = [
 def check(node: ast.expr, file: File) -> Results:
     name = short_name(file.name_of(node))
     if file.plain and name in _VALUES:
-        if not any(call.get("volatile") is node for call in flagged(file)):
+        if node not in file.ask(flag_arguments):
             yield Fix(node, f"`{name}` is gone", Replace(node, Quoted(name.lower())))
     else:
         yield Fix(node, f"`{name}` is gone", Replace(node, shim(name)))

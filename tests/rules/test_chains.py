@@ -97,6 +97,11 @@ def test_python_2_registered_keywords_in_the_order_of_a_dict():
     assert assert_same_numbers(body, reference="1.24-py2", from_python=2).manual == []
 
 
+def test_a_variable_with_hidden_arguments_put_over_a_parameter_is_reported():
+    body = "link = L.Linear(3, 2)\nlink.W = Variable(*given)\n"
+    assert migrate_body(body, select="assigned-params").manual == ["assigned-params"]
+
+
 def test_python_2_order_that_cannot_be_told_is_reported():
     body = "model = chainer.Chain(**links)\nfirst = next(model.params())\n"
     assert migrate_body(body, from_python=2).manual == ["construction-order"]

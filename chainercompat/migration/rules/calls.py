@@ -100,6 +100,11 @@ class Call:
         return self.file.name_of(self.node.func) == self.name
 
     @property
+    def is_by_name(self) -> bool:
+        """As in `L.Linear(..)`, rather than through a variable or a subclass."""
+        return self.is_direct and self.file.is_imported(self.node.func)
+
+    @property
     def receiver(self) -> ast.expr | None:
         """The expression whose method is called, or the link that is called."""
         func = self.node.func
