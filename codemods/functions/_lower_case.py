@@ -6,16 +6,7 @@ import ast
 
 from chainercompat.migration import api
 from chainercompat.migration.analysis.values import UNKNOWN, Values, union
-from chainercompat.migration.rules import (
-    Call,
-    Code,
-    File,
-    Files,
-    Part,
-    Ref,
-    Replace,
-    call_of,
-)
+from chainercompat.migration.rules import Call, Code, File, Files, Part, Ref, Replace, call_of
 from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.function_classes import function_of

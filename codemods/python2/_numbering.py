@@ -5,9 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.rules import (
-    File,
-)
+from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import is_constant, names_in
 from chainercompat.migration.rules.surroundings import callee, loop_over, taker
 

@@ -9,10 +9,7 @@ from pathlib import Path
 
 from chainercompat.migration.analysis.modules import Module
 from chainercompat.migration.analysis.scopes import ParsedModule
-from chainercompat.migration.rules import (
-    File,
-    Files,
-)
+from chainercompat.migration.rules import File, Files
 
 
 def sibling_named(name: str, file: File) -> ParsedModule | None:

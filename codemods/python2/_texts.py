@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.rules import (
-    File,
-)
+from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import argument, literal
 from chainercompat.migration.rules.surroundings import callee, taker
 from chainercompat.migration.rules.variables import uses

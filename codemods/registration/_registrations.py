@@ -7,13 +7,7 @@ import keyword
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from chainercompat.migration.rules import (
-    Call,
-    Code,
-    File,
-    Line,
-    Part,
-)
+from chainercompat.migration.rules import Call, Code, File, Line, Part
 from chainercompat.migration.rules.functions import receiver_at
 from chainercompat.migration.rules.nodes import literal, method_name
 from chainercompat.migration.rules.variables import spelled_alike

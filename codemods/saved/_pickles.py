@@ -14,11 +14,7 @@ from chainercompat.migration.analysis.models.pickles import (
     Unpickled,
 )
 from chainercompat.migration.analysis.values import UNKNOWN, Value
-from chainercompat.migration.rules import (
-    Call,
-    File,
-    Files,
-)
+from chainercompat.migration.rules import Call, File, Files
 
 
 def members_of(modules: tuple[str, ...], *names: str) -> tuple[str, ...]:

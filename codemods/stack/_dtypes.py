@@ -5,9 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from chainercompat.migration.rules import (
-    File,
-)
+from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import argument, last_name
 from chainercompat.migration.rules.variables import mentions
 
