@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-
 _FILES = (
     "*requirements*.txt",
     "*requirements*.in",
@@ -68,6 +66,8 @@ def _pins_in(path: Path) -> Iterator[Pin]:
 
 
 def _major(bounds: str) -> int | None:
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet  # Slow, and seldom needed.
+
     clauses = list(re.finditer(_CLAUSE, bounds))
     try:
         allowed = SpecifierSet(",".join(map(_standard_form, clauses)))

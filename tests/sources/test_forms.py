@@ -28,7 +28,9 @@ def migrate(files, root, recorded=None):
 def program(path, data):
     """The statements of a file, less the magics of a notebook."""
     statements = sources.load(path, data).tree.body
-    return [ast.dump(each) for each in statements if ast.unparse(each) != "get_ipython()"]
+    dumps = [ast.dump(each) for each in statements if ast.unparse(each) != "get_ipython()"]
+    # `resaved` also re-indents the lines of long strings.
+    return [re.sub(r"(?<=\\n)( |\\t)+", "", dump) for dump in dumps]
 
 
 @functools.cache

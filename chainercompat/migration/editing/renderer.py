@@ -186,13 +186,9 @@ class Renderer:
     def _arguments(
         self, call: ast.Call, group: list[edits.EditArgument], start: int, end: int
     ) -> list[Piece]:
-        # Importing libcst takes longer than migrating a small project.
-        from chainercompat.migration.editing.comma_lists import edit_arguments
-
         plan = plan_arguments(self._source, call, group, start, end)
-        layout = edit_arguments(plan.skeleton, plan.keywords, plan.added, plan.gap)
         pieces = [Piece("(", start, True)]
-        for index, text in enumerate(_PLACEHOLDER.split(layout[1:])):
+        for index, text in enumerate(_PLACEHOLDER.split(plan.layout()[1:])):
             if index % 2:
                 pieces += self.part(plan.values[int(text)], call, ELEMENT)
             else:
