@@ -151,7 +151,10 @@ def test_the_short_cut_for_regular_lists_agrees_with_libcst(seed):
     rng = random.Random(seed)
     prefixes = [""] * rng.randrange(3) + ["a=", "b=", "c="][: rng.randrange(4)]
     skeleton = "(" + ", ".join(f"{prefix}_{i}_" for i, prefix in enumerate(prefixes)) + ")"
-    keywords = tuple(rng.choice([None, "", f"k{i}"]) for i in range(len(prefixes)))
+    # The positional arguments after an edited one are always dropped or named.
+    kept = rng.randrange(3)
+    choices = [[None, f"k{i}", *[""] * bool(prefix)] for i, prefix in enumerate(prefixes)]
+    keywords = tuple("" if i < kept else rng.choice(each) for i, each in enumerate(choices))
     plan = (skeleton, keywords, ("x", "y")[: rng.randrange(3)], " ")
     assert Plan(*plan, []).layout() == edit_arguments(*plan)
 

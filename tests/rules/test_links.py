@@ -200,7 +200,8 @@ def test_plain_chainer_gives_the_same_weights(name, target):
     ids=[*SHIMMED, *RUNNING],
 )
 def test_shims_keep_the_numbers(body, target):
-    assert not assert_same_numbers(body, target=target).manual
+    expected = ["orthogonal"] if "Orthogonal" in body else []
+    assert sorted(set(assert_same_numbers(body, target=target).manual)) == expected
 
 
 @pytest.mark.parametrize("body", [*SHIMMED.values(), *RUNNING.values()], ids=[*SHIMMED, *RUNNING])

@@ -32,14 +32,18 @@ _WELL_KNOWN = FOREIGN_PACKAGES | {"collections", "copy", "functools", "itertools
 class Module(Inert):
     """A file or folder of the project. `location` is its path without a suffix."""
 
-    def __init__(self, location: Path, finder: ModuleFinder) -> None:
+    def __init__(self, location: Path) -> None:
         super().__init__(f"module {location.name}")
         self.location = location
         self.parsed: ParsedModule | None = None
-        self._finder = finder
+        self.children: dict[str, Module] = {}
+
+    def below(self, parts: list[str]) -> Module | None:
+        child = self.children.get(parts[0]) if parts else self
+        return child.below(parts[1:]) if child and parts else child
 
     def attribute(self, flow: Flow, name: str) -> Values:
-        submodule = self._finder.at(self.location / name)
+        submodule = self.children.get(name)
         found = submodule.alone if submodule else NOTHING
         if self.parsed is None:
             return found
@@ -93,31 +97,26 @@ class ModuleFinder:
 
     def _add(self, location: Path) -> Module:
         if location not in self._modules:
-            module = self._modules[location] = Module(location, self)
-            self._by_name[location.name].append(module)
-            if location.name in RESERVED:
-                self._by_name[f"{location.name}_"].append(module)
-            if self._root in location.parents:
-                self._add(location.parent)
+            module = self._modules[location] = Module(location)
+            # Imports already say `async_` while the file is still `async.py`.
+            names = [location.name, *[f"{location.name}_"] * (location.name in RESERVED)]
+            for name in names:
+                self._by_name[name].append(module)
+                if self._root in location.parents:
+                    self._add(location.parent).children.setdefault(name, module)
         return self._modules[location]
 
     def at(self, location: Path) -> Module | None:
-        found = self._modules.get(location)
-        if found or not any(name in self._by_name for name in RESERVED):
-            return found
-        # Imports already say `async_` while the file is still `async.py`.
-        parts = (
-            part[:-1] if part[:-1] in RESERVED and part[-1] == "_" else part
-            for part in location.parts
-        )
-        return self._modules.get(Path(*parts))
+        folder = self._modules.get(location.parent)
+        return self._modules.get(location) or (folder and folder.children.get(location.name))
 
     def find(self, importer: ParsedModule, name: str | None, level: int = 0) -> Value | None:
         """The module of `import name`, or of `from <level dots>name import ..`."""
         parts = name.split(".") if name else []
         if level:
             folders = importer.path.parents
-            return self.at(folders[level - 1].joinpath(*parts)) if level <= len(folders) else None
+            base = self._modules.get(folders[level - 1]) if level <= len(folders) else None
+            return base and base.below(parts)
         if local := self._search(importer, parts):
             return local
         path = ".".join(parts)
@@ -131,7 +130,7 @@ class ModuleFinder:
         found = {
             top.location.parent: module
             for top in self._by_name.get(parts[0], ())
-            if (module := self.at(top.location.joinpath(*parts[1:])))
+            if (module := top.below(parts[1:]))
             and (module.parsed is not importer or self._is_outermost_package(top.location))
         }
         folder = importer.path.parent
@@ -152,7 +151,7 @@ class ModuleFinder:
         return self._is_package(folder) and not self._is_package(folder.parent)
 
     def _is_package(self, folder: Path) -> bool:
-        module = self.at(folder)
+        module = self._modules.get(folder)
         return bool(module and module.parsed and module.parsed.path.parent == folder)
 
 
