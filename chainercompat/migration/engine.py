@@ -32,7 +32,10 @@ class Engine:
         root: Path,
         options: Options,
         recorded: Mapping[Path, Origin],
+        *,
+        all_read: bool = True,
     ) -> None:
+        self._all_read = all_read
         self.origins: dict[Path, Origin] = {}
         self._files: dict[Path, File] = {}
         self.uses_chainer = options.from_chainer is not None or any(
@@ -48,8 +51,10 @@ class Engine:
         options: Options,
         recorded: Mapping[Path, Origin],
     ) -> None:
-        pythons = language.detect(documents, root)
-        pythons |= {path: origin.python for path, origin in recorded.items()}
+        pythons = language.detect(documents, root, all_read=self._all_read)
+        pythons |= {
+            path: it.python for path, it in recorded.items() if it.python != language.PROVISIONAL
+        }
         if options.from_python:
             pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]

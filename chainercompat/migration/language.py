@@ -15,15 +15,19 @@ from chainercompat.migration.sources.hints import python2_hint
 _SHEBANG = re.compile(r"#!.*\bpython([23])")
 _CLASSIFIER = re.compile(rb"Programming Language :: Python :: ([23])")
 _NO_EVIDENCE = Detected(3, "nothing in the project needs Python 2")
+# The evidence may be in a file that cannot be read yet, so this answer does not bind a later run.
+PROVISIONAL = Detected(3, "nothing that can be read needs Python 2")
 
 
-def detect(documents: Iterable[Document], root: Path) -> dict[Path, Detected]:
+def detect(
+    documents: Iterable[Document], root: Path, *, all_read: bool = True
+) -> dict[Path, Detected]:
     """A file's own evidence decides; else the nearest files that have some; else the project's."""
     by_path = {document.path: document for document in documents}
     old = {path: python2_trait(document) for path, document in by_path.items()}
     labels = {path: _label(document) for path, document in by_path.items()}
-    classified = _classifiers(root)
-    fallback = classified or python2_hint(by_path.values(), root) or _NO_EVIDENCE
+    default = _NO_EVIDENCE if all_read else PROVISIONAL
+    fallback = _classifiers(root) or python2_hint(by_path.values(), root) or default
     declared = [found.version for found in (*labels.values(), fallback) if found]
     if not any(old.values()) and 2 not in declared:
         # The usual case needs no walk over every tree in search of Python 3.

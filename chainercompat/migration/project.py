@@ -31,7 +31,9 @@ class Project:
         recorded: dict[Path, Origin] = {}
         for folder in sorted(self.survey.stores, key=lambda folder: (folder == root, folder)):
             recorded.update(Record(folder).origins)
-        self.engine = Engine(list(self.documents.values()), root, options, recorded)
+        self.engine = Engine(
+            list(self.documents.values()), root, options, recorded, all_read=not self.errors
+        )
 
     def migrate(self, path: Path) -> Outcome:
         """What one of `survey.files` would become. Raises `SourceError` if it cannot be done."""

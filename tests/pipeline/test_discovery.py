@@ -88,3 +88,12 @@ def test_a_project_without_chainer_is_not_touched(here):
     assert "No file imports Chainer" in here.migrate(".").out
     assert here.contents() == {"a.py": b"print 'hello'\n"}
     assert here.would_change(".", "--from", "1") == ["a.py"]
+
+
+def test_a_mended_file_still_shows_that_its_neighbours_are_python_2(here):
+    here.write({"a.py": here.OLD + "half = 7 / 2\n", "b.py": "print 'a' (]\n"})
+    assert here.migrate(".").status == 2
+    here.write({"b.py": "print 'a'\n"})
+    assert here.migrate(".").status == 0
+    assert "half = 7 // 2" in here.read("a.py")
+    assert here.migrate(".", "--check").status == 0
