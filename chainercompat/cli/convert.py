@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
-from chainercompat.errors import ToolError
+from chainercompat.errors import ToolError, explain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,17 +31,27 @@ def run(options: argparse.Namespace) -> int:
     try:
         from chainercompat.saved.conversion import convert
 
-        if new.exists() and any(new.samefile(given) for given in (old, model) if given):
-            raise ToolError(f"{new} is an input, and is never overwritten: choose another name")
-        if not new.parent.is_dir():
-            raise ToolError(f"there is no folder {new.parent}")
+        _check_destination(new, old, model)
         kind, count, warnings = convert(old, new, model)
     except ModuleNotFoundError as error:
         raise ToolError(f"converting {old} needs {error.name}: pip install {error.name}") from error
-    except (OSError, TypeError, ValueError) as error:
-        raise ToolError(f"cannot convert {old}: {error}") from error
+    except OSError as error:
+        raise ToolError(f"cannot convert: {explain(error)}") from error
+    except (TypeError, ValueError) as error:
+        raise ToolError(f"cannot convert: {error}") from error
     print(f"Wrote {count} arrays to {new}. Load it with chainer.serializers.load_{kind}.")
     for warning in warnings:
         advice = f"chainercompat.load_{kind} resumes exactly"
         print(f"chainercompat: warning: {warning}; {advice}", file=sys.stderr)
     return 0
+
+
+def _check_destination(new: Path, *inputs: Path | None) -> None:
+    if new.is_dir():
+        raise ToolError(f"{new} is a folder: name the file to write")
+    if new.exists() and any(new.samefile(given) for given in inputs if given):
+        raise ToolError(f"{new} is an input, and is never overwritten: choose another name")
+    if not new.parent.is_dir():
+        raise ToolError(f"there is no folder {new.parent}")
+    if not os.access(new.parent, os.W_OK):
+        raise ToolError(f"the folder {new.parent} is read-only")

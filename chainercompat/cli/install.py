@@ -6,6 +6,7 @@ import argparse
 import sys
 
 from chainercompat.cli.doctor import report
+from chainercompat.cli.terminal import show_progress
 from chainercompat.environments import releases
 from chainercompat.environments.health import examine
 from chainercompat.environments.installing import Change, install, left_unmet
@@ -22,8 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     release = releases.resolve(options.chainer)
-    if sys.stderr.isatty():
-        print(f"Installing Chainer {release} into {sys.prefix}", file=sys.stderr)
+    show_progress(f"Installing Chainer {release} into {sys.prefix}")
     changes = install(release)
     for change in changes:
         print(_describe(change, release))

@@ -5,15 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 import signal
-import sys
 import tempfile
 from pathlib import Path
 
 from chainercompat.cli.packages import add_package_options
+from chainercompat.cli.terminal import show_progress
 from chainercompat.environments import Spec, releases
 from chainercompat.environments.matrix import Cell, Matrix, Status
 from chainercompat.environments.matrix_report import FORMATS
-from chainercompat.errors import ToolError
+from chainercompat.errors import ToolError, explain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -59,14 +59,15 @@ def run(options: argparse.Namespace) -> int:
     ]
     # Being terminated must end the cells too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _progress(f"Running {len(specs)} cell(s); the first run builds their environments")
+    show_progress(f"Running {len(specs)} cell(s); the first run builds their environments")
     try:
         logs = options.logs or Path(tempfile.mkdtemp(prefix="chainercompat-"))
         logs.mkdir(parents=True, exist_ok=True)
         matrix = Matrix(options.command, logs, rebuild=options.rebuild)
         cells = matrix.run(specs, options.jobs, _announce)
     except OSError as error:
-        raise ToolError(f"cannot keep the logs: {error}; name another folder in --logs") from error
+        advice = "name another folder in --logs"
+        raise ToolError(f"cannot keep the logs: {explain(error)}; {advice}") from error
     print(FORMATS[options.format](cells))
     if errors := dict.fromkeys(cell.message for cell in cells if cell.status is Status.ERROR):
         raise ToolError("\n".join(errors))
@@ -78,9 +79,4 @@ def _comma_separated(text: str) -> list[str]:
 
 
 def _announce(cell: Cell) -> None:
-    _progress(f"{cell.name}: {cell.status.value}")
-
-
-def _progress(message: str) -> None:
-    if sys.stderr.isatty():
-        print(message, file=sys.stderr)
+    show_progress(f"{cell.name}: {cell.status.value}")

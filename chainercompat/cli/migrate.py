@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chainercompat.cli.terminal import print_styled, with_progress
-from chainercompat.errors import ToolError
+from chainercompat.errors import ToolError, explain
 from chainercompat.migration.flags import add_settings, given_settings
 from chainercompat.migration.model import Tier
 from chainercompat.migration.pipeline import Migration
@@ -48,7 +48,8 @@ def run(options: argparse.Namespace) -> int:
     try:
         results = _migrate(options)
     except OSError as error:
-        raise ToolError(f"{error}. No file is half written: cure that, and run again") from error
+        advice = "No file is half written: cure that, and run again"
+        raise ToolError(f"{explain(error)}. {advice}") from error
     finally:
         gc.freeze()
         gc.enable()

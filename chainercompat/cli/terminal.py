@@ -23,6 +23,11 @@ def print_styled(lines: Iterable[Sequence[tuple[str, str]]], stream: TextIO) -> 
         Console(file=stream).print(text, soft_wrap=True)
 
 
+def show_progress(message: str) -> None:
+    if sys.stderr.isatty():
+        print(message, file=sys.stderr)
+
+
 def with_progress(items: Sequence[T], description: str) -> Iterable[T]:
     if len(items) < FEWEST_FOR_A_BAR or not sys.stderr.isatty():
         return items

@@ -9,8 +9,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from chainercompat.cli.packages import add_package_options
-from chainercompat.cli.terminal import print_styled
-from chainercompat.errors import ToolError
+from chainercompat.cli.terminal import print_styled, show_progress
+from chainercompat.errors import ToolError, explain
 from chainercompat.verify import page, report
 from chainercompat.verify.verification import Request, verify
 
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
         signal.signal(number, signal.default_int_handler)
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     try:
-        verdict = verify(request, _progress)
+        verdict = verify(request, show_progress)
         if options.format == "json":
             print(report.as_json(verdict))
         else:
@@ -55,10 +55,5 @@ def run(options: argparse.Namespace) -> int:
             html = page.render(verdict, options.command)
             options.report.write_text(html, encoding="utf-8", errors="replace")
     except OSError as error:
-        raise ToolError(str(error)) from error
+        raise ToolError(explain(error)) from error
     return verdict.exit_status
-
-
-def _progress(message: str) -> None:
-    if sys.stderr.isatty():
-        print(message, file=sys.stderr)

@@ -79,6 +79,12 @@ def test_missing_paths(capsys):
     assert main(["convert", "absent", "new"]) == convert(NPZ, "nowhere/new") == 2
     errors = capsys.readouterr().err
     assert "absent" in errors and "no folder nowhere" in errors
+    assert "Errno" not in errors
+
+
+def test_a_folder_is_no_destination(capsys):
+    assert convert(NPZ, ".") == 2
+    assert ". is a folder" in capsys.readouterr().err
 
 
 def test_a_gzipped_pickle():
