@@ -6,10 +6,9 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from chainercompat.environments import host, interpreters, releases
 from chainercompat.environments.processes import call, uv
+from chainercompat.environments.requirements import parsed
 from chainercompat.environments.spec import Spec
 
 _LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
@@ -69,11 +68,7 @@ def uv_install_options(release: str, ceilings: dict[str, str], folder: Path) -> 
 def _unless_overruled(ceilings: dict[str, str], requested: Iterable[str]) -> dict[str, str]:
     """Drop the ceilings that the user's own requirements contradict."""
     kept = dict(ceilings)
-    for line in requested:
-        try:
-            requirement = Requirement(line)
-        except InvalidRequirement:  # An option, a path or a URL.
-            continue
+    for requirement in parsed(requested):
         name = requirement.name.lower()
         if name in kept and kept[name] not in requirement.specifier:
             del kept[name]

@@ -10,13 +10,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import Version
 
 from chainercompat.environments import releases
 from chainercompat.environments.building import uv_install_options
 from chainercompat.environments.inventory import installed_versions
 from chainercompat.environments.processes import uv
+from chainercompat.environments.requirements import parsed
 from chainercompat.errors import ToolError
 
 
@@ -57,11 +57,7 @@ def install(release: str, *, afresh: bool = False) -> list[Change]:
 def left_unmet(change: Change) -> Iterator[str]:
     """What other installed packages ask of the changed one, and no longer get."""
     for distribution in metadata.distributions():
-        for line in distribution.requires or []:
-            try:
-                needs = Requirement(line)
-            except InvalidRequirement:  # Old packages have some.
-                continue
+        for needs in parsed(distribution.requires or []):
             applies = needs.marker is None or needs.marker.evaluate({"extra": ""})
             if (
                 applies

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from chainercompat.errors import ToolError
-
-_INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[\s=]*(?!\w+://)([^\s=].*)")
+from chainercompat.environments.requirements import lines_of
 
 
 @dataclass(frozen=True)
@@ -22,25 +18,8 @@ class Spec:
 
     def requested(self) -> list[str]:
         """The packages, then the lines of the requirements files and of those they include."""
-        return [*self.packages, *_lines(self.requirements, set())]
+        return [*self.packages, *lines_of(self.requirements)]
 
     def installer_arguments(self) -> list[str]:
         files = [f"--requirement={file.resolve()}" for file in self.requirements]
         return [*files, "--", *self.packages]
-
-
-def _lines(files: Iterable[Path], seen: set[Path]) -> Iterator[str]:
-    for file in map(Path.resolve, files):
-        if file in seen:
-            continue
-        seen.add(file)
-        try:
-            text = file.read_text(encoding="utf-8-sig", errors="replace")
-        except OSError as error:
-            raise ToolError(f"cannot read requirements file {file}: {error.strerror}") from error
-        for line in text.splitlines():
-            line = re.sub(r"(^|\s)#.*", "", line).strip()
-            if include := _INCLUDE.fullmatch(line):
-                yield from _lines([file.parent / include[1]], seen)
-            elif line:
-                yield line

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from chainercompat.environments import Spec
+from chainercompat.environments.requirements import lines_of, parsed
 
 _PACKAGE_OF_MODULE = {
     "IPython": "ipython",
@@ -46,12 +45,8 @@ def implied_packages(folder: Path, sources: Iterable[str]) -> set[str]:
 def listed_packages(folder: Path) -> set[str]:
     """The names in requirements.txt. Its pins are left out: they cannot suit both sides."""
     file = folder / "requirements.txt"
-    packages = set()
-    for line in Spec("", requirements=(file,)).requested() if file.is_file() else ():
-        try:
-            packages.add(str(canonicalize_name(Requirement(line).name)))
-        except InvalidRequirement:  # An option, a path or a URL.
-            continue
+    lines = lines_of([file]) if file.is_file() else []
+    packages = {str(canonicalize_name(each.name)) for each in parsed(lines)}
     # `pip freeze` lists the project itself too.
     own = {str(canonicalize_name(path.parent.name)) for path in folder.glob("*/__init__.py")}
     return {name for name in packages - own if not _PROVIDED.fullmatch(name)}
