@@ -6,6 +6,7 @@ import collections
 import json
 import os
 import platform
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from chainercompat import repairs
 from chainercompat.environments import releases
-from chainercompat.environments.inventory import installed_versions
+from chainercompat.environments.inventory import installed_versions, source_of
 from chainercompat.errors import ToolError
 
 _INSTALL = "chainercompat install"
@@ -91,7 +92,7 @@ def _hook_fault(hook_loaded: bool) -> Check | None:
         cure = f"set {repairs.SWITCH}=" if os.name == "nt" else f"unset {repairs.SWITCH}"
         return Check("Repairs", f"turned off by {repairs.SWITCH}=0", cure)
     if not hook_loaded:
-        cure = "pip install --force-reinstall --no-deps chainercompat"
+        cure = f"pip install --force-reinstall --no-deps {shlex.join(source_of('chainercompat'))}"
         return Check("Repairs", "not loaded: chainercompat.pth is not in site-packages", cure)
     return None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from importlib import metadata
 
@@ -15,3 +16,15 @@ def installed_versions(folders: Iterable[str]) -> dict[str, str]:
             fields = distribution.metadata
             versions.setdefault(fields["Name"].lower(), fields["Version"])
     return versions
+
+
+def source_of(package: str) -> list[str]:
+    """The arguments by which pip installs `package` again from where it came (PEP 610)."""
+    records = (each.read_text("direct_url.json") for each in metadata.distributions(name=package))
+    record = next(filter(None, records), None)
+    if record is None:
+        return [package]
+    origin = json.loads(record)
+    if vcs := origin.get("vcs_info"):
+        return [f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"]
+    return ["-e", origin["url"]] if origin.get("dir_info", {}).get("editable") else [origin["url"]]
