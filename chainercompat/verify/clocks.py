@@ -21,7 +21,7 @@ class Clocks:
         """Whether a number that two runs of the original print differently is a time."""
         if write and write.site:
             source = self._original.source(write.site.file)
-            line = "".join(source.split("\n")[write.site.line - 1 : write.site.line])
+            line = self._original.line_at(write.site)
             # With nothing else to go by, the number could as well be the program's result.
             if _READS_CLOCK.search(source) and (computed_agrees or _MENTIONS_TIME.search(line)):
                 self.slots.add(slot)

@@ -92,8 +92,7 @@ def _statement_lines(lines: list[str], line: int) -> range:
 def _place(side: Side, site: Site | None) -> Place | None:
     if site is None:
         return None
-    text = "".join(side.source(site.file).split("\n")[site.line - 1 : site.line])
-    return Place(_shown(side.folder / site.file), site.line, text.strip())
+    return Place(_shown(side.folder / site.file), site.line, side.line_at(site).strip())
 
 
 def _shown(path: Path) -> str:

@@ -16,6 +16,7 @@ from chainercompat.migration.settings import load_settings
 from chainercompat.migration.sources.changes import RESERVED_NAMES
 from chainercompat.migration.store.record import Record
 from chainercompat.migration.tree.selection import is_excluded
+from chainercompat.verify.events import Site
 from chainercompat.verify.mirror import Mirror
 
 _SIBLING = re.compile(r"""(?<![\w./])\.\.(?:/|["'], *["'])(\w[\w.-]*)""")
@@ -56,6 +57,9 @@ class Side:
         path = self.folder / name
         data = self.replaced.get(Path(name)) or (path.read_bytes() if path.is_file() else b"")
         return data.decode(errors="replace")
+
+    def line_at(self, site: Site) -> str:
+        return "".join(self.source(site.file).split("\n")[site.line - 1 : site.line])
 
 
 class Sides:

@@ -133,12 +133,14 @@ class Trial:
 
     def _parting(self, result: Result, tally: Tally, recording: Recording) -> Verdict:
         rows = explaining.rows(tally.differences, recording, self._sides.original)
-        who = "two runs of the original on Chainer 1.24" if result is not Result.DIFFERENT else ""
+        who = f"the original and {self._title}"
+        if result is Result.NOT_DETERMINISTIC:
+            who = "two runs of the original on Chainer 1.24"
         when = f"at step {rows[0].step}"
         if 0 < tally.steps < rows[0].step:
             when = f"after step {tally.steps}, the last"
-        summary = f"{who or f'the original and {self._title}'} part {when}, in "
-        return Verdict(result, summary + explaining.describe(rows[0]), self._title, tally, rows)
+        summary = f"{who} part {when}, in {explaining.describe(rows[0])}"
+        return Verdict(result, summary, self._title, tally, rows)
 
     def _agreement(self, tally: Tally, stopped: bool) -> Verdict:
         if not tally.values:
