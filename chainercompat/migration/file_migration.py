@@ -168,7 +168,7 @@ class _Work:
         )
         text = "".join(f"{line.text}\n" for line in lines)
         try:
-            syntax.parse(text)
+            syntax.check(text)
         except SyntaxError as error:
             origin = lines[min(error.lineno or 1, len(lines)) - 1].origin
             cause = f"the edits would break the file ({error.msg}), so it is left as it was"

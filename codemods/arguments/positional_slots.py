@@ -4,6 +4,8 @@
 `F.batch_normalization` takes `eps` and the running statistics by keyword only.
 """
 
+import functools
+
 from chainercompat.migration import api
 from chainercompat.migration.rules import Call, File, Fix, Results, Rule
 
@@ -21,16 +23,25 @@ _REMOVED = frozenset(
 
 @rule.calls("chainer.*")
 def check(call: Call, file: File) -> Results:
-    target = api.release(file.target)
-    later = target.signature(target.resolve(call.name) or call.name)
-    slots = call.slots[call.takes_self :]
-    if later is None or not later.positional or len(call.slots) < len(call.node.args):
-        return
-    for index, name in enumerate(slots):
+    name = _first_moved(call.name, file.target)
+    if name and call.is_positional(name) and len(call.slots) == len(call.node.args):
+        yield Fix(call.node, f"`{name}` is no longer in this position", call.rename(name))
+
+
+@functools.cache
+def _first_moved(callee: str, major: int) -> str | None:
+    target = api.release(major)
+    old, later = (
+        api.release(1).signature(callee),
+        target.signature(target.resolve(callee) or callee),
+    )
+    if old is None or later is None or not later.positional:
+        return None
+    for index, name in enumerate(old.positional):
         is_beyond = index >= len(later.positional)
         has_moved = is_beyond or later.positional[index] != name
         if has_moved and name in _REMOVED:
-            return
+            return None
         if has_moved and (name in later.keywords or (is_beyond and later.takes_any_keyword)):
-            yield Fix(call.node, f"`{name}` is no longer in this position", call.rename(name))
-            return
+            return name
+    return None

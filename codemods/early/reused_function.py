@@ -31,7 +31,8 @@ _MESSAGE = (
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    for scope in file.module.scopes.values():
+    held = file.holding(lambda value: value.is_a("chainer.Function"))
+    for scope in dict.fromkeys(file.scope(node) for node in held if file.is_called(node)):
         applied: dict[str, ast.Call] = {}
         for call in sorted(scope.calls, key=end_of):
             if method_name(call) == "backward":

@@ -80,9 +80,10 @@ def _is_inspected(made: ast.Call, file: File) -> bool:
 def _inspected_values(project: Files) -> Values:
     found = []
     for file in project:
-        for node in file.nodes(ast.Attribute):
-            owners = file.values(node.value)
-            found.append(owners if node.attr == "indexes" else owners - UNKNOWN.alone)
+        found += [file.values(node.value) for node in file.attributes("indexes")]
+        for node in file.holding(lambda value: value.is_a("chainer.Function")):
+            if isinstance(file.parent(node), ast.Attribute):
+                found.append(file.values(node) - UNKNOWN.alone)
         tests = file.calls("builtins.isinstance", "builtins.type", "builtins.hasattr")
         found += [
             file.values(call.node.args[0]) - UNKNOWN.alone for call in tests if call.node.args

@@ -30,6 +30,7 @@ _GUARD = re.compile("version|hasattr|(Import|ModuleNotFound|Attribute)Error", re
 _KEPT = frozenset({"chainer.function.FunctionHook"})
 
 
+@functools.cache
 def exists(path: str, target: int) -> bool:
     return path in _KEPT or api.release(target).resolve(path) is not None
 
@@ -66,6 +67,7 @@ def shim_for(path: str) -> str | None:
     return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None
 
 
+@functools.cache
 def is_chainer_module(name: str | None) -> bool:
     return any(name in api.release(major).modules for major in (1, 2, 7))
 

@@ -29,7 +29,7 @@ def _receivers(project: Files) -> dict[Value, set[str | None]]:
     made = {value for each in project.calls(*_CLASSES) for value in each.file.values(each.node)}
     made = {value for value in made if value.is_a("chainer.Initializer")}
     for file in project:
-        for node in (*file.nodes(ast.Name), *file.nodes(ast.Attribute), *file.nodes(ast.Call)):
+        for node in file.holding(made.__contains__):
             for value in made.intersection(file.values(node)):
                 found.setdefault(value, set()).update(_uses(node, file))
     return found

@@ -57,9 +57,9 @@ def _is_at_risk(setup: Setup, project: Files) -> bool:
     def calls(name: str) -> list[ast.Call]:
         return [
             file.parent(method)
-            for file in project
-            for method in filter(file.is_called, file.attributes(name))
-            if may_share(optimizers_in(method.value, file), setup.optimizers)
+            for file, method in project.attributes(name)
+            if file.is_called(method)
+            and may_share(optimizers_in(method.value, file), setup.optimizers)
         ]
 
     has_updater = bool(project.calls(UPDATER, "chainer.training.updater.*"))
@@ -76,10 +76,9 @@ def _is_at_risk(setup: Setup, project: Files) -> bool:
 
 def _uses_bare_parameters(project: Files) -> bool:
     return bool(project.calls(*_BARE_LINKS)) or any(
-        _is_operand(node, file) and PARAMETER in file.values(node)
+        _is_operand(node, file)
         for file in project
-        for kind in (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
-        for node in file.nodes(kind)
+        for node in file.holding(lambda v: v is PARAMETER)
     )
 
 

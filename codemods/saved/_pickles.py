@@ -39,13 +39,18 @@ def _used_as_objects(project: Files) -> set[ast.AST | None]:
     """The loads whose result is called, asked for an attribute that data lacks, or trained."""
     found = set()
     for file in project:
-        uses = [node.func for node in file.nodes(ast.Call)]
-        uses += (n.value for n in file.nodes(ast.Attribute) if n.attr not in _DATA_ATTRIBUTES)
+        loaded = file.holding(lambda value: isinstance(value, Unpickled))
+        uses = [node for node in loaded if file.is_called(node) or _is_asked(node, file)]
         for call in file.calls(*_TAKE_A_MODEL, "chainer.links.Classifier"):
             uses += call.arguments.values()
         for node in uses:
             found |= {value.origin for value in file.values(node) if isinstance(value, Unpickled)}
     return found
+
+
+def _is_asked(node: ast.expr, file: File) -> bool:
+    parent = file.parent(node)
+    return isinstance(parent, ast.Attribute) and parent.attr not in _DATA_ATTRIBUTES
 
 
 def pickles_chainer(project: Files) -> bool:

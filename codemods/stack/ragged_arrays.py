@@ -57,7 +57,7 @@ def check_saved(call: Call, file: File) -> Results:
 
 
 def _are_sentences(rows: ast.expr, file: File) -> bool:
-    if not file.is_a(rows, "builtins.list"):
+    if not file.is_a(rows, "builtins.list") or not file.attributes("split"):
         return False
     items = file.facts.elements(file.values(rows))
     if not all(item.is_a("builtins.list", "numpy.ndarray") for item in items):

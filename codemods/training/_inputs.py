@@ -47,9 +47,8 @@ def _need_variables(project: Files) -> set[Scope]:
         flags = [node for node in file.attributes("volatile") if isinstance(node.ctx, ast.Load)]
         found.update(map(file.scope, flags))
         found.update(file.scope(c.node) for c in file.calls(f"{api.SHIM_PACKAGE}.volatile_of"))
-        for kind in (ast.Name, ast.Subscript, ast.Call, ast.IfExp):
-            inputs = (node for node in file.nodes(kind) if INPUT in file.values(node))
-            found.update(file.scope(node) for node in inputs if not _is_handed_on(node, file))
+        inputs = (n for n in file.holding(lambda v: v is INPUT) if not isinstance(n, ast.Attribute))
+        found.update(file.scope(node) for node in inputs if not _is_handed_on(node, file))
     return found
 
 

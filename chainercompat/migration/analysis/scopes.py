@@ -58,6 +58,8 @@ class ParsedModule:
         self.parents: dict[ast.AST, Any] = {}
         self._nodes: dict[type, list[Any]] = defaultdict(list)
         self._ordered: dict[type, tuple[list[Any], list[Any]]] = {}
+        # The scope of everything that stands directly in a body.
+        self._bodies: dict[ast.AST, Scope] = {tree: self.scope}
         self._walk(tree, self.scope)
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
@@ -80,11 +82,9 @@ class ParsedModule:
         return [each for each in found if _end(each) <= _end(node)]
 
     def scope_of(self, node: ast.AST) -> Scope:
-        while node is not self.tree:
-            child, node = node, self.parents[node]
-            if node in self.scopes and _is_in_body(child, node):
-                return self.scopes[node]
-        return self.scope
+        while node not in self._bodies:
+            node = self.parents[node]
+        return self._bodies[node]
 
     def settable_names(self) -> set[str]:
         """Every name that this file may give an object or a class."""
@@ -122,6 +122,8 @@ class ParsedModule:
             for child in children if type(children) is list else (children,):
                 if isinstance(child, ast.AST):
                     self.parents[child] = node
+                    if name == "body":
+                        self._bodies[child] = inner
                     self._walk(child, inner if name == "body" else scope)
 
     def _bind_name(self, node: ast.Name, scope: Scope) -> None:
@@ -180,7 +182,3 @@ def _holds(block: Any, statement: ast.stmt) -> bool:
         block[-1].lineno,
         block[-1].col_offset,
     )
-
-
-def _is_in_body(child: ast.AST, node: Any) -> bool:
-    return child is node.body if isinstance(node, ast.Lambda) else isinstance(child, ast.stmt)

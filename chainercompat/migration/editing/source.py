@@ -18,6 +18,7 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BLOCK_OPENING = re.compile(r"^([ \t]*)(?:def|class|if|for) .*:\n\1([ \t]+)[^\s#]", re.MULTILINE)
+_SAMPLE = 8000  # Characters that are enough to show a habit.
 _LINE_LIMITS = (79, 100, 120)
 
 
@@ -74,7 +75,7 @@ class Source:
 
     @functools.cached_property
     def quote(self) -> str:
-        strings = (match["string"] for match in TOKEN.finditer(self.text))
+        strings = (match["string"] for match in TOKEN.finditer(self.text, 0, _SAMPLE))
         quotes = Counter(text[0] for text in strings if text and text[:3] != text[0] * 3)
         return '"' if quotes['"'] > quotes["'"] else "'"
 

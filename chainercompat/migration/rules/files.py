@@ -13,7 +13,7 @@ from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.kinds import NONE, VARIABLES
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
-from chainercompat.migration.analysis.values import UNKNOWN, Values
+from chainercompat.migration.analysis.values import UNKNOWN, Value, Values
 from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.model import Options
@@ -21,6 +21,8 @@ from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules.calls import Call
 
 T = TypeVar("T")
+
+_HOLDERS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.IfExp)
 
 
 class File:
@@ -128,7 +130,12 @@ class File:
         return _select(self._calls, names)
 
     def references(self, *names: str) -> list[ast.expr]:
-        return [node for node in _select(self._references, names) if self.is_imported(node)]
+        return _select(self._references, names)
+
+    def holding(self, test: Callable[[Value], bool]) -> list[ast.expr]:
+        """The names, attributes, calls, subscripts and conditionals that may be such a value."""
+        groups = self._by_values.items()
+        return [node for values, nodes in groups if any(map(test, values or ())) for node in nodes]
 
     def attributes(self, *names: str) -> list[ast.Attribute]:
         return _select(self._attributes, names)
@@ -145,11 +152,19 @@ class File:
 
     @functools.cached_property
     def _references(self) -> dict[str, list[ast.expr]]:
-        index: dict[str, list[ast.expr]] = defaultdict(list)
-        nodes: list[Any] = [*self.nodes(ast.Name), *self.nodes(ast.Attribute)]
-        for node, values in zip(nodes, map(self.facts.flow.values.get, nodes)):
-            if (name := _only_name(values)) and type(node.ctx) is ast.Load:
-                index[name].append(node)
+        return {
+            name: [node for node in nodes if _is_read(node) and self.is_imported(node)]
+            for values, nodes in self._by_values.items()
+            if (name := _only_name(values))
+        }
+
+    @functools.cached_property
+    def _by_values(self) -> dict[Values | None, list[ast.expr]]:
+        index: dict[Values | None, list[ast.expr]] = defaultdict(list)
+        values_of = self.facts.flow.values.get
+        for kind in _HOLDERS:
+            for node in self.nodes(kind):
+                index[values_of(node)].append(node)
         return dict(index)
 
     @functools.cached_property
@@ -165,6 +180,10 @@ class File:
         for node in self.nodes(ast.Attribute):
             index[node.attr].append(node)
         return dict(index)
+
+
+def _is_read(node: ast.expr) -> bool:
+    return isinstance(node, (ast.Name, ast.Attribute)) and type(node.ctx) is ast.Load
 
 
 def _only_name(values: Values | None) -> str | None:
@@ -202,11 +221,18 @@ class Files:
         return iter(self.by_module.values())
 
     def calls(self, *names: str) -> list[Call]:
-        return [call for file in self for call in file.calls(*names)]
+        return _select(self.ask(_all_calls), names)
+
+    def attributes(self, *names: str) -> list[tuple[File, ast.Attribute]]:
+        if names not in self._answers:
+            self._answers[names] = [
+                (file, node) for file in self for node in file.attributes(*names)
+            ]
+        return self._answers[names]
 
     def has_attribute(self, *names: str) -> bool:
         """Whether any file reads or writes `anything.name`."""
-        return any(file.attributes(*names) for file in self)
+        return bool(self.attributes(*names))
 
     def ask(self, question: Callable[[Files], T]) -> T:
         """`question(project)`, worked out only once."""
@@ -215,13 +241,20 @@ class Files:
         return self._answers[question]
 
 
+def _all_calls(files: Files) -> dict[str, list[Call]]:
+    index = defaultdict(list)
+    for file in files:
+        for call in file.calls("*"):
+            index[call.name].append(call)
+    return dict(index)
+
+
 def _imported_names(files: Files) -> set[tuple[object, str]]:
     """Each module of the project, with each name that another may take from it."""
     found: set[tuple[object, str]] = set()
     for file in files:
-        uses: list[tuple[Any, str]] = [
-            (node.value, node.attr) for node in file.nodes(ast.Attribute)
-        ]
+        modules = file.holding(lambda value: type(value) is Module)
+        uses: list[tuple[Any, str]] = [(n, getattr(file.parent(n), "attr", "")) for n in modules]
         uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
         for node, name in uses:
             found.update((each.parsed, name) for each in file.values(node) if type(each) is Module)

@@ -13,7 +13,7 @@ from chainercompat.migration.sources.document import Document
 _ABOUT_PYTHON = re.compile(rb"python\W{0,3}v?\d.*", re.IGNORECASE)
 _NAMES_TWO = re.compile(rb"python\W{0,3}v?2", re.IGNORECASE)
 _ALLOWS_THREE = re.compile(rb"(?<![\d.])3|[+>]|later|higher|above")
-_DIVISION_BY_INTEGER = re.compile(r"[\w)\]] ?/ ?\d+\b(?!\.)")
+_DIVISION_BY_INTEGER = re.compile(r"/(?<!//) ?\d+\b(?!\.)")
 _TAKES_SIZES = re.compile(r"reshape|zeros|ones|empty|Linear|(Dec|C)onvolution2D")
 _SIZE_KEYWORDS = ("shape", "ksize", "stride", "pad")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import symtable
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -41,6 +42,16 @@ def modernize(text: str) -> Modern:
     if tree:
         return Modern(text, tree, same_lines, changes)
     return _from_python2(text, changes)
+
+
+def check(text: str) -> None:
+    """Raises as `parse` does, but builds no tree for the usual text, which halves the cost."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            symtable.symtable(text, "<edited>", "exec")
+    except (SyntaxError, RecursionError, MemoryError):  # It refuses a little more than `parse`.
+        parse(text)
 
 
 def parse(text: str) -> ast.Module:
