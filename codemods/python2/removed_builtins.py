@@ -102,7 +102,8 @@ def check_string_function(call: Call, file: File) -> Results:
 @rule.attributes("has_key")
 def check_has_key(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
-    if is_library_method(node, file) and len(call.args) == 1 and not serves_both(node, file):
+    has_one_key = is_library_method(node, file) and len(call.args) == 1
+    if has_one_key and type(call.args[0]) is not ast.Starred and not serves_both(node, file):
         outer = file.parent(call)
         is_negated = isinstance(outer, ast.UnaryOp) and isinstance(outer.op, ast.Not)
         code = Code("{} not in {}" if is_negated else "{} in {}", call.args[0], node.value)
