@@ -43,8 +43,8 @@ class Function(Value):
         self.receiver = names[0] if takes_receiver else None
         self.positional = names[takes_receiver:]
         self.named = [*self.positional, *(parameter.arg for parameter in args.kwonlyargs)]
-        self.rest = Rest()
-        self.other_keywords = Mapping("dict")
+        self.rest = Rest() if args.vararg else None
+        self.other_keywords = Mapping("dict") if args.kwarg else None
         self.is_called = False
         self.bound = Bound(self)
 
@@ -57,16 +57,18 @@ class Function(Value):
         flow.reach(self.scope)
         for name, values in zip(self.positional, arguments.positional):
             flow.write(self, name, values)
-        self.rest.take(flow, arguments.positional[len(self.positional) :])
+        if self.rest:
+            self.rest.take(flow, arguments.positional[len(self.positional) :])
+            self.rest.add(flow, arguments.rest or NOTHING)
         if arguments.rest:
-            self.rest.add(flow, arguments.rest)
             for name in self._open_to_rest(arguments):
                 flow.write(self, name, arguments.rest)
         for name, values in arguments.keywords.items():
             if name in self.named:
                 flow.write(self, name, values)
                 continue
-            self.other_keywords.put(flow, text(name), values)
+            if self.other_keywords:
+                self.other_keywords.put(flow, text(name), values)
             if name == "*":
                 for each in self.named[len(arguments.positional) :]:
                     flow.write(self, each, values)
@@ -84,8 +86,10 @@ class Function(Value):
         self.is_called = True
         for name in self.named:
             flow.write(self, name, UNKNOWN.alone)
-        self.rest.add(flow, UNKNOWN.alone)
-        self.other_keywords.put(flow, STR.alone, UNKNOWN.alone)
+        if self.rest:
+            self.rest.add(flow, UNKNOWN.alone)
+        if self.other_keywords:
+            self.other_keywords.put(flow, STR.alone, UNKNOWN.alone)
 
 
 class Bound(Value):

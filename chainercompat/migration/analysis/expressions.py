@@ -82,6 +82,8 @@ class Evaluator:
 
     def evaluate_whole(self, node: ast.expr) -> Values:
         """A statement's expression. It is evaluated again only if something in it has changed."""
+        if type(node) in (ast.Name, ast.Constant):
+            return self.evaluate(node)
         memo, flow, local = self.world.memos.get(node), self.flow, self.environment.names.get
         if memo is None:
             memo = self.world.memos[node] = Memo(self.scope)
@@ -283,7 +285,7 @@ class Evaluator:
         return self.or_unknown(node, call(flow, callees, arguments)) if callees else NOTHING
 
     def _arguments(self, node: ast.Call) -> Arguments:
-        arguments = Arguments()
+        arguments = Arguments([], {})
         for argument in node.args:
             values = self.evaluate(argument)
             if arguments.rest is None and type(argument) is not ast.Starred:

@@ -150,11 +150,11 @@ class Flow:
 
     def _run(self, task: _Job) -> None:
         self._queued.discard(task)
-        self._runs[task] = self._runs.get(task, 0) + 1
         outer = self.task, self.scope, self.node
         self.task = task
         self._depth += 1
         if isinstance(task, Scope):
+            self._runs[task] = self._runs.get(task, 0) + 1
             self.scope = task
             self._interpret(task)
         else:

@@ -14,6 +14,7 @@ FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
 _start = operator.attrgetter("lineno", "col_offset")
 _end = operator.attrgetter("end_lineno", "end_col_offset")
+_NONE: frozenset[str] = frozenset()
 _LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
 _CHILD_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
 
@@ -28,9 +29,10 @@ class Scope:
         self.is_class = isinstance(node, ast.ClassDef)
         self.assigned: set[str] = set()  # Bound by anything but an import.
         self.imported: dict[str, list[ast.alias]] = {}
-        self.outer_names: set[str] = set()  # Declared global or nonlocal.
-        self.loop_names: set[str] = set()  # The targets of comprehensions.
+        self.outer_names: frozenset[str] = _NONE  # Declared global or nonlocal.
+        self.loop_names: frozenset[str] = _NONE  # The targets of comprehensions.
         self.calls: list[ast.Call] = []
+        self._owners: dict[str, Scope | None] = {}
         self.has_closures = False
         self.is_generator = False
 
@@ -39,6 +41,11 @@ class Scope:
 
     def owner_of(self, name: str) -> Scope | None:
         """The scope whose binding a use of `name` here sees; None for builtins and `import *`."""
+        if name not in self._owners:
+            self._owners[name] = self._find_owner(name)
+        return self._owners[name]
+
+    def _find_owner(self, name: str) -> Scope | None:
         scope: Scope | None = self
         while scope is not None:
             visible = scope is self or not scope.is_class
@@ -130,8 +137,13 @@ class ParsedModule:
         parent = self.parents[node]
         while isinstance(parent, (ast.Tuple, ast.List, ast.Starred)):
             parent = self.parents[parent]
-        (scope.loop_names if type(parent) is ast.comprehension else scope.assigned).add(node.id)
-        if node.id in scope.outer_names and not (scope.parent and scope.parent.owner_of(node.id)):
+        if type(parent) is ast.comprehension:
+            scope.loop_names |= {node.id}
+        else:
+            scope.assigned.add(node.id)
+        if node.id in scope.outer_names and not (
+            scope.parent and scope.parent._find_owner(node.id)
+        ):
             self.scope.assigned.add(node.id)
 
     def _bind(self, node: Any, scope: Scope) -> Scope:
@@ -139,7 +151,7 @@ class ParsedModule:
         if isinstance(node, ast.alias):
             scope.imported.setdefault(bound_name(node), []).append(node)
         elif isinstance(node, (ast.Global, ast.Nonlocal)):
-            scope.outer_names.update(node.names if scope.parent else ())
+            scope.outer_names |= frozenset(node.names if scope.parent else ())
         elif isinstance(node, (ast.Yield, ast.YieldFrom)):
             scope.is_generator = True
         elif getattr(node, "name", None):

@@ -64,9 +64,9 @@ class Interpreter(Evaluator):
             self.bind(function.receiver, receivers)
         for name in function.named:
             self.bind(name, flow.read(function, name))
-        if node.args.vararg:
+        if function.rest:
             self.bind(node.args.vararg.arg, function.rest.alone)
-        if node.args.kwarg:
+        if function.other_keywords:
             self.bind(node.args.kwarg.arg, function.other_keywords.alone)
         if isinstance(node, ast.Lambda):
             flow.write(function, RESULT, self.evaluate(node.body))
@@ -76,8 +76,8 @@ class Interpreter(Evaluator):
     def run(self, statements: list[ast.stmt]) -> bool:
         ends = False
         for statement in statements:
-            method = _INTERPRETERS.get(type(statement), Interpreter._other)
-            ends |= bool(method(self, statement))
+            if _INTERPRETERS.get(type(statement), Interpreter._other)(self, statement):
+                ends = True
         return ends
 
     def _other(self, node: ast.stmt) -> bool:
@@ -92,7 +92,8 @@ class Interpreter(Evaluator):
         return isinstance(node, ast.Raise)
 
     def _Expr(self, node: ast.Expr) -> None:
-        self.evaluate_whole(node.value)
+        if type(node.value) is not ast.Constant:  # A docstring.
+            self.evaluate_whole(node.value)
 
     def _Return(self, node: ast.Return) -> bool:
         values = self.evaluate_whole(node.value) if node.value else NONE.alone

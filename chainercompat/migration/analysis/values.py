@@ -191,4 +191,5 @@ def elements(flow: Flow, values: Values) -> Values:
 
 def escape(flow: Flow, values: Values) -> None:
     for value in values:
-        value.escape(flow)
+        if value.group > Group.TEXT:
+            value.escape(flow)
