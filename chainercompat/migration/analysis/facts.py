@@ -8,13 +8,13 @@ from pathlib import Path
 
 from chainercompat.migration.analysis import models  # noqa: F401  (registers the models)
 from chainercompat.migration.analysis.definitions import Class, Function
-from chainercompat.migration.analysis.expressions import World
 from chainercompat.migration.analysis.flow import Flow, Target
 from chainercompat.migration.analysis.modules import ModuleFinder
 from chainercompat.migration.analysis.scopes import ParsedModule, Scope
 from chainercompat.migration.analysis.statements import interpret
 from chainercompat.migration.analysis.values import UNKNOWN, Values, attribute, elements
 from chainercompat.migration.analysis.widening import widen
+from chainercompat.migration.analysis.world import World
 
 
 class Facts:

@@ -15,7 +15,7 @@ from chainercompat.migration.analysis.definitions import (
     Instance,
 )
 from chainercompat.migration.analysis.environment import Bindings
-from chainercompat.migration.analysis.expressions import Evaluator, World
+from chainercompat.migration.analysis.expressions import Evaluator
 from chainercompat.migration.analysis.externals import Object
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.modules import STARS, Module
@@ -32,6 +32,7 @@ from chainercompat.migration.analysis.values import (
     union,
 )
 from chainercompat.migration.analysis.widening import widen
+from chainercompat.migration.analysis.world import World
 
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
 _ROLES |= {"cached_property": "property", "abstractproperty": "property"}
