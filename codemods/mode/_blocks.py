@@ -10,6 +10,7 @@ from chainercompat.migration.rules.nodes import SUSPENDING, is_repeatable, start
 from chainercompat.migration.rules.variables import attribute_writes
 
 from .._shared.training_mode import Flag, flag_of, may_read_ambient_mode, obeying_calls
+from ._unseen import obeys_mode_unseen
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)
@@ -24,6 +25,8 @@ class Block:
 
 def find_blocks(calls: list[Call], file: File) -> list[Block]:
     """`calls` are those that a block may relieve of their flag. Some may end up in no block."""
+    if not calls or file.project.ask(obeys_mode_unseen):
+        return []
     by_statement: dict[ast.stmt, list[Call]] = {}
     for call in sorted(calls, key=lambda call: start_of(call.node)):
         by_statement.setdefault(file.statement(call.node), []).append(call)

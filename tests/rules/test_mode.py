@@ -95,6 +95,36 @@ def test_the_mode_travels(target):
     )
 
 
+@pytest.mark.parametrize("use", ["w.noisy", "w[0]", "w + x", "next(made)", "next(lazy)"])
+def test_no_block_covers_dropout_that_runs_without_a_call_in_sight(use):
+    noise = {
+        name: "F.dropout(x)" if name in use else "x" for name in ("noisy", "[", "+", "made", "lazy")
+    }
+    assert_same_numbers(
+        f"""
+        x = Variable(randn(2, 3))
+
+        class Wrapper(object):
+            @property
+            def noisy(self):
+                return {noise["noisy"]}
+
+            def __getitem__(self, index):
+                return {noise["["]}
+
+            def __add__(self, other):
+                return {noise["+"]}
+
+        def make():
+            yield {noise["made"]}
+
+        w, made, lazy = Wrapper(), make(), ({noise["lazy"]} for _ in range(1))
+        y = F.dropout({use}, train=False)
+        show(y.data)
+        """
+    )
+
+
 def test_plain_says_where_it_differs():
     body = "h = lambda x, t: F.dropout(x, 0.2, t)\n"
     migrated = migrate_body(body, plain=True, **ONLY_FLAG)
