@@ -9,9 +9,10 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from chainercompat.migration.analysis.containers import Collection, Mapping
-from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.analysis.kinds import PARAMETER, VARIABLES
+from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import UNKNOWN, Key, Values
-from chainercompat.migration.rules import File
+from chainercompat.migration.rules import File, Files
 from chainercompat.migration.rules.nodes import SUSPENDING, method_name
 from chainercompat.migration.rules.surroundings import member_taken
 
@@ -88,11 +89,34 @@ def _lets_out(node: ast.AST, file: File) -> bool:
 
 def _may_need_a_graph(calls: list[ast.Call], file: File) -> bool:
     facts = file.facts
-    calls = calls + [call for scope in facts.reachable(calls) for call in scope.calls]
+    scopes = facts.reachable(calls)
+    if not scopes.isdisjoint(file.project.ask(_caching_functions)):
+        return True
+    calls = calls + [call for scope in scopes for call in scope.calls]
     return any(
         calls_the_unknown(call, facts) or not _NEED_A_GRAPH.isdisjoint(facts.reached(call))
         for call in calls
     )
+
+
+def _caching_functions(project: Files) -> set[Scope]:
+    """Those that keep a result of parameters alone, which had a graph even in a volatile call."""
+    found = set()
+    for file in project:
+        for parameter in file.holding(lambda value: value is PARAMETER):
+            statement = file.statement(parameter)
+            if isinstance(statement, ast.Assign) and _keeps_its_own_result(statement, file):
+                found.add(file.scope(statement))
+    return found
+
+
+def _keeps_its_own_result(statement: ast.Assign, file: File) -> bool:
+    results = VARIABLES - PARAMETER.alone
+    is_kept = any(isinstance(target, ast.Attribute) for target in statement.targets)
+    if not is_kept or results.isdisjoint(file.values(statement.value)):
+        return False
+    inputs = (file.values(name) for name in file.within(statement.value, ast.Name))
+    return all(UNKNOWN not in values and results.isdisjoint(values) for values in inputs)
 
 
 def _computes(name: ast.Name, file: File) -> bool:

@@ -198,6 +198,23 @@ def test_volatile_variables_build_no_graph_and_others_do(target):
     )
 
 
+def test_what_a_volatile_call_computes_from_parameters_alone_keeps_its_graph():
+    assert_same_numbers(
+        """
+        class Net(chainer.Chain):
+            def __call__(self, x):
+                self.penalty = F.sum(self.fc.W * self.fc.W)
+                return self.fc(x)
+
+        net = Net(fc=L.Linear(2, 2))
+        y = net(Variable(randn(1, 2), volatile='on')).data
+        net.zerograds()
+        net.penalty.backward()
+        show(y, net.fc.W.grad)
+        """
+    )
+
+
 def test_no_backprop_mode_whose_results_are_only_read_is_kept():
     assert_untouched(
         """
