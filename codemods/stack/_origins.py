@@ -13,17 +13,30 @@ from chainercompat.migration.rules import File
 from chainercompat.migration.rules.surroundings import method_call
 from chainercompat.migration.rules.variables import mentions
 
+# Beyond this a name could be anything, and following it would take cubic time.
+_MOST_WRITES = 40
+
 
 def origins(node: ast.expr, file: File) -> list[ast.AST]:
     """What `node` may stand for: expressions, or the loops that bind it.
 
     A name that may also come from elsewhere, as a parameter does, is among its own origins.
     """
-    return list(_origins(node, file, set()))
+    known = file.ask(_known_origins)
+    if node not in known:
+        known[node] = list(_origins(node, file, set()))
+    return known[node]
+
+
+def _known_origins(file: File) -> dict[ast.expr, list[ast.AST]]:
+    """Filled by `origins`, one node at a time."""
+    return {}
 
 
 def _origins(node: ast.expr, file: File, seen: set[ast.AST]) -> Iterator[ast.AST]:
     targets = mentions(node, file, ast.Store)
+    if len(seen) + len(targets) > _MOST_WRITES:
+        targets = []
     if not targets or _is_parameter(node, file):
         yield node
     for target in targets:
