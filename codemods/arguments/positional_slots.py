@@ -4,6 +4,8 @@
 `F.batch_normalization` takes `eps` and the running statistics by keyword only.
 """
 
+from __future__ import annotations
+
 import functools
 
 from chainercompat.migration import api
