@@ -61,7 +61,7 @@ def train(environment, recorded, *arguments):
         (folder / "train.py").write_text(TRAINING)
         variables = stage(environment, folder) if recorded else dict(os.environ)
         variables["OMP_NUM_THREADS"] = "1"
-        settings = dict.fromkeys(("steps", "cpu", "pipe", "focus", "follows_python2"))
+        settings = dict.fromkeys(("steps", "cpu", "pipe", "leads", "focus", "follows_python2"))
         variables[SETTINGS_VARIABLE] = json.dumps({**settings, "traces": name, "tree": name})
         command = [environment.python, "train.py", *map(str, arguments)]
         output = subprocess.check_output(command, cwd=folder, env=variables)
