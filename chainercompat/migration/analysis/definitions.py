@@ -114,7 +114,6 @@ class Class(Value):
         self.instance = Instance(self)
         self.super = Super(self)
         self.ancestors: list[Ancestor] = [self]  # In the order of attribute lookup.
-        self.has_unknown_base = False
         self._bases: list[Values] = []
         self._children: dict[Class, None] = {}
 
@@ -126,16 +125,12 @@ class Class(Value):
 
     def _linearise(self, flow: Flow) -> None:
         found: list[Ancestor] = [self]
-        self.has_unknown_base = False
         for base in (each for group in self._bases for each in sorted(group, key=repr)):
             if isinstance(base, Class) and self not in base.ancestors:
                 base._children[self] = None
                 found += base.ancestors
-                self.has_unknown_base |= base.has_unknown_base
-            elif isinstance(base, External):
-                found += [base] if base.name != "builtins.object" else []
-            else:
-                self.has_unknown_base = True
+            elif isinstance(base, External) and base.name != "builtins.object":
+                found.append(base)
         # Keeping the last of each puts a shared base after all that derive from it.
         ancestors = list(reversed(dict.fromkeys(reversed(found))))
         if ancestors == self.ancestors:

@@ -21,12 +21,25 @@ from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules.calls import Call
 
 T = TypeVar("T")
+AskedT = TypeVar("AskedT", bound="_Remembering")
 
 _HOLDERS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.IfExp)
 
 
-class File:
+class _Remembering:
+    def __init__(self) -> None:
+        self._answers: dict[object, Any] = {}
+
+    def ask(self: AskedT, question: Callable[[AskedT], T]) -> T:
+        """`question(self)`, worked out only once."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return self._answers[question]
+
+
+class File(_Remembering):
     def __init__(self, module: ParsedModule, text: str, project: Files) -> None:
+        super().__init__()
         self.module = module
         self.text = text
         self.project = project
@@ -35,13 +48,6 @@ class File:
         self.target = project.options.target
         self.is_python2 = module.is_python2
         self.is_v1 = True  # The engine decides, once it has asked every file for its evidence.
-        self._answers: dict[object, Any] = {}
-
-    def ask(self, question: Callable[[File], T]) -> T:
-        """`question(file)`, worked out only once."""
-        if question not in self._answers:
-            self._answers[question] = question(self)
-        return self._answers[question]
 
     @functools.cached_property
     def source(self) -> Source:
@@ -207,15 +213,15 @@ def _split(names: tuple[str, ...]) -> tuple[frozenset[str], tuple[str, ...]]:
     return frozenset(names), prefixes
 
 
-class Files:
+class Files(_Remembering):
     """All the files of the project, also those that this run leaves alone."""
 
     def __init__(self, facts: Facts, options: Options, pins: list[Pin]) -> None:
+        super().__init__()
         self.facts = facts
         self.pins = pins
         self.options = options
         self.by_module: dict[ParsedModule, File] = {}
-        self._answers: dict[object, Any] = {}
 
     def __iter__(self) -> Iterator[File]:
         return iter(self.by_module.values())
@@ -233,12 +239,6 @@ class Files:
     def has_attribute(self, *names: str) -> bool:
         """Whether any file reads or writes `anything.name`."""
         return bool(self.attributes(*names))
-
-    def ask(self, question: Callable[[Files], T]) -> T:
-        """`question(project)`, worked out only once."""
-        if question not in self._answers:
-            self._answers[question] = question(self)
-        return self._answers[question]
 
 
 def _all_calls(files: Files) -> dict[str, list[Call]]:

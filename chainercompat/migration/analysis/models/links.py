@@ -49,6 +49,7 @@ _WEIGHTED = (
 )
 _LSTMS = "LSTM StatelessLSTM StatefulPeepholeLSTM StatefulZoneoutLSTM"
 _GRUS = "GRU StatefulGRU StatelessGRU"
+_GIVING_MATRICES = frozenset(f"Linear {_LSTMS} {_GRUS}".split())
 
 
 def _holds(links: str, names: str, values: Values) -> None:
@@ -133,7 +134,7 @@ def _itself(flow: Flow, link: Object, arguments: Arguments) -> Values:
     return link.alone
 
 
-def _lists(name: str, named: str) -> None:
+def _lists(name: str, named: str = "") -> None:
     def contents(flow: Flow, link: Object) -> Values:
         if name == "params":
             return PARAMETER.alone
@@ -151,7 +152,7 @@ def _lists(name: str, named: str) -> None:
 
 _lists("params", "namedparams")
 _lists("links", "namedlinks")
-_lists("children", "")
+_lists("children")
 
 
 @models_function("chainercompat.v1", "params namedparams links namedlinks children")
@@ -160,8 +161,8 @@ def _walk_in_order(flow: Flow, name: str, arguments: Arguments) -> Values:
     return call(flow, method, arguments.after(1))
 
 
-@models_function("chainercompat.v1", "with_child_list")
-def _same_link(flow: Flow, name: str, arguments: Arguments) -> Values:
+@models_function("chainercompat.v1", "with_child_list counterpart")
+def _the_argument(flow: Flow, name: str, arguments: Arguments) -> Values:
     return arguments.get(0)
 
 
@@ -181,12 +182,7 @@ def _call(flow: Flow, link: Object, arguments: Arguments) -> Values:
         return features.alone
     if name in ("BatchNormalization", "LayerNormalization"):
         return frozenset(MATRIX if x is MATRIX else VARIABLE for x in arguments.get(0, "x"))
-    return (MATRIX if name in f"Linear {_LSTMS} {_GRUS}".split() else VARIABLE).alone
-
-
-@models_function("chainercompat.v1", "counterpart")
-def _counterpart(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return arguments.get(0)
+    return (MATRIX if name in _GIVING_MATRICES else VARIABLE).alone
 
 
 @models_method(f"{L}.Classifier", "__init__")
