@@ -51,6 +51,9 @@ class Directives:
                     self.todos.append(Todo(line, column, todo[1] or "todo", message, about))
             line += token[0].count("\n")
 
+    def has_todo(self, rule: str) -> bool:
+        return any(todo.rule == rule for todo in self.todos)
+
     def ignores(self, node: ast.AST, rule: str) -> bool:
         """A comment on any line of a statement covers it; one on a header, the whole block."""
         while self._ignored and node is not self._module.tree:

@@ -11,7 +11,7 @@ import ast
 import re
 
 from chainercompat.migration import api
-from chainercompat.migration.rules import File, Files, Manual, Note, Replace, Results, Rule
+from chainercompat.migration.rules import File, Files, Note, Results, Rule, Todo
 
 from .._shared.links import has_lazy_links
 
@@ -46,11 +46,10 @@ def check(_: ast.Module, file: File) -> Results:
     is_early = file.project.ask(_is_early)
     if is_early and file.calls("chainer.links.*"):
         yield Note(_SUMMARY)
-        if scaled and not any(todo.rule == rule.name for todo in file.directives.todos):
+        if scaled and not file.directives.has_todo(rule.name):
             first = min((call.node for call in scaled), key=lambda node: node.lineno)
             message = "`wscale` was linear before 1.9; this keeps its root"
-            # The edit changes nothing, but leaves a comment where `wscale` is about to vanish.
-            yield Manual(first, message, Replace(first, first))
+            yield Todo(first, message)
 
 
 def _is_early(project: Files) -> bool:

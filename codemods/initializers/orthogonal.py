@@ -5,7 +5,7 @@ v1 took the singular vectors of a random matrix, and Chainer 6 takes its QR fact
 
 import ast
 
-from chainercompat.migration.rules import File, Manual, Replace, Results, Rule
+from chainercompat.migration.rules import File, Results, Rule, Todo
 
 from .._shared.link_classes import swap
 
@@ -20,10 +20,8 @@ rule = Rule(
 
 @rule.references("chainer.initializers.Orthogonal")
 def check(node: ast.expr, file: File) -> Results:
-    is_reported = any(todo.rule == rule.name for todo in file.directives.todos)
-    if file.project.calls("numpy.random.seed") and not is_reported:
+    if file.project.calls("numpy.random.seed") and not file.directives.has_todo(rule.name):
         message = "NumPy 2 may flip some signs of these seeded weights"
-        # The edit changes nothing, but leaves a comment where the name is about to vanish.
-        yield Manual(node, message, Replace(node, node))
+        yield Todo(node, message)
     if file.target > 2:
         yield from swap(node, file, "the same seed now gives another matrix")

@@ -14,7 +14,16 @@ from chainercompat.migration.editing.edits import (
 )
 from chainercompat.migration.rules.calls import Call
 from chainercompat.migration.rules.files import File, Files
-from chainercompat.migration.rules.rule import Applies, Fallback, Fix, Manual, Note, Results, Rule
+from chainercompat.migration.rules.rule import (
+    Applies,
+    Fallback,
+    Fix,
+    Manual,
+    Note,
+    Results,
+    Rule,
+    Todo,
+)
 
 __all__ = [
     "Applies",
@@ -39,6 +48,7 @@ __all__ = [
     "ReplaceStatement",
     "Results",
     "Rule",
+    "Todo",
     "Wrap",
     "call_of",
     "negation",

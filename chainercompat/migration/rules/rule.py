@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar, Union
 
-from chainercompat.migration.editing.edits import Edit
+from chainercompat.migration.editing.edits import Edit, Replace
 from chainercompat.migration.rules.files import File
 
 
@@ -33,6 +33,13 @@ class Fix:
 
 class Manual(Fix):
     """A risk that the owner must look at. With edits, it leaves a TODO comment in their place."""
+
+
+class Todo(Manual):
+    """A risk whose cause another edit is about to hide, so it leaves a comment there."""
+
+    def __init__(self, node: ast.expr, message: str) -> None:
+        super().__init__(node, message, Replace(node, node))  # An edit that changes nothing.
 
 
 @dataclass(frozen=True)
