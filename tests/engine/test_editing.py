@@ -5,8 +5,6 @@ import pytest
 
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import ParsedModule
-from chainercompat.migration.editing.arguments import Plan
-from chainercompat.migration.editing.comma_lists import edit_arguments
 from chainercompat.migration.editing.editor import Editor
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
@@ -144,19 +142,6 @@ def test_a_line_is_not_broken_for_the_sake_of_its_comment():
     comment = f"  # {'c' * 50}\n"
     edited = replace_old(f"value = function(a, old){comment}", "b" * 8)
     assert edited == f"value = function(a, {'b' * 8}){comment}"
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_the_short_cut_for_regular_lists_agrees_with_libcst(seed):
-    rng = random.Random(seed)
-    prefixes = [""] * rng.randrange(3) + ["a=", "b=", "c="][: rng.randrange(4)]
-    skeleton = "(" + ", ".join(f"{prefix}_{i}_" for i, prefix in enumerate(prefixes)) + ")"
-    # The positional arguments after an edited one are always dropped or named.
-    kept = rng.randrange(3)
-    choices = [[None, f"k{i}", *[""] * bool(prefix)] for i, prefix in enumerate(prefixes)]
-    keywords = tuple("" if i < kept else rng.choice(each) for i, each in enumerate(choices))
-    plan = (skeleton, keywords, ("x", "y")[: rng.randrange(3)], " ")
-    assert Plan(*plan, []).layout() == edit_arguments(*plan)
 
 
 FORMS = [

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import ast
-import re
 from dataclasses import dataclass
 
+from chainercompat.migration.editing import plain_lists
 from chainercompat.migration.editing.code import Part
 from chainercompat.migration.editing.edits import EditArgument
 from chainercompat.migration.editing.source import Source
-
-_REGULAR = re.compile(r"\((?:(?:\w+=|\*\*?)?_\d+_(?:, (?!\))|(?=\))))*\)")
 
 
 @dataclass(frozen=True)
@@ -25,23 +23,12 @@ class Plan:
 
     def layout(self) -> str:
         """The edited skeleton."""
-        if self.gap == " " and _REGULAR.fullmatch(self.skeleton):
-            return self._join()
-        # Importing libcst takes longer than migrating a small project.
-        from chainercompat.migration.editing.comma_lists import edit_arguments
+        plan = self.skeleton, self.keywords, self.added, self.gap
+        if edited := plain_lists.edit_arguments(*plan):
+            return edited
+        from chainercompat.migration.editing import comma_lists
 
-        return edit_arguments(self.skeleton, self.keywords, self.added, self.gap)
-
-    def _join(self) -> str:
-        """The same for a list that has no layout to keep."""
-        new = [f"{name}=_{index}_" for index, name in enumerate(self.added, len(self.keywords))]
-        items = []
-        for item, keyword in zip(self.skeleton[1:-1].split(", "), self.keywords):
-            if keyword is not None:
-                items.append(f"{keyword}={item.rpartition('=')[2]}" if keyword else item)
-            elif new:
-                items.append(new.pop(0))
-        return f"({', '.join(items + new)})"
+        return comma_lists.edit_arguments(*plan)
 
 
 def plan_arguments(
