@@ -6,7 +6,7 @@ import ast
 from collections import defaultdict
 from typing import Any
 
-from chainercompat.migration.directives import first_line, todo_comment
+from chainercompat.migration.directives import todo_comment
 from chainercompat.migration.editing.edits import (
     Edit,
     EditArgument,
@@ -17,6 +17,7 @@ from chainercompat.migration.editing.edits import (
     leaves,
     names_a_shim,
 )
+from chainercompat.migration.editing.source import first_line
 from chainercompat.migration.model import Finding, Tier
 from chainercompat.migration.rules import Fallback, File, Fix, Manual, Note
 from chainercompat.migration.sources import Document

@@ -8,8 +8,8 @@ import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
 
-from chainercompat.migration.analysis.scopes import ParsedModule
-from chainercompat.migration.editing.source import TOKEN
+from chainercompat.migration.analysis.scopes import ParsedModule, parent_of
+from chainercompat.migration.editing.source import TOKEN, first_line
 
 IGNORE_COMMENT = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
 _TODO = re.compile(r"#\s*TODO\(chainercompat\):\s*(?:([\w-]+):)?\s*(.*(?:\n[ \t]*#   .*)*)")
@@ -63,12 +63,8 @@ class Directives:
                 for line in range(first_line(node), last + 1):
                     if not self._ignored.get(line, set()).isdisjoint((rule, _EVERY_RULE)):
                         return True
-            node = self._module.parents[node]
+            node = parent_of(node)
         return False
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def todo_comment(rule: str, message: str, width: int) -> list[str]:

@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 import ast
-import sys
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from chainercompat.migration import language, source_version
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.deep_stack import with_deep_stack
 from chainercompat.migration.file_migration import migrate_file
 from chainercompat.migration.model import Detected, Options, Origin, Outcome
 from chainercompat.migration.pins import find_chainer_pins
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
-
-T = TypeVar("T")
-
-_RECURSION_LIMIT = 20_000
-_STACK_BYTES = 512 * 2**20
 
 
 class Engine:
@@ -42,7 +34,7 @@ class Engine:
             map(_imports_chainer, documents)
         )
         if self.uses_chainer:
-            _with_deep_stack(lambda: self._analyse(documents, root, options, recorded))
+            with_deep_stack(lambda: self._analyse(documents, root, options, recorded))
 
     def _analyse(
         self,
@@ -72,7 +64,7 @@ class Engine:
 
     def migrate(self, document: Document) -> Outcome:
         try:
-            return _with_deep_stack(lambda: migrate_file(self._files[document.path], document))
+            return with_deep_stack(lambda: migrate_file(self._files[document.path], document))
         except SourceError:
             raise
         except Exception as error:
@@ -92,23 +84,3 @@ def _imports_chainer(document: Document) -> bool:
         if any(name.partition(".")[0] in ("chainer", "chainercompat") for name in names):
             return True
     return False
-
-
-def _with_deep_stack(work: Callable[[], T]) -> T:
-    """The analysis recurses as deep as the user's expressions nest."""
-    result: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    limit, size = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
-        threading.Thread(target=run, daemon=True).start()
-        return result.result()
-    finally:
-        threading.stack_size(size)
-        sys.setrecursionlimit(limit)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import difflib
+import functools
+from collections.abc import Sequence
 
 from chainercompat.migration.collector import Collector
+from chainercompat.migration.editing.abridging import abridged
 from chainercompat.migration.editing.editor import Editor
 from chainercompat.migration.editing.spelling import Speller
-from chainercompat.migration.model import Finding, Outcome
+from chainercompat.migration.model import Finding, Options, Outcome
 from chainercompat.migration.registry import rules
-from chainercompat.migration.rules import File
+from chainercompat.migration.rules import File, Rule
 from chainercompat.migration.sources import Document, SourceError, syntax
 
 
@@ -17,18 +20,20 @@ def migrate_file(file: File, document: Document) -> Outcome:
     options = file.project.options
     _check_ignore_comments(file, document)
     work = Collector(file, document)
-    for name, rule in rules().items():
-        for result in rule.run(file) if options.enables(name) else ():
-            work.take(name, result)
+    for rule in _enabled_rules(options):
+        for result in rule.run(file):
+            work.take(rule.name, result)
     work.take_fallbacks()
     conversions = [finding for finding in document.conversions if options.enables(finding.rule)]
-    text, origins, data = document.text, list(range(1, len(file.source.lines))), document.data
+    text, data = document.text, document.data
+    origins: Sequence[int] = range(1, text.count("\n") + 1)
     if work.edits:
         text, origins = _edit(file, document, work)
     if work.edits or conversions:
         conversions = list(document.conversions)
         data = document.render(text, origins)
     findings = {*work.findings, *conversions, *document.skipped}
+    file.release()
     return Outcome(
         data,
         text,
@@ -37,6 +42,11 @@ def migrate_file(file: File, document: Document) -> Outcome:
         frozenset(work.notes),
         document.renamed if options.enables("reserved-names") else None,
     )
+
+
+@functools.cache
+def _enabled_rules(options: Options) -> list[Rule]:
+    return [rule for name, rule in rules().items() if options.enables(name)]
 
 
 def _place(finding: Finding) -> tuple[object, ...]:
@@ -56,9 +66,10 @@ def _check_ignore_comments(file: File, document: Document) -> None:
 def _edit(file: File, document: Document, work: Collector) -> tuple[str, list[int]]:
     speller = Speller(file.module, file.text, file.facts, file.target)
     lines = Editor(file.source, file.module, speller, file.exports).apply(work.edits, work.comments)
-    text = "".join(f"{line.text}\n" for line in lines)
+    text = "\n".join([*[line.text for line in lines], ""])
     try:
-        syntax.check(text)
+        if not syntax.is_valid(abridged(lines, file.source, file.module.tree)):
+            syntax.parse(text)
     except SyntaxError as error:
         origin = lines[min(error.lineno or 1, len(lines)) - 1].origin
         cause = f"the edits would break the file ({error.msg}), so it is left as it was"

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from chainercompat.migration import cython
+from chainercompat.migration.deep_stack import with_deep_stack
 from chainercompat.migration.directives import IGNORE_COMMENT
 from chainercompat.migration.model import Finding, Location, Tier
 from chainercompat.migration.pins import Pin, find_chainer_pins
@@ -19,6 +22,8 @@ from chainercompat.migration.store.journal import Edit
 from chainercompat.migration.tree.selection import Selection, is_excluded
 
 PIN_RULE = "chainer-pin"
+# A thread for each file is slow, and one for all would take the progress bar with it.
+_FILES_A_THREAD = 25
 
 
 @dataclass(frozen=True)
@@ -44,9 +49,10 @@ def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results:
     for path, cause in sorted(project.survey.unreadable.items()):
         if path in scope:
             results.files.append(FileResult(path, scope.selection.spell(path), error=cause))
-    for path in paths:
-        results.files.append(FileResult(path, scope.selection.spell(path)))
-        _plan_file(project, results.files[-1], results.notes)
+    files = (FileResult(path, scope.selection.spell(path)) for path in paths)
+    while batch := list(itertools.islice(files, _FILES_A_THREAD)):
+        with_deep_stack(functools.partial(_plan_files, project, batch, results.notes))
+        results.files += batch
     for path, reason in sorted(_skipped(project, scope)):
         results.skipped[scope.selection.spell(path)] = reason
     if project.engine.uses_chainer and scope.settings.options.enables(PIN_RULE):
@@ -57,6 +63,11 @@ def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results:
         results.notes.add(
             "No file imports Chainer, so none is migrated. `--from 1` overrides that."
         )
+
+
+def _plan_files(project: Project, files: list[FileResult], notes: set[str]) -> None:
+    for file in files:
+        _plan_file(project, file, notes)
 
 
 def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:

@@ -22,6 +22,7 @@ from chainercompat.migration.analysis.values import (
     Key,
     Values,
     elements,
+    inferred,
     union,
 )
 from chainercompat.migration.analysis.world import World
@@ -38,6 +39,9 @@ class Binder(ABC):
 
     @abstractmethod
     def evaluate(self, node: Any) -> Values: ...
+
+    def note(self, node: Any, values: Values) -> None:
+        node.inferred = values
 
     def or_unknown(self, node: ast.AST, values: Values) -> Values:
         if node in self.world.given_up:
@@ -62,7 +66,7 @@ class Binder(ABC):
 
     def assign(self, target: Any, values: Values) -> None:
         flow = self.flow
-        flow.values[target] = values
+        target.inferred = values
         if isinstance(target, ast.Name):
             self.bind(target.id, values)
         elif isinstance(target, ast.Attribute):
@@ -106,7 +110,7 @@ class Binder(ABC):
             subject, classes = test.args
             is_check = isinstance(test.func, ast.Name) and test.func.id == "isinstance"
             if is_check and isinstance(subject, ast.Name) and subject.id in self.environment.names:
-                self._narrow_name(subject.id, self.flow.values[classes], holds)
+                self._narrow_name(subject.id, inferred(classes), holds)
 
     def _narrow_name(self, name: str, classes: Values, holds: bool) -> None:
         if not all(isinstance(cls, External) for cls in classes):

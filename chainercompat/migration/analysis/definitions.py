@@ -147,9 +147,10 @@ class Class(Value):
 
     def lookup(self, flow: Flow, name: str, after: Class | None = None) -> Values:
         """A member as an instance sees it; with `after`, as `super` does."""
-        return flow.derive((self, name, after), lambda: self._lookup(flow, name, after))
+        return flow.derive(Class._lookup, self, (name, after))
 
-    def _lookup(self, flow: Flow, name: str, after: Class | None) -> Values:
+    def _lookup(self, flow: Flow, wanted: tuple[str, Class | None]) -> Values:
+        name, after = wanted
         flow.read(self, _HIERARCHY)
         start = self.ancestors.index(after) + 1 if after in self.ancestors else 0
         ancestors = self.ancestors[start:]

@@ -42,6 +42,7 @@ from chainercompat.migration.analysis.values import (
     attribute,
     call,
     elements,
+    inferred,
     union,
 )
 from chainercompat.migration.analysis.widening import FEW, widen
@@ -77,11 +78,10 @@ class Evaluator(Binder):
         return memo.values
 
     def evaluate(self, node: Any) -> Values:
-        method = _EVALUATORS.get(type(node))
-        values = method(self, node) if method else self._opaque(node)
-        if len(values) > FEW:
-            values = widen(NOTHING, values)
-        self.flow.values[node] = values
+        values = _EVALUATORS[type(node)](self, node)
+        if len(values) > 1:
+            values = self.flow.shared(widen(NOTHING, values) if len(values) > FEW else values)
+        node.inferred = values
         return values
 
     def define(self, node: FunctionNode, role: str = "function") -> Function:
@@ -202,7 +202,7 @@ class Evaluator(Binder):
 
     def _passed_on(self, starred: Any, call: ast.Call) -> Rest | None:
         """A function's own `*args`, where nothing follows whose position would depend on it."""
-        first, *others = self.flow.values.get(starred.value) or [None]
+        first, *others = inferred(starred.value) or [None]
         is_last = starred is call.args[-1]
         return first if type(first) is Rest and is_last and not others else None
 
@@ -311,7 +311,6 @@ class Evaluator(Binder):
 
 
 _EVALUATORS: dict[type, Callable[[Evaluator, Any], Values]] = {
-    getattr(ast, name[1:]): method
-    for name, method in vars(Evaluator).items()
-    if name[1:2].isupper()
+    kind: getattr(Evaluator, f"_{kind.__name__}", Evaluator._opaque)
+    for kind in ast.expr.__subclasses__()
 }

@@ -214,7 +214,7 @@ class Object(Value):
             store_named(flow, self, [name], values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
-        method = flow.derive((self, "__call__"), lambda: self.member(flow, "__call__"))
+        method = flow.derive(type(self).member, self, "__call__")
         return call(flow, method, arguments) if method else super().call(flow, arguments)
 
     def targets(self, flow: Flow) -> set[Target]:

@@ -27,6 +27,8 @@ class Facts:
         for module in modules:
             self.flow.schedule(module.scope)
         self._solve()
+        self._world.memos.clear()
+        self.flow.finish()
 
     def _solve(self) -> None:
         world, flow = self._world, self.flow
@@ -45,7 +47,7 @@ class Facts:
 
     def values(self, node: ast.AST) -> Values:
         """What an expression may be. Also of an import's alias, a `def` and a `class`."""
-        return self.flow.values.get(node) or UNKNOWN.alone
+        return getattr(node, "inferred", None) or UNKNOWN.alone
 
     def attribute(self, values: Values, name: str) -> Values:
         return attribute(self.flow, values, name) or UNKNOWN.alone
@@ -55,7 +57,7 @@ class Facts:
 
     def targets(self, call: ast.Call) -> set[Target]:
         """What the call runs first."""
-        callees = self.values(call.func)
+        callees = getattr(call.func, "inferred", None) or UNKNOWN.alone
         if callees not in self._targets:
             self._targets[callees] = {each for v in callees for each in v.targets(self.flow)}
         return self._targets[callees]

@@ -14,10 +14,13 @@ from chainercompat.migration.analysis.scopes import Scope
 if TYPE_CHECKING:
     from chainercompat.migration.analysis.values import Values
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 # What a call runs: a function of the project, a library's name, or None for what cannot be told.
 Target = Union[Scope, str, None]
+
+_Question = tuple[Callable[[Any, "Flow", Any], "Values"], Hashable, Hashable]
 
 _NAME_LISTS = ("<names>", "<globs>")
 _DEEPEST_CALL = 30
@@ -35,13 +38,14 @@ class Cell:
 
 
 class _Derivation:
-    """Keeps a cell equal to a question that many places ask."""
+    """A cell that is kept equal to the answer to a question that many places ask."""
 
-    __slots__ = ("cell", "compute")
+    __slots__ = ("question", "readers", "values")
 
-    def __init__(self, cell: Cell, compute: Callable[[], Values]) -> None:
-        self.cell = cell
-        self.compute = compute
+    def __init__(self, question: _Question) -> None:
+        self.question = question
+        self.values: Values = _EMPTY
+        self.readers: list[Task | None] = []
 
 
 class Memo:
@@ -67,12 +71,12 @@ class Flow:
     ) -> None:
         self.scope: Scope | None = None  # Being interpreted.
         self.node: ast.AST | None = None  # Being evaluated.
-        self.values: dict[ast.AST, Values] = {}
         self.reached: dict[ast.AST | None, tuple[Target, ...]] = {}
         self._widen = widen
         self._interpret = interpret
         self._cells: dict[Hashable, Cell] = defaultdict(Cell)
-        self._derived: dict[Hashable, Cell] = {}
+        self._derived: dict[_Question, _Derivation] = {}
+        self._sets: dict[Values, Values] = {}
         self._names: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._made: dict[Hashable, Any] = {}
         self.task: Task | None = None  # Runs again when a cell that is read now grows.
@@ -89,17 +93,22 @@ class Flow:
 
     def write(self, owner: Hashable, name: Hashable, values: Values) -> None:
         cell = self._cells[owner, name]
-        if not values <= cell.values:
+        if values is not cell.values and not values <= cell.values:
             self._grow(cell, values)
 
-    def derive(self, key: Hashable, compute: Callable[[], Values]) -> Values:
-        """`compute()`, run again only when something that it read has grown."""
-        cell = self._derived.get(key)
+    def derive(self, compute: Callable[[S, Flow, T], Values], subject: S, detail: T) -> Values:
+        """`compute(subject, flow, detail)`, run again only when a cell that it read grows."""
+        question = compute, subject, detail
+        cell = self._derived.get(question)
         if cell is None:
-            cell = self._derived[key] = Cell()
-            self._run(_Derivation(cell, compute))
+            cell = self._derived[question] = _Derivation(question)
+            self._answer(cell)
         cell.readers.append(self.task)
         return cell.values
+
+    def shared(self, values: Values) -> Values:
+        """One object for equal sets, which saves memory and makes comparing them quick."""
+        return self._sets.setdefault(values, values)
 
     def names(self, owner: Hashable, globs_only: bool) -> list[str]:
         """The names listed for an owner. The reader runs again when there is a new one."""
@@ -145,31 +154,53 @@ class Flow:
     def solve(self) -> None:
         while self._queue:
             task = heapq.heappop(self._queue)[2]
-            if task in self._queued:
+            if task not in self._queued:
+                continue
+            if isinstance(task, Scope):
                 self._run(task)
+            else:
+                self._queued.remove(task)
+                self._answer(task)
 
-    def _run(self, task: _Job) -> None:
-        self._queued.discard(task)
+    def finish(self) -> None:
+        """Nothing will run again, so forget who read what."""
+        for cells in (self._cells, self._derived):
+            for cell in cells.values():
+                cell.readers.clear()
+
+    def _run(self, scope: Scope) -> None:
+        self._queued.remove(scope)
+        self._runs[scope] = self._runs.get(scope, 0) + 1
         outer = self.task, self.scope, self.node
-        self.task = task
+        self.task = self.scope = scope
         self._depth += 1
-        if isinstance(task, Scope):
-            self._runs[task] = self._runs.get(task, 0) + 1
-            self.scope = task
-            self._interpret(task)
-        else:
-            self.node = None
-            self._grow(task.cell, task.compute())
+        self._interpret(scope)
         self._depth -= 1
         self.task, self.scope, self.node = outer
 
-    def _grow(self, cell: Cell, values: Values) -> None:
-        grown = self._widen(cell.values, values)
-        if grown != cell.values:
-            cell.values = grown
+    def _answer(self, cell: _Derivation) -> None:
+        task, node = self.task, self.node
+        self.task, self.node = cell, None
+        self._depth += 1
+        compute, subject, detail = cell.question
+        values = compute(subject, self, detail)
+        if not values <= cell.values:
+            self._grow(cell, values)
+        self._depth -= 1
+        self.task, self.node = task, node
+
+    def _grow(self, cell: Cell | _Derivation, values: Values) -> None:
+        # A lone value needs no widening, and is one object already.
+        if cell.values or len(values) > 1:
+            values = self._widen(cell.values, values)
+            if values == cell.values:
+                return
+            values = self._sets.setdefault(values, values)
+        cell.values = values
+        if cell.readers:
             self._wake(cell)
 
-    def _wake(self, cell: Cell) -> None:
+    def _wake(self, cell: Cell | _Derivation) -> None:
         for reader in filter(None, cell.readers):
             self.schedule(reader)
         cell.readers.clear()

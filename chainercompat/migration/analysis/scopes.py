@@ -1,4 +1,4 @@
-"""One walk over a file's tree: parents, nodes by type, and the names that each scope binds."""
+"""One walk over a file's tree: parents, indexes of nodes, and the names that each scope binds."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 import bisect
 import operator
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar, Union
 
@@ -14,9 +15,10 @@ FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
 _start = operator.attrgetter("lineno", "col_offset")
 _end = operator.attrgetter("end_lineno", "end_col_offset")
+parent_of: Callable[[ast.AST], Any] = operator.attrgetter("parent")
 _NONE: frozenset[str] = frozenset()
 _LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
-_CHILD_FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
+_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
 class Scope:
@@ -46,34 +48,46 @@ class Scope:
         return self._owners[name]
 
     def _find_owner(self, name: str) -> Scope | None:
-        scope: Scope | None = self
+        if self.binds(name):
+            return self
+        scope = self.parent
         while scope is not None:
-            visible = scope is self or not scope.is_class
-            if visible and (scope.binds(name) or (scope is not self and name in scope.loop_names)):
+            if not scope.is_class and (scope.binds(name) or name in scope.loop_names):
                 return scope
             scope = scope.parent
         return None
 
 
 class ParsedModule:
+    """Gives each node a `parent`. A node has room for it; a table would add a tenth to the tree."""
+
     def __init__(self, path: Path, tree: ast.Module, is_python2: bool) -> None:
         self.path = path
         self.tree = tree
         self.is_python2 = is_python2
         self.scope = Scope(tree, None, self)
         self.scopes: dict[ast.AST, Scope] = {tree: self.scope}
-        self.parents: dict[ast.AST, Any] = {}
+        self.names: dict[str, list[ast.Name]] = {}
+        self.attributes: dict[str, list[ast.Attribute]] = {}
+        self.stored_attributes: list[ast.Attribute] = []
         self._nodes: dict[type, list[Any]] = defaultdict(list)
         self._ordered: dict[type, tuple[list[Any], list[Any]]] = {}
         # The scope of everything that stands directly in a body.
         self._bodies: dict[ast.AST, Scope] = {tree: self.scope}
-        self._walk(tree, self.scope)
+        self._walk(tree, None, self.scope)
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
         self.floors_division = is_python2 and "division" not in self.scope.imported
 
     def nodes(self, kind: type[NodeT]) -> list[NodeT]:
         return self._nodes.get(kind, [])
+
+    @property
+    def kinds(self) -> Iterable[type]:
+        return self._nodes.keys()
+
+    def release(self) -> None:
+        self._ordered.clear()
 
     def within(self, node: Any, kind: type[NodeT]) -> list[NodeT]:
         """The nodes of one kind in a statement or expression, far quicker than `ast.walk`."""
@@ -88,55 +102,65 @@ class ParsedModule:
         ]
         return [each for each in found if _end(each) <= _end(node)]
 
-    def scope_of(self, node: ast.AST) -> Scope:
+    def scope_of(self, node: Any) -> Scope:
         while node not in self._bodies:
-            node = self.parents[node]
+            node = node.parent
         return self._bodies[node]
 
     def settable_names(self) -> set[str]:
         """Every name that this file may give an object or a class."""
-        stored = {node.attr for node in self.nodes(ast.Attribute) if type(node.ctx) is ast.Store}
+        stored = {node.attr for node in self.stored_attributes}
         members = (scope.assigned for scope in self.scopes.values() if scope.is_class)
         return stored.union(*members)
 
     def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
         """The statement and its neighbours."""
-        parent = self.parents[statement]
+        parent = parent_of(statement)
         blocks: Any = (getattr(parent, name, ()) for name in ("body", "orelse", "finalbody"))
         return next(block for block in blocks if _holds(block, statement))
 
-    def statement_of(self, node: ast.AST) -> ast.stmt:
+    def statement_of(self, node: Any) -> ast.stmt:
         while not isinstance(node, ast.stmt):
-            node = self.parents[node]
+            node = node.parent
         return node
 
-    def _walk(self, node: Any, scope: Scope) -> None:
+    def _walk(self, node: Any, parent: ast.AST | None, scope: Scope) -> None:
+        """Two nodes in three are of the first four kinds, which is why those are spelled out."""
+        node.parent = parent
         kind = type(node)
         self._nodes[kind].append(node)
         if kind is ast.Name:
+            self.names.setdefault(node.id, []).append(node)
             if type(node.ctx) is not ast.Load:
                 self._bind_name(node, scope)
-            return
-        inner = scope
-        if kind is ast.Call:
+        elif kind is ast.Attribute:
+            self.attributes.setdefault(node.attr, []).append(node)
+            if type(node.ctx) is ast.Store:
+                self.stored_attributes.append(node)
+            self._walk(node.value, node, scope)
+        elif kind is ast.Call:
             scope.calls.append(node)
-        elif kind in _BINDING_NODES:
-            inner = self._bind(node, scope)
+            for child in (node.func, *node.args, *node.keywords):
+                self._walk(child, node, scope)
+        elif kind is not ast.Constant:
+            self._walk_fields(node, kind, scope)
+
+    def _walk_fields(self, node: Any, kind: type[ast.AST], scope: Scope) -> None:
+        inner = self._bind(node, scope) if kind in _BINDING_NODES else scope
         if kind not in _CHILD_FIELDS:
             _CHILD_FIELDS[kind] = tuple(name for name in kind._fields if name not in _LEAVES)
         for name in _CHILD_FIELDS[kind]:
             children = getattr(node, name)
             for child in children if type(children) is list else (children,):
                 if isinstance(child, ast.AST):
-                    self.parents[child] = node
                     if name == "body":
                         self._bodies[child] = inner
-                    self._walk(child, inner if name == "body" else scope)
+                    self._walk(child, node, inner if name == "body" else scope)
 
     def _bind_name(self, node: ast.Name, scope: Scope) -> None:
-        parent = self.parents[node]
+        parent = parent_of(node)
         while isinstance(parent, (ast.Tuple, ast.List, ast.Starred)):
-            parent = self.parents[parent]
+            parent = parent_of(parent)
         if type(parent) is ast.comprehension:
             scope.loop_names |= {node.id}
         else:

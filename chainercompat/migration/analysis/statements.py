@@ -29,6 +29,7 @@ from chainercompat.migration.analysis.values import (
     attribute,
     call,
     elements,
+    inferred,
     union,
 )
 from chainercompat.migration.analysis.widening import widen
@@ -118,7 +119,7 @@ class Interpreter(Evaluator):
             if isinstance(each, Collection):
                 each.add(self.flow, elements(self.flow, operand))
         self.assign(node.target, lists | self.operate(node, before - lists, operand))
-        self.flow.values[node.target] = before
+        self.note(node.target, before)
 
     def _If(self, node: ast.If) -> bool:
         self.evaluate_whole(node.test)
@@ -204,7 +205,7 @@ class Interpreter(Evaluator):
 
     def _ImportFrom(self, node: ast.ImportFrom) -> None:
         module = self.world.finder.find(self.scope.module, node.module, node.level) or UNKNOWN
-        self.flow.values[node] = module.alone
+        self.note(node, module.alone)
         for alias in node.names:
             if alias.name == "*":
                 if isinstance(module, Module) and module.parsed:
@@ -215,7 +216,7 @@ class Interpreter(Evaluator):
                 self._bind_import(alias, self.or_unknown(alias, found))
 
     def _bind_import(self, alias: ast.alias, values: Values) -> None:
-        self.flow.values[alias] = values
+        self.note(alias, values)
         self.bind(bound_name(alias), values)
 
     def _FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
@@ -223,7 +224,7 @@ class Interpreter(Evaluator):
         names = [_last_name(decorator) for decorator in node.decorator_list]
         role = "method" if self.scope.is_class else "function"
         function = self.define(node, next((_ROLES[n] for n in names if n in _ROLES), role))
-        self.flow.values[node] = function.alone
+        self.note(node, function.alone)
         if not _TRANSPARENT.issuperset(names):
             function.escape(self.flow)
             self.flow.write(function, RESULT, UNKNOWN.alone)
@@ -254,13 +255,13 @@ class Interpreter(Evaluator):
             self.evaluate(extra)
         cls.set_bases(self.flow, [group for base in node.bases for group in self._bases(base)])
         Interpreter(self.world, scope).run(node.body)
-        self.flow.values[node] = cls.alone
+        self.note(node, cls.alone)
         self.bind(node.name, cls.alone)
 
     def _bases(self, base: ast.expr) -> list[Values]:
         values = self.evaluate(base)
         if isinstance(base, ast.Call) and _last_name(base) == "with_metaclass":
-            return [self.flow.values[argument] for argument in base.args[1:]]
+            return [inferred(argument) for argument in base.args[1:]]
         return [values]
 
 

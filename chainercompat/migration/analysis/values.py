@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -164,6 +165,11 @@ def bind_method(flow: Flow, receiver: Value, name: str, model: MethodModel) -> V
     return flow.once((receiver, name), lambda: Method(receiver, name, model)).alone
 
 
+def inferred(node: ast.AST) -> Values:
+    """What the node was last found to be. Like its parent, this is kept on the node itself."""
+    return getattr(node, "inferred", NOTHING)
+
+
 def union(groups: Iterable[Values]) -> Values:
     groups = list(groups)
     return groups[0] if len(groups) == 1 else NOTHING.union(*groups)
@@ -171,22 +177,25 @@ def union(groups: Iterable[Values]) -> Values:
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:
     if len(values) != 1:
-        return union([attribute(flow, value.alone, name) for value in values])
+        return NOTHING.union(*[flow.derive(type(each).attribute, each, name) for each in values])
     (value,) = values
     if value.is_fixed:
         return value.attribute(flow, name)
-    return flow.derive((values, name), lambda: value.attribute(flow, name))
+    return flow.derive(type(value).attribute, value, name)
 
 
 def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
-    if len(values) == 1:
-        (value,) = values
-        return value.call(flow, arguments)
-    return union([value.call(flow, arguments) for value in values])
+    if len(values) != 1:
+        return NOTHING.union(*[each.call(flow, arguments) for each in values])
+    (value,) = values
+    return value.call(flow, arguments)
 
 
 def elements(flow: Flow, values: Values) -> Values:
-    return union([value.elements(flow) for value in values])
+    if len(values) != 1:
+        return NOTHING.union(*[each.elements(flow) for each in values])
+    (value,) = values
+    return value.elements(flow)
 
 
 def escape(flow: Flow, values: Values) -> None:

@@ -40,6 +40,8 @@ class Editor:
         self._imported: dict[str, list[ast.alias]] = defaultdict(list)
         for alias in module.nodes(ast.alias):
             self._imported[bound_name(alias)].append(alias)
+        uses = (node for name in self._imported for node in module.names.get(name, ()))
+        self._uses = sorted((source.start(node), n, node) for n, node in enumerate(uses))
 
     def apply(self, edits: Sequence[Edit], comments: Mapping[int, list[str]]) -> list[OutputLine]:
         """`comments` go above the given lines."""
@@ -49,7 +51,7 @@ class Editor:
         renderer = self._renderer(rest)
         self._render(renderer)
         blocks = [(wrap, self._header(wrap, renderer)) for wrap in _nested(wraps)]
-        moved = list(imports.moved_imports([*self._unused(), *moves], self._module, self._source))
+        moved = list(imports.moved_imports([*self._unused(), *moves], self._source))
         if moved:
             renderer = self._renderer([*rest, *moved])
             self._render(renderer, {edit.node for edit in moved})
@@ -94,7 +96,7 @@ class Editor:
         node: Any = span.node
         while not isinstance(node, (ast.stmt, ast.ExceptHandler)):
             last = max(last, getattr(node, "end_lineno", last))
-            node = self._module.parents[node]
+            node = node.parent
         if hasattr(node, "body"):
             return first if node is span.node else min(first, node.lineno), last
         return node.lineno, node.end_lineno or last
@@ -105,19 +107,16 @@ class Editor:
             (p.offset, p.offset + len(p.text)) for p in pieces if p.is_original and p.text
         )
         for span in spans:
-            for node in self._module.within(span.node, ast.Name) if span.end > span.start else ():
-                if node.id in self._imported:
-                    start = self._source.start(node)
-                    index = bisect.bisect_right(kept, (start, len(self._source.text))) - 1
-                    if span.start <= start < span.end and (index < 0 or kept[index][1] <= start):
-                        self._orphans.add(node)
+            first, last = (bisect.bisect_left(self._uses, (at,)) for at in (span.start, span.end))
+            for start, _, node in self._uses[first:last]:
+                index = bisect.bisect_right(kept, (start, len(self._source.text))) - 1
+                if index < 0 or kept[index][1] <= start:
+                    self._orphans.add(node)
 
     def _unused(self) -> Iterator[MoveImport]:
         """Drop the imports whose every use was edited away."""
         names = {node.id for node in self._orphans} - self._speller.used_names
-        if names:
-            names -= {node.id for node in self._module.nodes(ast.Name) if node not in self._orphans}
-        for name in sorted(names):
+        for name in sorted(n for n in names if self._orphans.issuperset(self._module.names[n])):
             for alias in () if self._is_exported(name) else self._imported[name]:
                 if alias.name == bound_name(alias) or alias.asname:
                     yield MoveImport(alias, None)

@@ -9,9 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from chainercompat.migration.analysis.externals import FOREIGN_PACKAGES
-from chainercompat.migration.analysis.scopes import ParsedModule, bound_name
+from chainercompat.migration.analysis.scopes import bound_name, parent_of
+from chainercompat.migration.editing import plain_lists
 from chainercompat.migration.editing.edits import MoveImport, ReplaceStatement
-from chainercompat.migration.editing.source import Source
+from chainercompat.migration.editing.source import Source, first_line
 from chainercompat.migration.editing.spelling import NewImport
 
 _THIRD_PARTY = frozenset(
@@ -21,20 +22,24 @@ _THIRD_PARTY = frozenset(
 _STANDARD = (FOREIGN_PACKAGES - _THIRD_PARTY) | {"collections", "copy", "functools", "pickle"}
 
 
-def moved_imports(
-    moves: Iterable[MoveImport], module: ParsedModule, source: Source
-) -> Iterator[ReplaceStatement]:
+def moved_imports(moves: Iterable[MoveImport], source: Source) -> Iterator[ReplaceStatement]:
     by_statement: dict[ast.Import | ast.ImportFrom, dict[ast.alias, str | None]] = defaultdict(dict)
     for move in moves:
-        by_statement[module.parents[move.node]].setdefault(move.node, move.path)
+        by_statement[parent_of(move.node)].setdefault(move.node, move.path)
     for statement, paths in by_statement.items():
         lines = _statements(statement, {alias: path for alias, path in paths.items() if path})
         if len(paths) < len(statement.names):
-            from chainercompat.migration.editing.comma_lists import drop_imported_names
-
             indexes = [statement.names.index(alias) for alias in paths]
-            lines.insert(0, drop_imported_names(source.of(statement), indexes))
+            lines.insert(0, _without(source.of(statement), indexes))
         yield ReplaceStatement(statement, lines)
+
+
+def _without(statement: str, indexes: list[int]) -> str:
+    if edited := plain_lists.drop_imported_names(statement, indexes):
+        return edited
+    from chainercompat.migration.editing import comma_lists
+
+    return comma_lists.drop_imported_names(statement, indexes)
 
 
 def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -> list[str]:
@@ -108,8 +113,7 @@ def _place(module: str, imports: list[ast.stmt]) -> int | None:
 
 
 def _top(tree: ast.Module) -> int:
-    first = tree.body[ast.get_docstring(tree, clean=False) is not None]
-    return min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
+    return first_line(tree.body[ast.get_docstring(tree, clean=False) is not None])
 
 
 def _group(module: str) -> int:

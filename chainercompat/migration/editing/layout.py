@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from chainercompat.migration.editing.renderer import Piece
-from chainercompat.migration.editing.source import TOKEN, Source, indent_of
+from chainercompat.migration.editing.source import TEXT, TOKEN, Source, indent_of
+
+_ROUND = str.maketrans("[]{}", "()()")
 
 
 @dataclass
@@ -90,10 +92,9 @@ def _shift(line: OutputLine, by: int) -> int:
 
 def mark_beginnings(lines: list[OutputLine]) -> None:
     """Note what each line begins in. The lines must make up whole statements."""
-    row = depth = 0
-    for token in TOKEN.finditer("\n".join(line.text for line in lines)):
-        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
-        for _ in range(token[0].count("\n")):
-            row += 1
-            lines[row].is_in_string = token.lastgroup == "string"
-            lines[row].is_in_brackets = depth > 0
+    text = "\n".join([line.text for line in lines])
+    code = TEXT.sub(lambda string: "\n'" * string[0].count("\n"), text).translate(_ROUND)
+    depth = 0
+    for line, bare in zip(lines, code.split("\n")):
+        line.is_in_string, line.is_in_brackets = bare.startswith("'"), depth > 0
+        depth += bare.count("(") - bare.count(")")

@@ -23,23 +23,25 @@ class _Group:
 
 def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine]:
     limit = source.line_limit
-    if limit is None or not any(_has_grown(line, source, limit) for line in lines):
+    if limit is None or not (grown := _grown(lines, source, limit)):
         return lines
     mark_beginnings(lines)
-    broken = []
-    for line, following in zip(lines, [*lines[1:], lines[0]]):
-        has_string = line.is_in_string or following.is_in_string
-        if _has_grown(line, source, limit) and not has_string:
+    broken = list(lines)
+    for index in reversed(grown):
+        line = lines[index]
+        if not any(each.is_in_string for each in lines[index : index + 2]):
             texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
-            broken += [OutputLine(text, line.origin) for text in texts]
-        else:
-            broken.append(line)
+            broken[index : index + 1] = [OutputLine(text, line.origin) for text in texts]
     return broken
 
 
-def _has_grown(line: OutputLine, source: Source, limit: int) -> bool:
-    is_new = len(line.text) > limit >= len(source.lines[line.origin - 1])
-    return is_new and _width_of_code(line.text) > limit
+def _grown(lines: list[OutputLine], source: Source, limit: int) -> list[int]:
+    return [
+        index
+        for index, line in enumerate(lines)
+        if len(line.text) > limit >= len(source.lines[line.origin - 1])
+        and _width_of_code(line.text) > limit
+    ]
 
 
 def _width_of_code(text: str) -> int:

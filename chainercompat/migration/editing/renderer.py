@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.analysis.scopes import ParsedModule, parent_of
 from chainercompat.migration.editing import edits
 from chainercompat.migration.editing.arguments import plan_arguments
 from chainercompat.migration.editing.code import Code, Part, Quoted, Ref, shape_of
@@ -153,7 +153,7 @@ class Renderer:
             is_free = is_enclosed or self._hole is node
             return self.part(edit.code, node, BARE if is_free else needed(parent, node))
 
-        parent = self._module.parents[node]
+        parent = parent_of(node)
         rank = _SHIM if edits.names_a_shim(edit) else _PLAIN
         rank = _WRAPPER if any(leaf is node for leaf in edits.leaves(edit)) else rank
         self.spans.append(span := Span(start, end, rank, node, produce, edit.code))

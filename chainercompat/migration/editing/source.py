@@ -10,13 +10,17 @@ import re
 from collections import Counter
 from typing import Any
 
+STRING = "|".join(
+    [rf"{q * 3}[^{q}\\]*(?:(?:\\.|{q}(?!{q}{q}))[^{q}\\]*)*{q * 3}" for q in "'\""]
+    + [rf"{q}[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}" for q in "'\""]
+)
 TOKEN = re.compile(
-    r"""(?P<string>'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"
-        |'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*")
-    |(?P<comment>\#[^\n]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)
-    |(?P<joined>\\\n)|(?P<newline>\n)""",
+    rf"""(?=['"\#()\[\]{{}},\\\n])  # Fails fast on other characters.
+    (?:(?P<string>{STRING})|(?P<comment>\#[^\n]*)|(?P<open>[(\[{{])|(?P<close>[)\]}}])
+    |(?P<comma>,)|(?P<joined>\\\n)|(?P<newline>\n))""",
     re.VERBOSE | re.DOTALL,
 )
+TEXT = re.compile(rf"{STRING}|#[^\n]*", re.DOTALL)  # Strings and comments.
 _BLOCK_OPENING = re.compile(r"^([ \t]*)(?:def|class|if|for) .*:\n\1([ \t]+)[^\s#]", re.MULTILINE)
 _SAMPLE = 8000  # Characters that are enough to show a habit.
 _LINE_LIMITS = (79, 100, 120)
@@ -26,7 +30,7 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lines = text.split("\n")
-        self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
+        self._starts = [0, *itertools.accumulate([len(line) + 1 for line in self.lines])]
 
     def column(self, line: int, byte_column: int) -> int:
         """`ast` counts columns in UTF-8 bytes."""
@@ -75,16 +79,20 @@ class Source:
 
     @functools.cached_property
     def quote(self) -> str:
-        strings = (match["string"] for match in TOKEN.finditer(self.text, 0, _SAMPLE))
-        quotes = Counter(text[0] for text in strings if text and text[:3] != text[0] * 3)
+        texts = TEXT.findall(self.text, 0, _SAMPLE)
+        quotes = Counter(text[0] for text in texts if text[:3] != text[0] * 3)
         return '"' if quotes['"'] > quotes["'"] else "'"
 
     @functools.cached_property
     def line_limit(self) -> int | None:
         """The width that the file's author kept to, give or take a few lines."""
-        widths = [len(line) for line in self.lines]
-        allowed = len(widths) // 50
-        return next((n for n in _LINE_LIMITS if sum(w > n for w in widths) <= allowed), None)
+        widths = sorted(map(len, self.lines), reverse=True)
+        return next((n for n in _LINE_LIMITS if widths[len(widths) // 50] <= n), None)
+
+
+def first_line(statement: ast.stmt) -> int:
+    decorators = getattr(statement, "decorator_list", None)
+    return decorators[0].lineno if decorators else statement.lineno
 
 
 def indent_of(line: str) -> str:

@@ -10,7 +10,7 @@ from chainercompat.migration import api
 from chainercompat.migration.analysis.externals import External
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.modules import starred
-from chainercompat.migration.analysis.scopes import ParsedModule, Scope
+from chainercompat.migration.analysis.scopes import ParsedModule, Scope, parent_of
 from chainercompat.migration.analysis.values import Values
 
 _CUSTOMARY_ALIASES = {"chainer.functions": "F", "chainer.links": "L", "numpy": "np"}
@@ -83,9 +83,8 @@ class Speller:
         return found
 
     def _runs_before(self, aliases: list[ast.alias], owner: Scope, line: int) -> bool:
-        parents = self._module.parents
-        statements = [parents[alias] for alias in aliases]
-        return any(each.lineno < line and parents[each] is owner.node for each in statements)
+        statements = map(parent_of, aliases)
+        return any(each.lineno < line and parent_of(each) is owner.node for each in statements)
 
     @staticmethod
     def _meaning(values: Values) -> str:
@@ -122,7 +121,7 @@ class Speller:
         scopes = self._module.scopes.values()
         aliases = [alias for scope in scopes for alias in scope.imported.get(name, ())]
         others = [self._facts.values(alias) for alias in aliases]
-        if name in self._read and not aliases:
+        if name in self._module.names and not aliases:
             others.append(starred(self._facts.flow, self._module, name))
         return all(self._meaning(values) == meaning for values in others)
 
@@ -130,7 +129,3 @@ class Speller:
     def _assigned(self) -> set[str]:
         scopes = self._module.scopes.values()
         return {name for scope in scopes for name in (*scope.assigned, *scope.loop_names)}
-
-    @functools.cached_property
-    def _read(self) -> set[str]:
-        return {node.id for node in self._module.nodes(ast.Name)}

@@ -13,12 +13,13 @@ from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.kinds import NONE, VARIABLES
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
-from chainercompat.migration.analysis.values import UNKNOWN, Value, Values
+from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Value, Values, inferred
 from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.model import Options
 from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.index import Index, matching
 
 T = TypeVar("T")
 AskedT = TypeVar("AskedT", bound="_Remembering")
@@ -65,18 +66,18 @@ class File(_Remembering):
 
     def names(self, name: str, block: ast.AST | None = None) -> list[ast.Name]:
         """Each read and write of this name, in the file or in one block of it."""
-        found = self._names.get(name, [])
+        found = self.module.names.get(name, [])
         return [node for node in found if self.contains(block, node)] if block else found
 
     def contains(self, block: ast.AST, node: ast.AST) -> bool:
         return block is self.module.tree or block is node or block in self.ancestors(node)
 
-    def parent(self, node: ast.AST) -> Any:
-        return self.module.parents[node]
+    def parent(self, node: Any) -> Any:
+        return node.parent
 
-    def ancestors(self, node: ast.AST) -> Iterator[Any]:
-        while node is not self.module.tree:
-            yield (node := self.module.parents[node])
+    def ancestors(self, node: Any) -> Iterator[Any]:
+        while node := node.parent:
+            yield node
 
     def statement(self, node: ast.AST) -> ast.stmt:
         return self.module.statement_of(node)
@@ -85,7 +86,7 @@ class File(_Remembering):
         return self.module.scope_of(node)
 
     def values(self, node: ast.AST) -> Values:
-        return self.facts.values(node)
+        return getattr(node, "inferred", None) or UNKNOWN.alone
 
     def is_a(self, node: ast.AST, *classes: str) -> bool:
         """Whether it is sure to be an instance of one of these library classes, or None."""
@@ -105,7 +106,7 @@ class File(_Remembering):
 
     def name_of(self, node: ast.AST) -> str | None:
         """The usual name of the one library module, class or function that the node is."""
-        return _only_name(self.facts.flow.values.get(node))
+        return _only_name(inferred(node))
 
     def is_imported(self, node: ast.AST) -> bool:
         """Whether it is a dotted name that starts from an import or a builtin."""
@@ -133,58 +134,64 @@ class File(_Remembering):
 
     def calls(self, *names: str) -> list[Call]:
         """The calls that may run one of these. A name that ends in `*` is a prefix."""
-        return _select(self._calls, names)
+        return self._calls.select(names)
 
     def references(self, *names: str) -> list[ast.expr]:
-        return _select(self._references, names)
+        return self._references.select(names)
 
     def holding(self, test: Callable[[Value], bool]) -> list[ast.expr]:
         """The names, attributes, calls, subscripts and conditionals that may be such a value."""
-        groups = self._by_values.items()
-        return [node for values, nodes in groups if any(map(test, values or ())) for node in nodes]
+        wanted = set(filter(test, self._held))
+        groups = self._by_values.items() if wanted else ()
+        return [node for values, nodes in groups if not wanted.isdisjoint(values) for node in nodes]
 
     def attributes(self, *names: str) -> list[ast.Attribute]:
-        return _select(self._attributes, names)
+        index = self.module.attributes
+        return [node for name in matching(index.keys(), names) for node in index[name]]
 
     @functools.cached_property
-    def _calls(self) -> dict[str, list[Call]]:
+    def vocabulary(self) -> set[object]:
+        """The names and the kinds of node that a rule may find here."""
+        module = self.module
+        return {*self._calls.names, *self._references.names, *module.attributes, *module.kinds}
+
+    def release(self) -> None:
+        """Free what only this file's own migration needs. It comes back if asked for."""
+        for name in ("source", "vocabulary"):
+            vars(self).pop(name, None)
+        self.module.release()
+
+    @functools.cached_property
+    def _calls(self) -> Index[Call]:
         index = defaultdict(list)
         for node in self.nodes(ast.Call):
-            targets = self.facts.targets(node)
-            for target in targets:
-                if isinstance(target, str):
-                    index[target].append(Call(node, target, len(targets) == 1, self))
-        return dict(index)
+            for target in self.facts.targets(node):
+                if type(target) is str:
+                    index[target].append(node)
+        return Index(dict(index), self._as_calls)
+
+    def _as_calls(self, name: str, nodes: list[ast.Call]) -> list[Call]:
+        return [Call(node, name, len(self.facts.targets(node)) == 1, self) for node in nodes]
 
     @functools.cached_property
-    def _references(self) -> dict[str, list[ast.expr]]:
-        return {
-            name: [node for node in nodes if _is_read(node) and self.is_imported(node)]
-            for values, nodes in self._by_values.items()
-            if (name := _only_name(values))
-        }
+    def _references(self) -> Index[ast.expr]:
+        groups = self._by_values.items()
+        index = {name: nodes for values, nodes in groups if (name := _only_name(values))}
+        return Index(index, self._as_references)
+
+    def _as_references(self, name: str, nodes: list[ast.expr]) -> list[ast.expr]:
+        return [node for node in nodes if _is_read(node) and self.is_imported(node)]
 
     @functools.cached_property
-    def _by_values(self) -> dict[Values | None, list[ast.expr]]:
-        index: dict[Values | None, list[ast.expr]] = defaultdict(list)
-        values_of = self.facts.flow.values.get
+    def _held(self) -> tuple[Value, ...]:
+        return tuple(NOTHING.union(*self._by_values))
+
+    @functools.cached_property
+    def _by_values(self) -> dict[Values, list[ast.expr]]:
+        index: dict[Values, list[ast.expr]] = defaultdict(list)
         for kind in _HOLDERS:
             for node in self.nodes(kind):
-                index[values_of(node)].append(node)
-        return dict(index)
-
-    @functools.cached_property
-    def _names(self) -> dict[str, list[ast.Name]]:
-        index = defaultdict(list)
-        for node in self.nodes(ast.Name):
-            index[node.id].append(node)
-        return dict(index)
-
-    @functools.cached_property
-    def _attributes(self) -> dict[str, list[ast.Attribute]]:
-        index = defaultdict(list)
-        for node in self.nodes(ast.Attribute):
-            index[node.attr].append(node)
+                index[getattr(node, "inferred", NOTHING)].append(node)
         return dict(index)
 
 
@@ -192,25 +199,11 @@ def _is_read(node: ast.expr) -> bool:
     return isinstance(node, (ast.Name, ast.Attribute)) and type(node.ctx) is ast.Load
 
 
-def _only_name(values: Values | None) -> str | None:
-    if not values or len(values) > 1:
+def _only_name(values: Values) -> str | None:
+    if len(values) != 1:
         return None
     (value,) = values
     return value.name if type(value) is External else None
-
-
-def _select(index: dict[str, list[T]], names: tuple[str, ...]) -> list[T]:
-    exact, prefixes = _split(names)
-    keys = index.keys() & exact
-    if prefixes:
-        keys.update([key for key in index if key.startswith(prefixes)])
-    return [item for key in sorted(keys) for item in index[key]] if keys else []
-
-
-@functools.cache
-def _split(names: tuple[str, ...]) -> tuple[frozenset[str], tuple[str, ...]]:
-    prefixes = tuple(name[:-1] for name in names if name.endswith("*"))
-    return frozenset(names), prefixes
 
 
 class Files(_Remembering):
@@ -227,7 +220,7 @@ class Files(_Remembering):
         return iter(self.by_module.values())
 
     def calls(self, *names: str) -> list[Call]:
-        return _select(self.ask(_all_calls), names)
+        return self.ask(_all_calls).select(names)
 
     def attributes(self, *names: str) -> list[tuple[File, ast.Attribute]]:
         if names not in self._answers:
@@ -241,12 +234,12 @@ class Files(_Remembering):
         return bool(self.attributes(*names))
 
 
-def _all_calls(files: Files) -> dict[str, list[Call]]:
-    index = defaultdict(list)
+def _all_calls(files: Files) -> Index[Call]:
+    homes = defaultdict(list)
     for file in files:
-        for call in file.calls("*"):
-            index[call.name].append(call)
-    return dict(index)
+        for name in file._calls.names:
+            homes[name].append(file)
+    return Index(homes, lambda name, found: [call for file in found for call in file._calls[name]])
 
 
 def _imported_names(files: Files) -> set[tuple[object, str]]:
@@ -260,5 +253,5 @@ def _imported_names(files: Files) -> set[tuple[object, str]]:
             found.update((each.parsed, name) for each in file.values(node) if type(each) is Module)
         for each in files.facts.flow.read(file.module.scope, STARS):
             if type(each) is Module:
-                found.update((each.parsed, node.id) for node in file.nodes(ast.Name))
+                found.update((each.parsed, name) for name in file.module.names)
     return found

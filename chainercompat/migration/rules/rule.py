@@ -57,6 +57,9 @@ class Fallback:
 
 
 Results = Iterator[Union[Fix, Note, Fallback]]
+_Select = Callable[[File], Iterable[Any]]
+# A check is for the files whose vocabulary has one of these.
+_Words = frozenset[object]
 CheckT = TypeVar("CheckT", bound=Callable[..., Results])
 
 
@@ -72,30 +75,34 @@ class Rule:
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
         self.applies = applies
-        self._checks: list[tuple[Callable[[File], Iterable[Any]], Callable[..., Results]]] = []
+        self._checks: list[tuple[_Words, _Select, Callable[..., Results]]] = []
 
     def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
         """`check(call, file)` for each call that is sure to run one of these.
 
         With `uncertain`, also for those that may run something else.
         """
-        return self._on(lambda file: [c for c in file.calls(*names) if uncertain or c.is_certain])
+        return self._on(
+            _words(names), lambda file: [c for c in file.calls(*names) if uncertain or c.is_certain]
+        )
 
     def references(self, *names: str) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each spelling of these names through the file's imports."""
-        return self._on(lambda file: file.references(*names))
+        return self._on(_words(names), lambda file: file.references(*names))
 
     def attributes(self, *names: str) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each `anything.name`, read or written."""
-        return self._on(lambda file: file.attributes(*names))
+        return self._on(_words(names), lambda file: file.attributes(*names))
 
     def nodes(self, *kinds: type[ast.AST]) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each node of these types. `ast.Module` gives one for the file."""
-        return self._on(lambda file: [node for kind in kinds for node in file.nodes(kind)])
+        return self._on(
+            frozenset(kinds), lambda file: [node for kind in kinds for node in file.nodes(kind)]
+        )
 
-    def _on(self, select: Callable[[File], Iterable[Any]]) -> Callable[[CheckT], CheckT]:
+    def _on(self, words: _Words, select: _Select) -> Callable[[CheckT], CheckT]:
         def register(check: CheckT) -> CheckT:
-            self._checks.append((select, check))
+            self._checks.append((words, select, check))
             return check
 
         return register
@@ -103,6 +110,12 @@ class Rule:
     def run(self, file: File) -> Results:
         if not (file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS):
             return
-        for select, check in self._checks:
-            for subject in select(file):
-                yield from check(subject, file)
+        for words, select, check in self._checks:
+            if not words.isdisjoint(file.vocabulary):
+                for subject in select(file):
+                    yield from check(subject, file)
+
+
+def _words(names: tuple[str, ...]) -> _Words:
+    """A prefix may match in any file, and every file is a module."""
+    return frozenset([ast.Module] if any(name.endswith("*") for name in names) else names)

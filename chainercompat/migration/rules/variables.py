@@ -138,9 +138,8 @@ def _is_alike(first: ast.AST, second: ast.AST) -> bool:
 def _attribute_writes(project: Files) -> dict[str, list[tuple[ast.expr, File]]]:
     writes: dict[str, list[tuple[ast.expr, File]]] = {}
     for file in project:
-        for node in file.nodes(ast.Attribute):
-            if isinstance(node.ctx, ast.Store):
-                writes.setdefault(node.attr, []).append((node, file))
+        for node in file.module.stored_attributes:
+            writes.setdefault(node.attr, []).append((node, file))
     return writes
 
 

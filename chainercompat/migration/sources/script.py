@@ -13,30 +13,37 @@ from chainercompat.migration.sources.lexing import split_lines
 class Script:
     def __init__(self, data: bytes) -> None:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        self._saved = data[len(self._mark) :].splitlines(keepends=True)
-        self._encoding = _declared_encoding(self._saved)
-        self._lines = [self._decode(line, number) for number, line in enumerate(self._saved, 1)]
-        self.text = "\n".join([*self._lines, ""])
+        self._data = data[len(self._mark) :]
+        lines = self._data.splitlines()
+        self._encoding = _declared_encoding(lines)
+        self.text = self._decode(b"\n".join([*lines, b""]))
 
-    def _decode(self, line: bytes, number: int) -> str:
+    def _decode(self, data: bytes) -> str:
         try:
-            return line.rstrip(b"\r\n").decode(self._encoding)
-        except (UnicodeError, LookupError):
+            return data.decode(self._encoding)
+        except (UnicodeError, LookupError) as error:
+            line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             cure = "name the file's encoding on its first line, as in `# coding: cp932`"
-            raise Refusal(f"the text is not valid {self._encoding}; {cure}", number) from None
+            raise Refusal(f"the text is not valid {self._encoding}; {cure}", line) from None
 
     def render(self, text: str, origins: Sequence[int]) -> bytes:
         """`origins` holds, for each line of `text`, the saved line that it came from."""
-        usual_end = (self._saved and _line_end(self._saved[0])) or b"\n"
-        pieces = [self._mark]
+        saved, old = self._data.splitlines(keepends=True), split_lines(self.text)
+        usual_end = (saved and _line_end(saved[0])) or b"\n"
+        is_unfinished = bool(saved) and not _line_end(saved[-1])
+        if is_unfinished:
+            saved[-1] += usual_end
+        pieces = []
         for line, origin in zip(split_lines(text), origins):
-            saved = self._saved[origin - 1] if 0 < origin <= len(self._saved) else b""
-            untouched = saved and line == self._lines[origin - 1]
-            pieces.append(saved.rstrip(b"\r\n") if untouched else self._encode(line, origin))
-            pieces.append(_line_end(saved) or usual_end)
-        if len(pieces) > 1 and self._saved and not _line_end(self._saved[-1]):
-            pieces.pop()
-        return b"".join(pieces)
+            if not 0 < origin <= len(saved):
+                pieces.append(self._encode(line, origin) + usual_end)
+            elif line == old[origin - 1]:
+                pieces.append(saved[origin - 1])
+            else:
+                pieces.append(self._encode(line, origin) + _line_end(saved[origin - 1]))
+        if is_unfinished and pieces:
+            pieces[-1] = pieces[-1].rstrip(b"\r\n")
+        return self._mark + b"".join(pieces)
 
     def _encode(self, line: str, number: int) -> bytes:
         try:
@@ -48,7 +55,7 @@ class Script:
 
 def _declared_encoding(lines: list[bytes]) -> str:
     # The coding line may share the top of the file with text in that very encoding.
-    top = (line.decode("ascii", "replace").encode() for line in lines)
+    top = (line.decode("ascii", "replace").encode() + b"\n" for line in lines)
     try:
         return tokenize.detect_encoding(top.__next__)[0]
     except SyntaxError as error:

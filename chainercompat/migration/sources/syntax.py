@@ -44,14 +44,15 @@ def modernize(text: str) -> Modern:
     return _from_python2(text, changes)
 
 
-def check(text: str) -> None:
-    """Raises as `parse` does, but builds no tree for the usual text, which halves the cost."""
+def is_valid(text: str) -> bool:
+    """Half the cost of `parse`, since it builds no tree. It refuses a little more."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             symtable.symtable(text, "<edited>", "exec")
-    except (SyntaxError, RecursionError, MemoryError):  # It refuses a little more than `parse`.
-        parse(text)
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def parse(text: str) -> ast.Module:

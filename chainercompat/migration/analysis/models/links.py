@@ -80,10 +80,10 @@ def is_built_in(link: Object) -> bool:
 
 
 def children(flow: Flow, link: Object) -> Values:
-    return flow.derive((link, children), lambda: _children(flow, link))
+    return flow.derive(_children, link, None)
 
 
-def _children(flow: Flow, link: Object) -> Values:
+def _children(link: Object, flow: Flow, _: None) -> Values:
     held = union(named_entries(flow, link).values()) | flow.read(link, CONTENTS)
     found = frozenset(value for value in held if value.is_a(LINK) or value is UNKNOWN)
     has_hidden = is_built_in(link) and link.is_a(CHAIN, CHAIN_LIST) and not found

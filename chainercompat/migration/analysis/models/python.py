@@ -41,6 +41,7 @@ from chainercompat.migration.analysis.values import (
     attribute,
     call,
     elements,
+    inferred,
     union,
 )
 
@@ -210,7 +211,7 @@ def _super(flow: Flow, name: str, arguments: Arguments) -> Values:
     classes = arguments.get(0)
     scope = flow.scope
     while scope and not arguments.positional and not classes:
-        classes = flow.values.get(scope.node, NOTHING) if scope.is_class else NOTHING
+        classes = inferred(scope.node) if scope.is_class else NOTHING
         scope = scope.parent
     return frozenset(cls.super if isinstance(cls, Class) else UNKNOWN for cls in classes)
 
