@@ -36,6 +36,13 @@ def test_statements_without_an_edit_are_left_out():
     assert abridged(lines, Source(text), ast.parse(text)) == expected
 
 
+def test_nothing_is_left_out_where_a_long_string_changes():
+    text = "a = '''\nb'''\nc = 1\n"
+    lines = unedited(Source(text))
+    lines[0].text = "z = '''"
+    assert abridged(lines, Source(text), ast.parse(text)) == text.replace("a", "z")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_broken_file_is_broken_when_abridged(seed):
     rng, text = random.Random(seed), SAMPLES[seed % 2]

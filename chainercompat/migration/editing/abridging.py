@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import bisect
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from chainercompat.migration.editing.layout import OutputLine
 from chainercompat.migration.editing.source import Source, first_line
 
 _BLOCKS = ("body", "orelse", "handlers", "finalbody")
+_QUOTES = re.compile("'''|\"\"\"")
 
 
 def abridged(lines: list[OutputLine], source: Source, tree: ast.Module) -> str:
@@ -23,7 +25,9 @@ def abridged(lines: list[OutputLine], source: Source, tree: ast.Module) -> str:
         so_far = texts[last]
         texts[last] = line.text if so_far is None else f"{so_far}\n{line.text}"
     changed = [n for n, (new, old) in enumerate(zip(texts, source.lines), 1) if new != old]
-    for first, last in _unchanged(tree, changed):
+    # Quotes that open or close a long string change the meaning of unchanged lines too.
+    has_quotes = any(_QUOTES.search(f"{texts[n - 1]}\n{source.lines[n - 1]}") for n in changed)
+    for first, last in () if has_quotes else _unchanged(tree, changed):
         texts[first - 1 : last] = [f"{source.indent(first)}pass", *[None] * (last - first)]
     return "\n".join([*(text for text in texts if text is not None), ""])
 
