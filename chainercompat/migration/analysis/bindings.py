@@ -6,15 +6,10 @@ import ast
 from abc import ABC, abstractmethod
 from typing import Any
 
-from chainercompat.migration.analysis.containers import (
-    collection,
-)
+from chainercompat.migration.analysis.containers import collection
 from chainercompat.migration.analysis.environment import Environment
 from chainercompat.migration.analysis.externals import External
-from chainercompat.migration.analysis.kinds import (
-    ARRAY,
-    VARIABLE,
-)
+from chainercompat.migration.analysis.kinds import ARRAY, VARIABLE
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.analysis.values import (
     NOTHING,
@@ -25,7 +20,7 @@ from chainercompat.migration.analysis.values import (
     inferred,
     union,
 )
-from chainercompat.migration.analysis.world import World
+from chainercompat.migration.analysis.world import GIVEN_UP, World
 
 _INSTANCE_OF = {"chainer.Variable": VARIABLE, "numpy.ndarray": ARRAY}
 
@@ -36,6 +31,8 @@ class Binder(ABC):
         self.flow = world.flow
         self.scope = scope
         self.environment = Environment()
+        self.locals = self.environment.names
+        self.doubts = world.doubts
 
     @abstractmethod
     def evaluate(self, node: Any) -> Values: ...
@@ -44,12 +41,13 @@ class Binder(ABC):
         node.inferred = values
 
     def or_unknown(self, node: ast.AST, values: Values) -> Values:
-        if node in self.world.given_up:
-            return values | UNKNOWN.alone
-        if not values:
-            self.world.dry[node] = self.flow.task
-        elif node in self.world.dry:
-            del self.world.dry[node]
+        if not values or node in self.doubts:
+            if self.doubts.get(node) is GIVEN_UP:
+                return values | UNKNOWN.alone
+            if values:
+                del self.doubts[node]
+            else:
+                self.doubts[node] = self.flow.task
         return values
 
     def bind(self, name: str, values: Values) -> None:
@@ -67,9 +65,9 @@ class Binder(ABC):
     def assign(self, target: Any, values: Values) -> None:
         flow = self.flow
         target.inferred = values
-        if isinstance(target, ast.Name):
+        if type(target) is ast.Name:
             self.bind(target.id, values)
-        elif isinstance(target, ast.Attribute):
+        elif type(target) is ast.Attribute:
             for owner in self.evaluate(target.value):
                 owner.store(flow, target.attr, values)
         elif isinstance(target, ast.Subscript):
@@ -109,14 +107,14 @@ class Binder(ABC):
         elif isinstance(test, ast.Call) and len(test.args) == 2:
             subject, classes = test.args
             is_check = isinstance(test.func, ast.Name) and test.func.id == "isinstance"
-            if is_check and isinstance(subject, ast.Name) and subject.id in self.environment.names:
+            if is_check and isinstance(subject, ast.Name) and subject.id in self.locals:
                 self._narrow_name(subject.id, inferred(classes), holds)
 
     def _narrow_name(self, name: str, classes: Values, holds: bool) -> None:
         if not all(isinstance(cls, External) for cls in classes):
             return
         names = [cls.stock_name for cls in classes if isinstance(cls, External)]
-        values = self.environment.names[name]
+        values = self.locals[name]
         if len(names) == 1 and names[0] in _INSTANCE_OF:
             matching = frozenset(value for value in values if value.is_a(*names))
             known = matching | _INSTANCE_OF[names[0]].alone

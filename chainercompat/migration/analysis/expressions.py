@@ -17,7 +17,6 @@ from chainercompat.migration.analysis.containers import (
 )
 from chainercompat.migration.analysis.definitions import RESULT, Function, Instance
 from chainercompat.migration.analysis.externals import external
-from chainercompat.migration.analysis.flow import Memo
 from chainercompat.migration.analysis.kinds import (
     ARRAY,
     ARRAYS,
@@ -32,7 +31,7 @@ from chainercompat.migration.analysis.kinds import (
 )
 from chainercompat.migration.analysis.modules import BUILTINS, starred
 from chainercompat.migration.analysis.rest import Rest
-from chainercompat.migration.analysis.scopes import FunctionNode, Scope
+from chainercompat.migration.analysis.scopes import FunctionNode
 from chainercompat.migration.analysis.values import (
     FOREIGN,
     NOTHING,
@@ -46,7 +45,6 @@ from chainercompat.migration.analysis.values import (
     union,
 )
 from chainercompat.migration.analysis.widening import FEW, widen
-from chainercompat.migration.analysis.world import World
 
 _CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES}
 # A method's name says little about the callee when many classes define it.
@@ -55,28 +53,6 @@ _METHODS = "every method"
 
 
 class Evaluator(Binder):
-    def __init__(self, world: World, scope: Scope) -> None:
-        super().__init__(world, scope)
-        self._names_read: list[str] = []
-
-    def evaluate_whole(self, node: ast.expr) -> Values:
-        """A statement's expression. It is evaluated again only if something in it has changed."""
-        if type(node) in (ast.Name, ast.Constant):
-            return self.evaluate(node)
-        memo, flow, local = self.world.memos.get(node), self.flow, self.environment.names.get
-        if memo is None:
-            memo = self.world.memos[node] = Memo(self.scope)
-        elif not memo.is_stale and memo.seen == [*map(local, memo.names)]:
-            return memo.values
-        mark, outer = self.environment.mark(), flow.task
-        flow.task, memo.is_stale = memo, False
-        memo.names = self._names_read = []
-        memo.values = self.evaluate(node)
-        flow.task, self._names_read = outer, []
-        memo.seen = [*map(local, memo.names)]
-        memo.is_stale |= self.environment.mark() != mark  # It binds a name, as `:=` does.
-        return memo.values
-
     def evaluate(self, node: Any) -> Values:
         values = _EVALUATORS[type(node)](self, node)
         if len(values) > 1:
@@ -114,27 +90,26 @@ class Evaluator(Binder):
         return UNKNOWN.alone
 
     def _Constant(self, node: ast.Constant) -> Values:
-        if isinstance(node.value, str):
-            return text(node.value) if len(node.value) <= 40 else STR.alone
-        return _CONSTANTS.get(type(node.value), FOREIGN).alone
+        value = node.value
+        if type(value) is str:
+            return text(value) if len(value) <= 40 else STR.alone
+        return _CONSTANTS.get(type(value), FOREIGN).alone
 
     def _JoinedStr(self, node: ast.JoinedStr) -> Values:
         self._opaque(node)
         return text("".join(str(p.value) if type(p) is ast.Constant else "*" for p in node.values))
 
     def _Name(self, node: ast.Name) -> Values:
-        name, flow = node.id, self.flow
-        self._names_read.append(name)
-        values = self.environment.names.get(name)
-        if values is not None:
+        name = node.id
+        if name in self.locals:
             if name in self.scope.module.shared_names:
-                return values | flow.read(self.scope, (name, "from within"))
-            return values
-        owner = self.scope.owner_of(name)
-        if owner is self.scope and owner.is_class and owner.parent:
-            owner = owner.parent.owner_of(name)
+                return self.locals[name] | self.flow.read(self.scope, (name, "from within"))
+            return self.locals[name]
+        flow, owner = self.flow, self.scope.owner_of(name)
         if owner is self.scope and owner.parent:
-            return NOTHING
+            if not owner.is_class:
+                return NOTHING
+            owner = owner.parent.owner_of(name)
         if owner and owner is not self.scope:
             return flow.read(owner, name)
         values = starred(flow, self.scope.module, name)
@@ -147,8 +122,10 @@ class Evaluator(Binder):
         if not owners:
             return NOTHING
         found = attribute(self.flow, owners, node.attr)
-        if node.attr == "shape" and FOREIGN in found:  # Integers, whichever library made the array.
+        if FOREIGN in found and node.attr == "shape":  # Integers, whichever library made the array.
             found = found - FOREIGN.alone | SHAPE.alone
+        if found and node not in self.doubts:
+            return found
         if found or node.attr in self.world.settable:
             return self.or_unknown(node, found)
         # No later round will find it, unless a link registers it under a name that it builds.
@@ -167,17 +144,20 @@ class Evaluator(Binder):
     def _Call(self, node: ast.Call) -> Values:
         func, flow = node.func, self.flow
         callees, arguments = self.evaluate(func), self._arguments(node)
+        if not callees:
+            return NOTHING
         flow.node = node
-        if isinstance(func, ast.Attribute):
+        if type(func) is ast.Attribute:
             if UNKNOWN in callees:
                 namesakes = flow.read(_METHODS, func.attr)
                 call(flow, namesakes if len(namesakes) <= _MOST_NAMESAKES else NOTHING, arguments)
             elif func.attr == "format" and isinstance(func.value, ast.Constant):
                 return operators.formatted(str(func.value.value))
-        return self.or_unknown(node, call(flow, callees, arguments)) if callees else NOTHING
+        found = call(flow, callees, arguments)
+        return found if found and node not in self.doubts else self.or_unknown(node, found)
 
     def _arguments(self, node: ast.Call) -> Arguments:
-        arguments = Arguments([], {})
+        arguments = Arguments()
         for argument in node.args:
             values = self.evaluate(argument)
             if arguments.rest is None and type(argument) is not ast.Starred:

@@ -14,7 +14,7 @@ from chainercompat.migration.analysis.scopes import ParsedModule, Scope
 from chainercompat.migration.analysis.statements import interpret
 from chainercompat.migration.analysis.values import UNKNOWN, Values, attribute, elements
 from chainercompat.migration.analysis.widening import widen
-from chainercompat.migration.analysis.world import World
+from chainercompat.migration.analysis.world import GIVEN_UP, World
 
 
 class Facts:
@@ -38,10 +38,9 @@ class Facts:
             if not function.is_called:
                 function.escape(flow)
         flow.solve()
-        while world.dry:
-            dry, world.dry = world.dry, {}
-            world.given_up.update(dry)
-            for task in filter(None, dry.values()):
+        while dry := [each for each in world.doubts.items() if each[1] is not GIVEN_UP]:
+            for node, task in dry:
+                world.doubts[node] = GIVEN_UP
                 flow.schedule(task)
             flow.solve()
 

@@ -49,16 +49,17 @@ class _Derivation:
 
 
 class Memo:
-    """The last result of one statement's expression, and the local names that it came from."""
+    """What a statement last did, given what it saw in the local names."""
 
-    __slots__ = ("is_stale", "names", "scope", "seen", "values")
+    __slots__ = ("changes", "is_stale", "result", "scope", "seen")
+
+    changes: Any
+    is_stale: bool
+    result: Any
+    seen: tuple[Values | None, ...]
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.is_stale = True
-        self.names: list[str] = []
-        self.seen: list[Values | None] = []
-        self.values: Values = _EMPTY
 
 
 _Job = Union[Scope, _Derivation]
@@ -81,6 +82,7 @@ class Flow:
         self._made: dict[Hashable, Any] = {}
         self.task: Task | None = None  # Runs again when a cell that is read now grows.
         self._depth = 0
+        self._running: set[Scope] = set()
         self._runs: dict[_Job, int] = {}
         self._queue: list[tuple[int, int, _Job]] = []
         self._queued: set[_Job] = set()
@@ -147,9 +149,10 @@ class Flow:
 
     def enter(self, scope: Scope) -> None:
         """Interpret a waiting scope now, so that whoever needs its result need not run twice."""
-        is_due = scope in self._queued and self._runs.get(scope, 0) < 2
-        if is_due and self.task and self._depth < _DEEPEST_CALL:
-            self._run(scope)
+        if scope in self._queued and scope not in self._running:
+            is_due = self._runs.get(scope, 0) < 2
+            if is_due and self.task and self._depth < _DEEPEST_CALL:
+                self._run(scope)
 
     def solve(self) -> None:
         while self._queue:
@@ -174,7 +177,9 @@ class Flow:
         outer = self.task, self.scope, self.node
         self.task = self.scope = scope
         self._depth += 1
+        self._running.add(scope)
         self._interpret(scope)
+        self._running.remove(scope)
         self._depth -= 1
         self.task, self.scope, self.node = outer
 

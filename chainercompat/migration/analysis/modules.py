@@ -61,7 +61,7 @@ def starred(
     flow: Flow, module: ParsedModule, name: str, seen: frozenset[ParsedModule] = frozenset()
 ) -> Values:
     """What the module's `import *` statements bind to the name."""
-    if name.startswith("_") or module in seen or "*" not in module.scope.imported:
+    if "*" not in module.scope.imported or name.startswith("_") or module in seen:
         return NOTHING
     sources = flow.read(module.scope, STARS)
     found = union([_exported(flow, source, name, seen | {module}) for source in sources])
@@ -88,6 +88,7 @@ class ModuleFinder:
         self._root = root
         self._modules: dict[Path, Module] = {}
         self._by_name: dict[str, list[Module]] = defaultdict(list)
+        self._paths: dict[ParsedModule, list[Path]] = {}
         for each in parsed:
             if each.path.suffix == ".py":
                 is_package = each.path.name == "__init__.py"
@@ -137,8 +138,10 @@ class ModuleFinder:
         if not found:
             return None
         # Only Python 2 looks inside the importer's own package first.
-        on_path = [each for each in importer.path.parents if not self._is_package(each)]
-        for each in [folder] * importer.is_python2 + on_path:
+        if importer not in self._paths:
+            on_path = [each for each in importer.path.parents if not self._is_package(each)]
+            self._paths[importer] = [folder] * importer.is_python2 + on_path
+        for each in self._paths[importer]:
             if each in found and (found[each].parsed or parts[0] not in _WELL_KNOWN):
                 return found[each]
         if parts[0] in _WELL_KNOWN:

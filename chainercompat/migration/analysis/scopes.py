@@ -18,6 +18,7 @@ _end = operator.attrgetter("end_lineno", "end_col_offset")
 parent_of: Callable[[ast.AST], Any] = operator.attrgetter("parent")
 _NONE: frozenset[str] = frozenset()
 _LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
+_STATEMENTS = frozenset(ast.stmt.__subclasses__())
 _CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
@@ -59,7 +60,10 @@ class Scope:
 
 
 class ParsedModule:
-    """Gives each node a `parent`. A node has room for it; a table would add a tenth to the tree."""
+    """Gives each node a `parent`, and each statement the names that it `reads` outside its blocks.
+
+    A node has room for these, where tables would add a tenth to the tree and be slower to reach.
+    """
 
     def __init__(self, path: Path, tree: ast.Module, is_python2: bool) -> None:
         self.path = path
@@ -74,6 +78,7 @@ class ParsedModule:
         self._ordered: dict[type, tuple[list[Any], list[Any]]] = {}
         # The scope of everything that stands directly in a body.
         self._bodies: dict[ast.AST, Scope] = {tree: self.scope}
+        self._reads: list[str] = []  # Of the statement being walked.
         self._walk(tree, None, self.scope)
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
@@ -125,13 +130,15 @@ class ParsedModule:
         return node
 
     def _walk(self, node: Any, parent: ast.AST | None, scope: Scope) -> None:
-        """Two nodes in three are of the first four kinds, which is why those are spelled out."""
+        """The commonest kinds are spelled out, for speed."""
         node.parent = parent
         kind = type(node)
         self._nodes[kind].append(node)
         if kind is ast.Name:
             self.names.setdefault(node.id, []).append(node)
-            if type(node.ctx) is not ast.Load:
+            if type(node.ctx) is ast.Load:
+                self._reads.append(node.id)
+            else:
                 self._bind_name(node, scope)
         elif kind is ast.Attribute:
             self.attributes.setdefault(node.attr, []).append(node)
@@ -142,6 +149,10 @@ class ParsedModule:
             scope.calls.append(node)
             for child in (node.func, *node.args, *node.keywords):
                 self._walk(child, node, scope)
+        elif kind in _STATEMENTS:
+            outer, self._reads = self._reads, []
+            self._walk_fields(node, kind, scope)
+            node.reads, self._reads = tuple(self._reads), outer
         elif kind is not ast.Constant:
             self._walk_fields(node, kind, scope)
 
@@ -159,6 +170,8 @@ class ParsedModule:
 
     def _bind_name(self, node: ast.Name, scope: Scope) -> None:
         parent = parent_of(node)
+        if type(parent) in (ast.AugAssign, ast.Delete):
+            self._reads.append(node.id)
         while isinstance(parent, (ast.Tuple, ast.List, ast.Starred)):
             parent = parent_of(parent)
         if type(parent) is ast.comprehension:

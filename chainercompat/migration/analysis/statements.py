@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.definitions import (
@@ -17,6 +17,7 @@ from chainercompat.migration.analysis.definitions import (
 from chainercompat.migration.analysis.environment import Bindings
 from chainercompat.migration.analysis.expressions import Evaluator
 from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.analysis.flow import Memo
 from chainercompat.migration.analysis.kinds import NONE
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import Scope, bound_name
@@ -34,6 +35,8 @@ from chainercompat.migration.analysis.values import (
 )
 from chainercompat.migration.analysis.widening import widen
 from chainercompat.migration.analysis.world import World
+
+T = TypeVar("T")
 
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
 _ROLES |= {"cached_property": "property", "abstractproperty": "property"}
@@ -75,36 +78,61 @@ class Interpreter(Evaluator):
         elif not self.run(node.body) and not self.scope.is_generator:
             flow.write(function, RESULT, NONE.alone)
 
-    def run(self, statements: list[ast.stmt]) -> bool:
+    def run(self, statements: list[Any]) -> bool:
         ends = False
         for statement in statements:
-            if _INTERPRETERS.get(type(statement), Interpreter._other)(self, statement):
-                ends = True
+            kind = type(statement)
+            if kind in _WITH_BLOCKS:
+                ends = _INTERPRETERS[kind](self, statement) or ends
+            elif kind is not ast.Expr or type(statement.value) is not ast.Constant:  # A docstring.
+                ends = self._recall(statement, _INTERPRETERS[kind]) or ends
         return ends
+
+    def _recall(self, statement: Any, step: Callable[[Interpreter, Any], T]) -> T:
+        """Run a simple statement or a header, or repeat its effect if its inputs are the same."""
+        seen, memo = (*map(self.locals.get, statement.reads),), self.world.memos.get(statement)
+        if memo is None:
+            memo = self.world.memos[statement] = Memo(self.scope)
+        elif not memo.is_stale and memo.seen == seen:
+            if memo.changes:
+                self.environment.redo(memo.changes)
+            return memo.result
+        flow, mark = self.flow, self.environment.mark()
+        outer, flow.task = flow.task, memo
+        memo.seen, memo.is_stale = seen, False
+        memo.result = step(self, statement)
+        memo.changes = self.environment.changes(mark) or None
+        flow.task = outer
+        return memo.result
 
     def _other(self, node: ast.stmt) -> bool:
         self._opaque(node)
-        for case in getattr(node, "cases", ()):
+        return isinstance(node, ast.Raise)
+
+    def _test(self, node: ast.If | ast.While) -> None:
+        self.evaluate(node.test)
+
+    def _Match(self, node: Any) -> None:
+        self.evaluate(node.subject)
+        for case in node.cases:
             mark = self.environment.mark()
             for part in ast.walk(case.pattern):
                 if name := getattr(part, "name", None):
                     self.bind(name, UNKNOWN.alone)
             self.run(case.body)
             self.environment.add(self.environment.ever_since(mark))
-        return isinstance(node, ast.Raise)
 
     def _Expr(self, node: ast.Expr) -> None:
-        if type(node.value) is not ast.Constant:  # A docstring.
-            self.evaluate_whole(node.value)
+        self.evaluate(node.value)
 
     def _Return(self, node: ast.Return) -> bool:
-        values = self.evaluate_whole(node.value) if node.value else NONE.alone
+        values = self.evaluate(node.value) if node.value else NONE.alone
         if not self.scope.is_generator:
             self.flow.write(self.world.functions.get(self.scope), RESULT, values)
         return True
 
     def _Assign(self, node: ast.Assign) -> None:
-        values = self.evaluate_whole(node.value)
+        values = self.evaluate(node.value)
         for target in node.targets:
             self.assign(target, values)
 
@@ -113,7 +141,7 @@ class Interpreter(Evaluator):
             self.assign(node.target, self.evaluate(node.value))
 
     def _AugAssign(self, node: ast.AugAssign) -> None:
-        before, operand = self.evaluate(node.target), self.evaluate_whole(node.value)
+        before, operand = self.evaluate(node.target), self.evaluate(node.value)
         lists = frozenset(each for each in before if each.is_a("builtins.list"))
         for each in lists:
             if isinstance(each, Collection):
@@ -122,19 +150,20 @@ class Interpreter(Evaluator):
         self.note(node.target, before)
 
     def _If(self, node: ast.If) -> bool:
-        self.evaluate_whole(node.test)
+        self._recall(node, Interpreter._test)
         continuing = []
         for body, holds in ((node.body, True), (node.orelse, False)):
             mark = self.environment.mark()
             self.narrow(node.test, holds)
             ends = self.run(body)
             bindings = self.environment.undo(mark)
-            continuing += [] if ends else [bindings]
+            if not ends:
+                continuing.append(bindings)
         self.environment.join(continuing)
         return not continuing
 
     def _For(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
-        items = NOTHING if isinstance(node, ast.While) else self.iterate(node)
+        items = NOTHING if isinstance(node, ast.While) else self._recall(node, Interpreter.iterate)
         # What a round may leave behind, at its end or at a jump; kept, so that nesting stays cheap.
         carried, before = self.world.loops[node], None
         while carried != before:
@@ -143,7 +172,7 @@ class Interpreter(Evaluator):
             self.environment.add(carried)
             self._loops.append((mark, carried))
             if isinstance(node, ast.While):
-                self.evaluate_whole(node.test)
+                self._recall(node, Interpreter._test)
             else:
                 self.assign(node.target, items)
             self.run(node.body)
@@ -183,14 +212,19 @@ class Interpreter(Evaluator):
         environment.join(continuing or [midway])
         return self.run(node.finalbody) or not continuing
 
+    _TryStar = _Try
+
     def _With(self, node: ast.With | ast.AsyncWith) -> bool:
-        for item in node.items:
-            managers = self.evaluate_whole(item.context_expr)
-            if item.optional_vars:
-                self.assign(item.optional_vars, self._enter(managers))
+        self._recall(node, Interpreter._items)
         return self.run(node.body)
 
     _AsyncWith = _With
+
+    def _items(self, node: ast.With | ast.AsyncWith) -> None:
+        for item in node.items:
+            managers = self.evaluate(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, self._enter(managers))
 
     def _enter(self, managers: Values) -> Values:
         objects = frozenset(each for each in managers if isinstance(each, Object))
@@ -271,7 +305,10 @@ def _last_name(node: ast.expr) -> str:
 
 
 _INTERPRETERS: dict[type, Callable[[Interpreter, Any], bool | None]] = {
-    getattr(ast, name[1:]): method
-    for name, method in vars(Interpreter).items()
-    if name[1:2].isupper()
+    kind: getattr(Interpreter, f"_{kind.__name__}", Interpreter._other)
+    for kind in ast.stmt.__subclasses__()
 }
+# These hold statements, or jump out of them, so each must be run every time.
+_WITH_BLOCKS = frozenset(
+    kind for kind in _INTERPRETERS if {"body", "cases"} & set(kind._fields)
+).union([ast.Break, ast.Continue]) - {ast.FunctionDef, ast.AsyncFunctionDef}

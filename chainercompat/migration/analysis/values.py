@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from chainercompat.migration.analysis.flow import Flow, Target
@@ -16,11 +15,18 @@ NOTHING: Values = frozenset()
 LOOSE = "loose"
 
 
-@dataclass(eq=False)
 class Arguments:
-    positional: list[Values] = field(default_factory=list)
-    keywords: dict[str, Values] = field(default_factory=dict)
-    rest: Values | None = None  # The elements of `*args`, and whatever follows it.
+    __slots__ = ("keywords", "positional", "rest")
+
+    def __init__(
+        self,
+        positional: list[Values] | None = None,
+        keywords: dict[str, Values] | None = None,
+        rest: Values | None = None,
+    ) -> None:
+        self.positional = positional or []
+        self.keywords = keywords or {}
+        self.rest = rest  # The elements of `*args`, and whatever follows it.
 
     def get(self, index: int | None, name: str = "") -> Values:
         if index is not None and index < len(self.positional):
@@ -177,11 +183,15 @@ def union(groups: Iterable[Values]) -> Values:
 
 def attribute(flow: Flow, values: Values, name: str) -> Values:
     if len(values) != 1:
-        return NOTHING.union(*[flow.derive(type(each).attribute, each, name) for each in values])
+        return flow.derive(_attribute_of_several, values, name)
     (value,) = values
     if value.is_fixed:
         return value.attribute(flow, name)
     return flow.derive(type(value).attribute, value, name)
+
+
+def _attribute_of_several(values: Values, flow: Flow, name: str) -> Values:
+    return NOTHING.union(*[flow.derive(type(each).attribute, each, name) for each in values])
 
 
 def call(flow: Flow, values: Values, arguments: Arguments) -> Values:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+
 from chainercompat.migration.analysis.kinds import STR
 from chainercompat.migration.analysis.values import UNKNOWN, Group, Value, Values
 
@@ -12,6 +14,7 @@ _MOST_OF_CHAINERS = 120
 _CROWD = Value("a crowd of containers, functions and plain objects")
 _THRONG = Value("a crowd of Chainer's objects")
 _CROWD.group = _THRONG.group = Group.KIND
+_group = operator.attrgetter("group")
 _MARKS = frozenset({STR, _CROWD})
 
 
@@ -19,7 +22,7 @@ def widen(old: Values, new: Values) -> Values:
     values = old | new if old else new
     if len(values) <= FEW and _MARKS.isdisjoint(values):
         return values
-    groups = [value.group for value in values]
+    groups = [*map(_group, values)]
     dropped: dict[int, set[Value]] = {}
     if _THRONG in values or groups.count(Group.CHAINER) > _MOST_OF_CHAINERS:
         dropped[Group.CHAINER] = {_THRONG, _CROWD, UNKNOWN}
@@ -29,5 +32,5 @@ def widen(old: Values, new: Values) -> Values:
         dropped[Group.TEXT] = {STR}
     if not dropped:
         return values
-    kept = frozenset(value for value in values if value.group not in dropped)
+    kept = frozenset([value for value in values if value.group not in dropped])
     return kept.union(*dropped.values())
