@@ -91,7 +91,7 @@ class Collector:
         return False
 
     def _positioned(self, node: ast.AST) -> Any:
-        places = (each for each in (node, *self._file.ancestors(node)) if hasattr(each, "lineno"))
+        places = (each for each in self._file.ancestors(node) if hasattr(each, "lineno"))
         return node if hasattr(node, "lineno") else next(places, node)
 
     def _is_where_ast_says(self, node: ast.AST) -> bool:

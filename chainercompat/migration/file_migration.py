@@ -19,9 +19,9 @@ from chainercompat.migration.sources import Document, SourceError, syntax
 def migrate_file(file: File, document: Document) -> Outcome:
     options = file.project.options
     _check_ignore_comments(file, document)
-    work = Collector(file, document)
+    work, vocabulary = Collector(file, document), file.vocabulary
     for rule in _enabled_rules(options):
-        for result in rule.run(file):
+        for result in () if rule.words.isdisjoint(vocabulary) else rule.run(file):
             work.take(rule.name, result)
     work.take_fallbacks()
     conversions = [finding for finding in document.conversions if options.enables(finding.rule)]

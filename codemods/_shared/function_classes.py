@@ -5,6 +5,8 @@ from __future__ import annotations
 import functools
 
 from chainercompat.migration import api
+from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.rules import Files
 from chainercompat.migration.rules.nodes import short_name
 
 _V1 = api.release(1)
@@ -47,3 +49,7 @@ def _lower_case_functions() -> dict[str, str]:
     return {
         short_name(name).replace("_", ""): name for name in public if short_name(name).islower()
     }
+
+
+def function_objects(project: Files) -> Values:
+    return project.held(lambda value: value.is_a("chainer.Function"))

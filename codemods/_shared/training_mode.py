@@ -84,7 +84,7 @@ def _obeying_calls(file: File) -> dict[ast.Call, Call]:
 
 
 def is_in_mode_block(node: ast.AST, file: File) -> bool:
-    for ancestor in file.ancestors(node):
+    for ancestor in file.ancestors(node) if file.nodes(ast.withitem) else ():
         if ancestor in file.module.scopes:
             break
         if any(_sets_mode(item.context_expr, file) for item in getattr(ancestor, "items", ())):
@@ -105,9 +105,10 @@ def calls_the_unknown(node: ast.Call, facts: Facts) -> bool:
 
 def reads_ambient_mode(node: ast.Call, file: File) -> bool:
     """Whether this very call, leaving aside the project's functions, may look at `config.train`."""
-    if calls_the_unknown(node, file.facts):
+    reached = file.facts.reached(node)
+    if None in reached and calls_the_unknown(node, file.facts):
         return not is_in_mode_block(node, file)
-    if OBEYING.isdisjoint(file.facts.reached(node)):
+    if OBEYING.isdisjoint(reached):
         return False
     call = obeying_calls(file).get(node)
     has_flag = call and parameter_of(call) in call and flag_of(call) is not TRAINING
@@ -129,9 +130,10 @@ def _ambient_readers(project: Files) -> set[Scope]:
     pending = []
     for file in project:
         for scope in file.module.scopes.values():
+            if any(reads_ambient_mode(node, file) for node in scope.calls):
+                pending.append(scope)
+                continue
             for node in scope.calls:
-                if reads_ambient_mode(node, file):
-                    pending.append(scope)
                 for target in file.facts.reached(node):
                     if isinstance(target, Scope) and not is_in_mode_block(node, file):
                         callers.setdefault(target, []).append(scope)

@@ -13,6 +13,8 @@ from chainercompat.migration.rules.nodes import end_of, method_name
 from chainercompat.migration.rules.surroundings import loops_around
 from chainercompat.migration.rules.variables import spelled_alike
 
+from .._shared.function_classes import function_objects
+
 _EXAMPLE = """
     class Twice(chainer.Function):
         def forward(self, inputs):
@@ -31,7 +33,7 @@ _MESSAGE = (
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    held = file.holding(lambda value: value.is_a("chainer.Function"))
+    held = file.holding(file.project.ask(function_objects))
     for scope in dict.fromkeys(file.scope(node) for node in held if file.is_called(node)):
         applied: dict[str, ast.Call] = {}
         for call in sorted(scope.calls, key=end_of):

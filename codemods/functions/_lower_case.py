@@ -9,7 +9,7 @@ from chainercompat.migration.analysis.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import Call, Code, File, Files, Part, Ref, Replace, call_of
 from chainercompat.migration.rules.nodes import short_name
 
-from .._shared.function_classes import function_of
+from .._shared.function_classes import function_objects, function_of
 
 _WITHOUT_EFFECT = ("use_cudnn", "deterministic", "ndim")
 
@@ -81,7 +81,7 @@ def _inspected_values(project: Files) -> Values:
     found = []
     for file in project:
         found += [file.values(node.value) for node in file.attributes("indexes")]
-        for node in file.holding(lambda value: value.is_a("chainer.Function")):
+        for node in file.holding(project.ask(function_objects)):
             if isinstance(file.parent(node), ast.Attribute):
                 found.append(file.values(node) - UNKNOWN.alone)
         tests = file.calls("builtins.isinstance", "builtins.type", "builtins.hasattr")

@@ -75,6 +75,8 @@ def is_chainer_module(name: str | None) -> bool:
 def is_broken(node: ast.expr, file: File) -> bool:
     """Whether this spelling fails in the target, even once the file's imports are mended."""
     if isinstance(node, ast.Name):
+        if file.module.scope.binds(node.id):
+            return False
         return file.scope(node).owner_of(node.id) is None and not _is_starred(node.id, file)
     owner = file.name_of(node.value) if isinstance(node, ast.Attribute) else None
     if not isinstance(node, ast.Attribute) or owner is None or not is_chainer_module(owner):
@@ -134,7 +136,7 @@ def broken_references(file: File) -> list[tuple[ast.expr, str]]:
 
 
 def _lost_its_import(node: ast.Name, file: File) -> bool:
-    owner = file.scope(node).owner_of(node.id)
+    owner = file.scope(node).owner_of(node.id) if file.ask(broken_imports) else None
     aliases = owner.imported.get(node.id, ()) if owner else ()
     return any(
         alias in aliases and node.id != "chainer" and home(path, file.target) is None

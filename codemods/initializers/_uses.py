@@ -26,10 +26,10 @@ def is_only_given_to(node: ast.Call, file: File, classes: frozenset[str]) -> boo
 def _receivers(project: Files) -> dict[Value, set[str | None]]:
     """For each initializer, what it is passed to. None stands for any other use."""
     found: dict[Value, set[str | None]] = {}
-    made = {value for each in project.calls(*_CLASSES) for value in each.file.values(each.node)}
-    made = {value for value in made if value.is_a("chainer.Initializer")}
+    built = {value for each in project.calls(*_CLASSES) for value in each.file.values(each.node)}
+    made = frozenset(value for value in built if value.is_a("chainer.Initializer"))
     for file in project:
-        for node in file.holding(made.__contains__):
+        for node in file.holding(made):
             for value in made.intersection(file.values(node)):
                 found.setdefault(value, set()).update(_uses(node, file))
     return found

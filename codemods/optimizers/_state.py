@@ -72,8 +72,14 @@ def is_rewritable(method: ast.Attribute, file: File) -> bool:
     values = file.values(method.value)
     if not file.is_called(method) or not optimizers_in(method.value, file):
         return False
-    classes = [cls.instance for cls in file.facts.classes] if UNKNOWN in values else []
-    return not any(defines(value, method.attr) for value in (*values, *classes))
+    if UNKNOWN in values:
+        return method.attr not in file.project.ask(_methods_defined)
+    return not any(defines(value, method.attr) for value in values)
+
+
+def _methods_defined(project: Files) -> set[str]:
+    """Those of the removed methods that some class of the project has for itself."""
+    return {name for cls in project.facts.classes for name in METHODS if cls.scope.binds(name)}
 
 
 def is_v1_optimizer(value: Value, project: Files) -> bool:

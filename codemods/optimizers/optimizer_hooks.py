@@ -49,6 +49,9 @@ def _called_hooks(project: Files) -> Values:
     """The hooks that the program calls, or whose kernel it asks for."""
     if not any(file.references(*_PER_PARAMETER) for file in project):
         return frozenset()
-    used = union(file.values(call.func) for file in project for call in file.nodes(ast.Call))
+    hooks = project.held(lambda value: value.is_a(*_PER_PARAMETER))
+    used = union(
+        file.values(n) for file in project for n in file.holding(hooks) if file.is_called(n)
+    )
     used |= union(file.values(n.value) for file in project for n in file.attributes("kernel"))
-    return frozenset(value for value in used if value.is_a(*_PER_PARAMETER))
+    return used & hooks

@@ -38,8 +38,9 @@ def may_hold_chainer(call: Call, file: File) -> bool:
 def _used_as_objects(project: Files) -> set[ast.AST | None]:
     """The loads whose result is called, asked for an attribute that data lacks, or trained."""
     found = set()
+    unpickled = project.held(lambda value: isinstance(value, Unpickled))
     for file in project:
-        loaded = file.holding(lambda value: isinstance(value, Unpickled))
+        loaded = file.holding(unpickled)
         uses = [node for node in loaded if file.is_called(node) or _is_asked(node, file)]
         for call in file.calls(*_TAKE_A_MODEL, "chainer.links.Classifier"):
             uses += call.arguments.values()

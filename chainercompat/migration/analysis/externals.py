@@ -45,6 +45,9 @@ _FLOATS = frozenset(
     f"{package}.{name}" for package in ("math", "numpy") for name in ("pi", "e", "inf", "nan")
 )
 
+# The name of each External, by the set that holds nothing else.
+NAMES: dict[Values, str] = {}
+
 _functions: dict[str, Callable[[Flow, str, Arguments], Values]] = {}
 _methods: dict[str, Callable[[Flow, Object, Arguments], Values]] = {}
 _attributes: dict[str, Callable[[Flow, Object], Values]] = {}
@@ -79,6 +82,7 @@ class External(Value):
         self.stock_name = api.stock_name(name)
         self.is_shim = self.package == "chainercompat"
         self._members: dict[str, Values] = {}
+        NAMES[self.alone] = name
 
     @functools.cached_property
     def lineage(self) -> frozenset[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import bisect
+import functools
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -86,6 +87,13 @@ class ParsedModule:
 
     def nodes(self, kind: type[NodeT]) -> list[NodeT]:
         return self._nodes.get(kind, [])
+
+    @functools.cached_property
+    def assigned_names(self) -> set[str]:
+        """What any of its scopes binds, other than by an import."""
+        return {
+            name for each in self.scopes.values() for name in (*each.assigned, *each.loop_names)
+        }
 
     @property
     def kinds(self) -> Iterable[type]:

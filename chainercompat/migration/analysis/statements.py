@@ -304,7 +304,7 @@ def _last_name(node: ast.expr) -> str:
     return getattr(node, "attr", None) or getattr(node, "id", "")
 
 
-_INTERPRETERS: dict[type, Callable[[Interpreter, Any], bool | None]] = {
+_INTERPRETERS: dict[type[ast.stmt], Callable[[Interpreter, Any], bool | None]] = {
     kind: getattr(Interpreter, f"_{kind.__name__}", Interpreter._other)
     for kind in ast.stmt.__subclasses__()
 }

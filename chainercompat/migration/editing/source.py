@@ -29,6 +29,7 @@ _LINE_LIMITS = (79, 100, 120)
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
+        self._is_ascii = text.isascii()
         self.lines = text.split("\n")
         self._starts = [0, *itertools.accumulate([len(line) + 1 for line in self.lines])]
 
@@ -38,10 +39,12 @@ class Source:
         return byte_column if text.isascii() else len(text.encode()[:byte_column].decode())
 
     def start(self, node: Any) -> int:
-        return self._starts[node.lineno - 1] + self.column(node.lineno, node.col_offset)
+        line, column = node.lineno, node.col_offset
+        return self._starts[line - 1] + (column if self._is_ascii else self.column(line, column))
 
     def end(self, node: Any) -> int:
-        return self._starts[node.end_lineno - 1] + self.column(node.end_lineno, node.end_col_offset)
+        line, column = node.end_lineno, node.end_col_offset
+        return self._starts[line - 1] + (column if self._is_ascii else self.column(line, column))
 
     def of(self, node: ast.AST) -> str:
         return self.text[self.start(node) : self.end(node)]

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ast
-import functools
 from dataclasses import dataclass
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.externals import NAMES
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.modules import starred
 from chainercompat.migration.analysis.scopes import ParsedModule, Scope, parent_of
-from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.analysis.values import inferred
 
 _CUSTOMARY_ALIASES = {"chainer.functions": "F", "chainer.links": "L", "numpy": "np"}
 # Importing the package is enough to reach these of its modules.
@@ -73,7 +72,7 @@ class Speller:
         owner: Scope | None = scope
         while owner:
             for name, aliases in owner.imported.items():
-                meanings = {self._meaning(self._facts.values(alias)) for alias in aliases}
+                meanings = {NAMES.get(inferred(alias), "") for alias in aliases}
                 is_stable = scope.owner_of(name) is owner and name not in owner.assigned
                 runs_now = scope is owner or scope.is_class
                 limit = line if runs_now else len(self._text)
@@ -85,11 +84,6 @@ class Speller:
     def _runs_before(self, aliases: list[ast.alias], owner: Scope, line: int) -> bool:
         statements = map(parent_of, aliases)
         return any(each.lineno < line and parent_of(each) is owner.node for each in statements)
-
-    @staticmethod
-    def _meaning(values: Values) -> str:
-        only = next(iter(values)) if len(values) == 1 else None
-        return only.name if isinstance(only, External) else ""
 
     def _import(self, module: str, line: int) -> str:
         if module not in self.new_imports:
@@ -116,16 +110,11 @@ class Speller:
 
     def _is_free(self, name: str, meaning: str) -> bool:
         """Whether the file has no use for the name, or only this one."""
-        if name in self._assigned:
+        if name in self._module.assigned_names:
             return False
         scopes = self._module.scopes.values()
         aliases = [alias for scope in scopes for alias in scope.imported.get(name, ())]
         others = [self._facts.values(alias) for alias in aliases]
         if name in self._module.names and not aliases:
             others.append(starred(self._facts.flow, self._module, name))
-        return all(self._meaning(values) == meaning for values in others)
-
-    @functools.cached_property
-    def _assigned(self) -> set[str]:
-        scopes = self._module.scopes.values()
-        return {name for scope in scopes for name in (*scope.assigned, *scope.loop_names)}
+        return all(NAMES.get(values) == meaning for values in others)

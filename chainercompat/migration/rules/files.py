@@ -6,20 +6,21 @@ import ast
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import Any, TypeVar
 
-from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.analysis.externals import NAMES
 from chainercompat.migration.analysis.facts import Facts
 from chainercompat.migration.analysis.kinds import NONE, VARIABLES
 from chainercompat.migration.analysis.modules import STARS, Module
 from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
-from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Value, Values, inferred
+from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Value, Values
 from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.model import Options
 from chainercompat.migration.pins import Pin
 from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.index import Index, matching
+from chainercompat.migration.rules.index import Index
 
 T = TypeVar("T")
 AskedT = TypeVar("AskedT", bound="_Remembering")
@@ -106,7 +107,7 @@ class File(_Remembering):
 
     def name_of(self, node: ast.AST) -> str | None:
         """The usual name of the one library module, class or function that the node is."""
-        return _only_name(inferred(node))
+        return NAMES.get(getattr(node, "inferred", NOTHING))
 
     def is_imported(self, node: ast.AST) -> bool:
         """Whether it is a dotted name that starts from an import or a builtin."""
@@ -114,6 +115,8 @@ class File(_Remembering):
             node = node.value
         if not isinstance(node, ast.Name):
             return False
+        if node.id not in self.module.assigned_names:
+            return True
         owner = self.scope(node).owner_of(node.id)
         return owner is None or node.id in owner.imported
 
@@ -139,15 +142,16 @@ class File(_Remembering):
     def references(self, *names: str) -> list[ast.expr]:
         return self._references.select(names)
 
-    def holding(self, test: Callable[[Value], bool]) -> list[ast.expr]:
-        """The names, attributes, calls, subscripts and conditionals that may be such a value."""
-        wanted = set(filter(test, self._held))
-        groups = self._by_values.items() if wanted else ()
-        return [node for values, nodes in groups if not wanted.isdisjoint(values) for node in nodes]
+    def holding(self, wanted: Values) -> list[ast.expr]:
+        """The names, attributes, calls, subscripts and conditionals that may be one of these."""
+        groups = filterfalse(wanted.isdisjoint, self._by_values) if wanted else ()
+        return [node for values in groups for node in self._by_values[values]]
 
     def attributes(self, *names: str) -> list[ast.Attribute]:
         index = self.module.attributes
-        return [node for name in matching(index.keys(), names) for node in index[name]]
+        if index.keys().isdisjoint(names):
+            return []
+        return [node for name in sorted(index.keys() & names) for node in index[name]]
 
     @functools.cached_property
     def vocabulary(self) -> set[object]:
@@ -176,15 +180,11 @@ class File(_Remembering):
     @functools.cached_property
     def _references(self) -> Index[ast.expr]:
         groups = self._by_values.items()
-        index = {name: nodes for values, nodes in groups if (name := _only_name(values))}
+        index = {name: nodes for values, nodes in groups if (name := NAMES.get(values))}
         return Index(index, self._as_references)
 
     def _as_references(self, name: str, nodes: list[ast.expr]) -> list[ast.expr]:
         return [node for node in nodes if _is_read(node) and self.is_imported(node)]
-
-    @functools.cached_property
-    def _held(self) -> tuple[Value, ...]:
-        return tuple(NOTHING.union(*self._by_values))
 
     @functools.cached_property
     def _by_values(self) -> dict[Values, list[ast.expr]]:
@@ -197,13 +197,6 @@ class File(_Remembering):
 
 def _is_read(node: ast.expr) -> bool:
     return isinstance(node, (ast.Name, ast.Attribute)) and type(node.ctx) is ast.Load
-
-
-def _only_name(values: Values) -> str | None:
-    if len(values) != 1:
-        return None
-    (value,) = values
-    return value.name if type(value) is External else None
 
 
 class Files(_Remembering):
@@ -229,6 +222,10 @@ class Files(_Remembering):
             ]
         return self._answers[names]
 
+    def held(self, test: Callable[[Value], bool]) -> Values:
+        """Every such value of any expression. It reads them all, so keep the result with `ask`."""
+        return frozenset(filter(test, self.ask(_all_values)))
+
     def has_attribute(self, *names: str) -> bool:
         """Whether any file reads or writes `anything.name`."""
         return bool(self.attributes(*names))
@@ -242,11 +239,16 @@ def _all_calls(files: Files) -> Index[Call]:
     return Index(homes, lambda name, found: [call for file in found for call in file._calls[name]])
 
 
+def _all_values(files: Files) -> Values:
+    return NOTHING.union(*{values for file in files for values in file._by_values})
+
+
 def _imported_names(files: Files) -> set[tuple[object, str]]:
     """Each module of the project, with each name that another may take from it."""
     found: set[tuple[object, str]] = set()
+    every_module = files.held(lambda value: type(value) is Module)
     for file in files:
-        modules = file.holding(lambda value: type(value) is Module)
+        modules = file.holding(every_module)
         uses: list[tuple[Any, str]] = [(n, getattr(file.parent(n), "attr", "")) for n in modules]
         uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
         for node, name in uses:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+import sys
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -17,6 +19,7 @@ class Index(Generic[T]):
     ) -> None:
         self.names = candidates.keys()
         self._candidates = candidates
+        self._sorted = sorted(candidates)
         self._finish = finish
         self._finished: dict[str, list[T]] = {}
 
@@ -26,21 +29,19 @@ class Index(Generic[T]):
         return self._finished[name]
 
     def select(self, wanted: tuple[str, ...]) -> list[T]:
+        """In the order of their names. A name that ends in `*` is a prefix."""
+        exact, prefixes = _split(wanted)
+        names = self.names & exact
+        for prefix, beyond in prefixes:
+            first, last = bisect_left(self._sorted, prefix), bisect_left(self._sorted, beyond)
+            names.update(self._sorted[first:last])
         found: list[T] = []
-        for name in matching(self.names, wanted):
+        for name in sorted(names):
             found += self[name]
         return found
 
 
-def matching(names: Any, wanted: tuple[str, ...]) -> Iterable[str]:
-    """Those of a dict's keys that are wanted, sorted. A name that ends in `*` is a prefix."""
-    exact, prefixes = split(wanted)
-    found = names & exact
-    if prefixes:
-        found.update([name for name in names if name.startswith(prefixes)])
-    return sorted(found) if len(found) > 1 else found
-
-
 @functools.cache
-def split(wanted: tuple[str, ...]) -> tuple[set[str], tuple[str, ...]]:
-    return set(wanted), tuple(name[:-1] for name in wanted if name.endswith("*"))
+def _split(wanted: tuple[str, ...]) -> tuple[set[str], list[tuple[str, str]]]:
+    prefixes = [name[:-1] for name in wanted if name.endswith("*")]
+    return set(wanted), [(prefix, prefix + chr(sys.maxunicode)) for prefix in prefixes]

@@ -7,6 +7,7 @@ import enum
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar, Union
 
 from chainercompat.migration.editing.edits import Edit, Replace
@@ -58,7 +59,6 @@ class Fallback:
 
 Results = Iterator[Union[Fix, Note, Fallback]]
 _Select = Callable[[File], Iterable[Any]]
-# A check is for the files whose vocabulary has one of these.
 _Words = frozenset[object]
 CheckT = TypeVar("CheckT", bound=Callable[..., Results])
 
@@ -75,6 +75,7 @@ class Rule:
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
         self.applies = applies
+        self.words: set[object] = set()  # It passes over a file whose vocabulary has none of these.
         self._checks: list[tuple[_Words, _Select, Callable[..., Results]]] = []
 
     def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
@@ -96,12 +97,11 @@ class Rule:
 
     def nodes(self, *kinds: type[ast.AST]) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each node of these types. `ast.Module` gives one for the file."""
-        return self._on(
-            frozenset(kinds), lambda file: [node for kind in kinds for node in file.nodes(kind)]
-        )
+        return self._on(frozenset(kinds), lambda file: chain(*map(file.module.nodes, kinds)))
 
     def _on(self, words: _Words, select: _Select) -> Callable[[CheckT], CheckT]:
         def register(check: CheckT) -> CheckT:
+            self.words |= words
             self._checks.append((words, select, check))
             return check
 

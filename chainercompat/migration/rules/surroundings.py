@@ -112,4 +112,5 @@ def _tested_for(project: Files) -> Values:
 def classes_tested_for(project: Files) -> set[str | None]:
     """The library classes that an `isinstance` names."""
     tests = project.calls("builtins.isinstance")
-    return {call.file.name_of(node) for call in tests for node in ast.walk(call.node)}
+    classes = ((node, call.file) for call in tests for node in call.node.args[1:])
+    return {file.name_of(part) for node, file in classes for part in ast.walk(node)}

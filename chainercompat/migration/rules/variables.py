@@ -22,7 +22,9 @@ def spelled_alike(node: ast.AST, block: ast.AST, file: File) -> list[Any]:
 
 def occurrences(node: ast.AST, file: File) -> list[Any]:
     """The same, for the node's own scope without the functions in it."""
-    return [each for each in _namesakes(node, file) if same(each, node, file)]
+    scope = file.scope(node)
+    found = (each for each in _namesakes(node, file) if _is_alike(each, node))
+    return [each for each in found if file.scope(each) is scope]
 
 
 def latest_assignment(use: ast.expr, file: File) -> ast.Assign | None:

@@ -49,6 +49,8 @@ class _ScriptDocument(Document):
 
     def saved_lines(self, lines: Sequence[int]) -> tuple[int, ...]:
         origins, count = self._origins or (1,), len(self._origins)
+        if origins == range(1, count + 1) and lines and 0 < min(lines) <= max(lines) <= count:
+            return tuple(lines)
         return tuple([origins[n - 1 if 0 < n <= count else _index(n, origins)] for n in lines])
 
     def locate(self, line: int, column: int) -> Location:

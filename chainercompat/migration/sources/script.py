@@ -28,6 +28,8 @@ class Script:
 
     def render(self, text: str, origins: Sequence[int]) -> bytes:
         """`origins` holds, for each line of `text`, the saved line that it came from."""
+        if self._encoding == "utf-8" and self._data.endswith(b"\n") and b"\r" not in self._data:
+            return self._mark + self._encode(text, 1)
         saved, old = self._data.splitlines(keepends=True), split_lines(self.text)
         usual_end = (saved and _line_end(saved[0])) or b"\n"
         is_unfinished = bool(saved) and not _line_end(saved[-1])
