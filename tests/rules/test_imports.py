@@ -129,6 +129,62 @@ def test_cuda_helpers():
     )
 
 
+def test_cupy_names_keep_the_spelling_that_needs_no_gpu_to_import():
+    assert_rewrites(
+        """
+        from chainer import cuda
+        @cuda.cupy.util.memoize(for_each_device=True)
+        def kernel(source):
+            return cuda.cupy.cuda.compile_with_cache(source, flags).get_function('f')
+        def scatter(xp, a):
+            cuda.cupy.scatter_add(a, 0, 1), xp.scatter_add(a, 0, 1), a.scatter_add(0, 1)
+        """,
+        """
+        from chainer import cuda
+        @cuda.cupy.memoize(for_each_device=True)
+        def kernel(source):
+            return cuda.cupy.RawModule(code=source, options=flags).get_function('f')
+        def scatter(xp, a):
+            cuda.cupy.add.at(a, 0, 1), xp.add.at(a, 0, 1), a.scatter_add(0, 1)
+        """,
+    )
+
+
+def test_imports_of_cupy_modules_that_are_gone():
+    assert_rewrites(
+        """
+        import cupy
+        import cupy.core
+        from cupy import cudnn, util
+        from cupy.core import ElementwiseKernel
+        parts = util.memoize, cupy.core.core.ndarray, ElementwiseKernel
+        """,
+        """
+        import cupy
+        from cupy import ElementwiseKernel
+        parts = cupy.memoize, cupy.ndarray, ElementwiseKernel
+        """,
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "is_reported"),
+    [
+        ("from cupy import scatter_add\nscatter_add(a, 0, 1)", True),
+        ("import cupy\ncupy.core.create_ufunc('f', ())", True),
+        ("import cupy\ncupy.cuda.compile_with_cache(source, arch='sm_30')", True),
+        ("handle = chainer.cuda.cudnn.get_handle()", True),
+        ("if chainer.cuda.cudnn_enabled:\n    cudnn = chainer.cuda.cudnn", False),
+        ("try:\n    import cupy.cudnn\nexcept ImportError:\n    fast = False", False),
+    ],
+)
+def test_cupy_names_without_a_successor(code, is_reported):
+    source = f"import chainer\n{code}\n"
+    result = migrate(source)
+    assert result.text == source
+    assert result.manual == ["cuda-helpers"] * is_reported
+
+
 def test_untouched():
     assert_untouched(
         """
