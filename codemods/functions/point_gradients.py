@@ -2,8 +2,8 @@
 
 `leaky_relu` and `elu` at 0, `clip` on a bound, `normalize` near 0, and the zeros of `floor` and
 `ceil`. Such points are met in practice: a blank patch of image and a bias that starts at 0 give
-`leaky_relu` an exact 0. Batch normalization takes the mean off such a patch, so an activation right
-after it is left alone, as is a project that only runs saved weights forward.
+`leaky_relu` an exact 0. So does batch normalization, for a channel that has one value in the whole
+batch. A project that only runs saved weights forward is left alone.
 """
 
 import ast
@@ -31,25 +31,11 @@ def check(node: ast.expr, file: File) -> Results:
     name = short_name(file.name_of(node))
     if file.target == 2 or file.project.ask(_only_runs_forward):
         return
-    given = file.parent(node).args[:1] if file.is_called(node) else []
-    if name in ("leaky_relu", "elu") and given and _is_batch_normalized(given[0], file):
-        return
     if name == "elu" and _has_unit_alpha(node, file):
         return
     if name in ("floor", "ceil") and not file.project.ask(_looks_at_the_graph):
         return
     yield Fix(node, _DIFFERENCES[name], Replace(node, shim(name)))
-
-
-def _is_batch_normalized(node: ast.expr, file: File) -> bool:
-    """`bn(h)`, or that shifted or scaled by a link."""
-    if not isinstance(node, ast.Call) or not node.args:
-        return False
-    is_forwarded = file.name_of(node.func) == shim("call").path
-    link, *inputs = node.args if is_forwarded else [node.func, *node.args]
-    if inputs and file.is_a(link, "chainer.links.Bias", "chainer.links.Scale"):
-        return _is_batch_normalized(inputs[0], file)
-    return file.is_a(link, "chainer.links.BatchNormalization")
 
 
 def _only_runs_forward(project: Files) -> bool:

@@ -190,18 +190,27 @@ def test_running_saved_weights_forward_needs_no_gradient_shim():
     assert_untouched(body, select="point-gradients")
 
 
-def test_a_blank_patch_needs_the_shim_only_without_batch_normalization():
-    body = """
-        conv, bn, bias = L.Convolution2D(1, 2, 2), L.BatchNormalization(2), L.Bias(shape=(2,))
-        image, out = np.pad(randn(2, 1, 2, 2), [(0, 0), (0, 0), (2, 2), (2, 2)], 'constant'), []
-        for y in F.leaky_relu(conv(image)), F.leaky_relu(bias(bn(conv(image), test=False))):
-            conv.cleargrads()
-            bias.zerograds()
-            F.sum(y).backward()
-            out += [conv.b.grad.round(2), bias.b.grad.copy()]
-        show(out)
-    """
-    assert assert_same_numbers(body).text.count("v1.leaky_relu") == 1
+@pytest.mark.parametrize("activation", ["F.leaky_relu({})", "F.elu({}, 0.5)"])
+@pytest.mark.parametrize(
+    ("options", "normalized"),
+    [
+        pytest.param("", "bn(conv(randn(1, 1, 2, 2)))", id="one value a channel"),
+        pytest.param("", "bn(conv(np.zeros((3, 1, 4, 4), 'f')))", id="a blank batch"),
+        pytest.param("", "bn(conv(np.eye(4, dtype='f')[None, None]), test=True)", id="frozen"),
+        pytest.param("initial_gamma=0", "bn(conv(randn(3, 1, 4, 4)))", id="gamma starts at 0"),
+    ],
+)
+def test_batch_normalization_can_give_an_exact_zero(activation, options, normalized):
+    assert_same_numbers(f"""
+        conv, bn = L.Convolution2D(1, 2, 2), L.BatchNormalization(2, {options})
+        bn.zerograds()
+        F.sum({activation.format(normalized)}).backward()
+        show(bn.beta.grad)
+    """)
+
+
+def test_the_usual_elu_after_batch_normalization_needs_no_shim():
+    assert_untouched("y = F.elu(L.BatchNormalization(2)(x))\n", select="point-gradients")
 
 
 @pytest.mark.parametrize(
