@@ -1,8 +1,9 @@
 """Copy between links what v1 copied, and share no more than it did.
 
 `copyparams` also copies BatchNormalization's statistics from Chainer 5, and draws random numbers to
-fill a lazy parameter. `addgrads` gives a cleared gradient the source's own array. After `copy()`,
-assigning to a parameter's `data` changes both links.
+fill a lazy parameter. `addgrads` fills one too, gives a cleared gradient the source's own array,
+and refuses another float type. After `copy()`, assigning to a parameter's `data` changes both
+links.
 """
 
 from __future__ import annotations
@@ -23,7 +24,7 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import all_arguments
+from chainercompat.migration.rules.nodes import all_arguments, last_name, literal
 
 from .._shared.links import family, has_lazy_links, link_method_call
 
@@ -39,6 +40,12 @@ rule = Rule(
 )
 
 _WITH_STATISTICS = ("BatchNormalization", "InceptionBN", "ResNet", "Caffe")
+_MAKING_PARAMETERS = (
+    "chainer.Link.add_param",
+    "chainer.initializers.*",
+    "chainer.links.*",
+    "chainercompat.v1.*",
+)
 
 
 def _source(method: ast.Attribute, file: File) -> ast.expr | None:
@@ -78,13 +85,37 @@ def _has_persistents(project: Files) -> bool:
 
 @rule.attributes("addgrads")
 def check_addgrads(method: ast.Attribute, file: File) -> Results:
-    source, project = _source(method, file), file.project
-    clears = project.has_attribute("cleargrads", "cleargrad")
-    if source and clears and project.has_attribute("zerograds", "zerograd", "zero_grads"):
+    source = _source(method, file)
+    if source and (change := file.project.ask(_change_to_addgrads)):
         call = file.parent(method)
-        faithful = call_of(shim("addgrads"), method.value, source)
-        message = "a cleared gradient now takes the source's array, which `zerograds` then wipes"
-        yield Fix(call, message, Replace(call, faithful))
+        yield Fix(call, change, Replace(call, call_of(shim("addgrads"), method.value, source)))
+
+
+def _change_to_addgrads(project: Files) -> str | None:
+    clears = project.has_attribute("cleargrads", "cleargrad")
+    if clears and project.has_attribute("zerograds", "zerograd", "zero_grads"):
+        return "a cleared gradient now takes the source's array, which `zerograds` then wipes"
+    if project.ask(has_lazy_links):
+        return "`addgrads` now fills a lazy parameter, which v1 passed over"
+    if _may_mix_float_types(project):
+        return "`addgrads` now refuses a gradient of another float type"
+    return None
+
+
+def _may_mix_float_types(project: Files) -> bool:
+    """Whether a parameter is made with, or given, a type that is not spelled as float32."""
+    if project.has_attribute("float16"):
+        return True
+    types = [call.get("dtype") for call in project.calls(*_MAKING_PARAMETERS)]
+    for call in project.calls("chainer.Link"):
+        pairs = (getattr(keyword.value, "elts", ()) for keyword in call.node.keywords)
+        types += [pair[1] for pair in pairs if pair and isinstance(pair[0], ast.Tuple)]
+    for file, node in project.attributes("astype"):
+        statement = file.statement(node)
+        targets = statement.targets if isinstance(statement, ast.Assign) else ()
+        if file.is_called(node) and any(last_name(it) in ("data", "array") for it in targets):
+            types += file.parent(node).args[:1]
+    return any(it and (literal(it) or last_name(it)) not in ("f", "float32") for it in types)
 
 
 @rule.attributes("copy")
