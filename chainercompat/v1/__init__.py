@@ -8,6 +8,7 @@ from typing import Any
 # The module that defines each public name. A module is imported when first used.
 _NAMES: dict[str, tuple[str, ...]] = {
     "counterparts": ("counterpart",),
+    "signatures": ("inspectable",),
     "initializers": ("GlorotNormal", "GlorotUniform", "Orthogonal", "get_fans", "get_initializer"),
     "connections": (
         "Convolution2D",
