@@ -50,7 +50,7 @@ class Engine:
         if options.from_python:
             pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        files = Files(Facts(modules, root), options, find_chainer_pins(root))
+        files = Files(Facts(modules, root), options, find_chainer_pins(root), root)
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)
         if options.from_chainer:

@@ -2,7 +2,8 @@
 
 Until then `wscale=s` scaled the weights by `s`, and not by its root. The migration keeps what 1.24
 computes. Code counts as early if it pins such a release, or if it has the habits of one
-(`FunctionSet`, `F.Linear`, `zero_grads`) and uses nothing that came later.
+(`FunctionSet`, `F.Linear`, `zero_grads`), uses nothing that came later, and asks for no later
+release in its requirements or its README.
 """
 
 from __future__ import annotations
@@ -27,7 +28,17 @@ rule = Rule(
     """,
 )
 
-_LATER_NAMES = ("chainer.initializers.*", "chainer.training.*", "chainer.no_backprop_mode")
+_LATER_NAMES = (
+    "chainer.dataset*",
+    "chainer.initializers.*",
+    "chainer.iterators.*",
+    "chainer.links.NStep*",
+    "chainer.no_backprop_mode",
+    "chainer.report",
+    "chainer.training.*",
+)
+_FIRST_LATER = 9
+_LEAST_MINOR = re.compile(r"(?:[^<!]=|>|[@:]v?)\s*1\.(\d+)")
 _EARLY_PIN = re.compile(r"(==|<=|[^<>!=~]=|[@:]v?)\s*1\.[0-8](?!\d)|<\s*1\.[1-9](?!\d)")
 _SCALED = api.release(1).taking("wscale")
 _SUMMARY = (
@@ -60,7 +71,14 @@ def _is_early(project: Files) -> bool:
     if any(file.references(*_LATER_NAMES) or _reads_variable_shape(file) for file in project):
         return False
     has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
-    return bool(has_habits) or any(map(_takes_links_from_functions, project))
+    seems_early = has_habits or any(map(_takes_links_from_functions, project))
+    return bool(seems_early) and not _asks_for_later_release(project)
+
+
+def _asks_for_later_release(project: Files) -> bool:
+    """Old habits outlive a release, so the author's own word counts for more."""
+    pinned = [int(minor) for pin in project.pins for minor in _LEAST_MINOR.findall(pin.text)]
+    return min(pinned or project.readme_minors, default=0) >= _FIRST_LATER
 
 
 def _reads_variable_shape(file: File) -> bool:

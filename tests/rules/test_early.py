@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.command import chainercompat
 from support.migration import assert_rewrites, assert_untouched, migrate, migrate_body
 from support.oracle import assert_close, program, run
 
@@ -119,3 +120,23 @@ def test_code_that_reads_the_shape_of_a_variable_is_not_early():
     early = "import chainer\nchainer.FunctionSet(a=chainer.links.Linear(2, 2, wscale=2))\n"
     assert migrate(early).manual == ["early-defaults"]
     assert migrate(f"{early}chainer.Variable(x).shape\n").manual == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_early"),
+    [
+        ("README.md", "- Chainer 1.10.0+", False),
+        ("README.md", "Needs [Chainer](http://chainer.org) >= v1.12", False),
+        ("requirements.txt", "chainer>=1.9,<2", False),
+        ("README.md", "Chainer 1.5 or later; last run with Chainer 1.17", True),
+        ("README.md", "Chainer, and numpy 1.10", True),
+        ("requirements.txt", "chainer<=1.24", True),
+    ],
+)
+def test_the_release_that_a_project_asks_for_outranks_its_habits(tmp_path, name, text, is_early):
+    (tmp_path / "setup.py").touch()
+    (tmp_path / name).write_text(text)
+    (tmp_path / "net.py").write_text("import chainer\nchainer.functions.Linear(2, 2, wscale=2)\n")
+    report = chainercompat("migrate", "--check", tmp_path).stdout
+    assert "wscale" in report
+    assert ("early-defaults" in report) == is_early

@@ -7,6 +7,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import filterfalse
+from pathlib import Path
 from typing import Any, TypeVar
 
 from chainercompat.migration.analysis.externals import NAMES
@@ -19,6 +20,7 @@ from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.model import Options
 from chainercompat.migration.pins import Pin
+from chainercompat.migration.readme import named_minor_versions
 from chainercompat.migration.rules.calls import Call
 from chainercompat.migration.rules.index import Index
 
@@ -202,8 +204,9 @@ def _is_read(node: ast.expr) -> bool:
 class Files(_Remembering):
     """All the files of the project, also those that this run leaves alone."""
 
-    def __init__(self, facts: Facts, options: Options, pins: list[Pin]) -> None:
+    def __init__(self, facts: Facts, options: Options, pins: list[Pin], root: Path) -> None:
         super().__init__()
+        self._root = root
         self.facts = facts
         self.pins = pins
         self.options = options
@@ -211,6 +214,11 @@ class Files(_Remembering):
 
     def __iter__(self) -> Iterator[File]:
         return iter(self.by_module.values())
+
+    @functools.cached_property
+    def readme_minors(self) -> list[int]:
+        """The releases 1.N of Chainer that the README names."""
+        return named_minor_versions(self._root)
 
     def calls(self, *names: str) -> list[Call]:
         return self.ask(_all_calls).select(names)
