@@ -12,9 +12,11 @@ from chainercompat.migration.rules.nodes import argument, called_name, last_name
 from ._names import numpy_name
 from ._origins import origins
 
+_CHAINERS = ("chainer.", "chainercompat.v1.")
 _REDUCTIONS = ("argmax", "argmin", "max", "min", "sum", "mean")
 _KEEPING_AXES = {"to_cpu", "to_gpu", "asnumpy", "get", "copy", "astype", "array", "asarray"}
 _KEEPING_AXES |= {"abs", "exp", "log", "sqrt", "tanh", "sigmoid", "softmax", "sign", "asanyarray"}
+_KEEPING_AXES |= {"Variable"}
 _GIVING_VECTORS = ("ravel", "flatten", "flatnonzero", "argwhere", "select_item", "batch_matmul")
 _SIZE_SLOTS = {"random.choice": 1, "random.random": 0, "random.rand": 0, "random.randn": 0}
 _SIZE_SLOTS |= {f"random.{name}": 2 for name in ("randint", "uniform", "normal", "binomial")}
@@ -68,7 +70,7 @@ class Axes:
             self.met_unit_axis |= any(getattr(last, "value", 0) == 1 for last in shape[-1:])
             return len(shape)
         operands = call.args
-        if not of_numpy and not (self.file.name_of(call.func) or "").startswith("chainer."):
+        if not of_numpy and not (self.file.name_of(call.func) or "").startswith(_CHAINERS):
             operands = [call.func.value, *operands] if isinstance(call.func, ast.Attribute) else []
         if not operands:
             return 0

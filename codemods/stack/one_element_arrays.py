@@ -1,8 +1,9 @@
 """Take the number out of a one-element array with `.item()`.
 
 Today's NumPy lets `float`, `int` and `math` read only arrays that have no axes, and stores only
-those in a single element. A loss has none and is left alone; the output of a layer has some, even
-for a batch of one.
+those in a single element. The output of a layer has some, even for a batch of one. A Variable of
+unknown shape is taken to have some too, unless it is a loss: by its origin, its name or a call of
+its `backward`.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from chainercompat.migration.rules.nodes import argument, called_name
 
 from ._axes import Axes
 from ._origins import ingredients
+from ._outputs import may_have_axes
 
 rule = Rule(
     before="action = int(np.random.choice(4, 1))",
@@ -41,17 +43,11 @@ _GIVING_NUMBERS = ("squeeze", "item", "max", "min", "sum", "mean", "dot", "norm"
 def check(call: Call, file: File) -> Results:
     for array in call.node.args[:1]:
         is_array = file.values(array).isdisjoint(_WITHOUT_ITEM)
-        if is_array and (_is_of_any_variable(array, file) or Axes(file).of(array) > 0):
+        # `int(t.data[i])` reads a vector of labels.
+        in_row = call.name != "builtins.int"
+        if may_have_axes(array, file, in_row) or (is_array and Axes(file).of(array) > 0):
             message = "an array with axes no longer converts to a number"
             yield Fix(array, message, Replace(array, Code("{}.item()", array)))
-
-
-def _is_of_any_variable(array: ast.expr, file: File) -> bool:
-    """Whether it is `x.data` in a helper that converts whatever Variable it is handed."""
-    if not (isinstance(array, ast.Attribute) and isinstance(array.value, ast.Name)):
-        return False
-    function = file.facts.function(file.scope(array))
-    return bool(function and function.named == [array.value.id]) and file.is_variable(array.value)
 
 
 @rule.nodes(ast.Assign)

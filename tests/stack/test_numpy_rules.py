@@ -50,6 +50,24 @@ PROGRAMS = {
         show(float(y.data), float(y.data[0]), int(y.data.argmax(axis=1)), int(chosen),
              int(np.where(np.arange(3) == 2)[0]), float(F.sum(y, axis=1).data))
     """,
+    "one element of unknown shape": """
+        class Critic(chainer.Chain):
+            def __call__(self, x):
+                h = F.reshape(self.fc(x), x.shape[:1] + (1,))
+                return {'value': h * 2, 'greedy': F.argmax(h, axis=1)}
+
+        out = Critic(fc=L.Linear(3, 1))(randn(1, 3))
+        value, greedy = out['value'], out['greedy']
+        show(float(value.data), float(value.data[0]), int(greedy.data), float(-1 * value.data),
+             float(chainer.cuda.to_cpu(value.data)), float(np.exp(value.data) / 2),
+             float(value.data.mean(axis=0)))
+    """,
+    "a loss with one axis": """
+        loss = Variable(np.zeros(1, 'f'))
+        for _ in range(2):
+            loss += F.reshape(F.sum(randn(3)), (1,))
+        show(float(loss.data))
+    """,
     "one element stored": """
         def targets(q, rewards):
             table = np.array(q.data)
@@ -137,6 +155,11 @@ def test_the_edit(before, after):
         "print(b / np.sqrt(2))",
         "def bits(y, t):\n    return F.softmax_cross_entropy(y, t).data / np.log(2)",
         "a = float(F.mean_squared_error(L.Linear(2, 2)(b), c).data)",
+        "def total(y):\n    return F.sum(y) / 2 + F.hinge(y, t)\na = total(b)\nfloat(a.data)",
+        "a = F.identity(b)\na.backward()\nfloat(a.data)",
+        "d_loss, t = F.identity(b), Variable(c)\nfloat(d_loss.data), int(t.data[0])",
+        "a = L.Classifier(b)\nfloat(a(c, d).data), float(a.accuracy.data)",
+        "class Box(object):\n    array = '1'\nfloat(Box().array)",
         "a = float(L.Linear(2, 2)(b).data[0, 0]), int(np.random.choice(3)), float(b.data)",
         "a = [float(r) for r in (0.5, L.Linear(2, 2)(b)) if not isinstance(r, Variable)]",
         "a = randn(3)[[0, 1]], {0.5: 1}[0.5], b[len(b) // 2:]",
