@@ -20,7 +20,7 @@ from chainercompat.migration.rules import (
     Wrap,
     shim,
 )
-from support.migration import ROOT
+from support.migration import ROOT, migrate
 
 
 def edit(text, edits_of):
@@ -194,3 +194,12 @@ def test_nested_edits_give_the_tree_that_they_describe(seed):
 
     edited = edit(text, edits)
     assert ast.unparse(ast.parse(edited)) == ast.unparse(Expected().visit(forms["tree"]))
+
+
+def test_a_long_line_is_not_broken_inside_a_short_index():
+    source = (
+        "import chainer\n"
+        "import chainer.links as L\n"
+        "average_value_of_the_states_so_far = float(L.Linear(3, 1)(states).data[0])\n"
+    )
+    assert "[0].item()" in migrate(source, from_chainer=1).text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from chainercompat.migration.editing.layout import OutputLine, mark_beginnings
@@ -9,6 +10,7 @@ from chainercompat.migration.editing.source import TOKEN, Source, indent_of
 
 _MOST_LINES = 4
 _WORTH_A_BREAK = 16  # Columns.
+_SHORT_INDEX = re.compile(r"\[-?\w{1,3}\]")  # Not worth a line of its own.
 
 
 @dataclass
@@ -91,7 +93,8 @@ def _groups(text: str, is_continuation: bool) -> list[_Group]:
         has_more = text[token.end() :].lstrip()[:1] not in ("", "#", ")", "]", "}")
         if token.lastgroup == "open":
             opened.append(_Group(len(opened) + 1, token.end()))
-            groups += opened[-1:] * has_more
+            is_short_index = _SHORT_INDEX.match(text, token.start())
+            groups += opened[-1:] * (has_more and not is_short_index)
         elif token.lastgroup == "close" and opened:
             opened.pop().is_closed = True
         elif token.lastgroup == "comma" and opened and has_more:
