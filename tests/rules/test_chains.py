@@ -296,3 +296,13 @@ def test_function_set_imported_through_another_file():
 )
 def test_reported(body, rule):
     assert migrate_body(body + "\n").manual == [rule]
+
+
+def test_a_link_that_is_reordered_is_still_known_on_the_second_run():
+    body = """
+        model = chainer.Chain(rnn=L.LSTM(3, 3))
+        half = model.rnn(randn(1, 3)) / len(range(2))
+        show(half.data, np.concatenate([p.data.ravel() for p in model.params()]))
+    """
+    migrated = assert_same_numbers(body, reference="1.24-py2", from_python=2)
+    assert "v1.reorder(L.LSTM" in migrated.text

@@ -161,7 +161,7 @@ def _walk_in_order(flow: Flow, name: str, arguments: Arguments) -> Values:
     return call(flow, method, arguments.after(1))
 
 
-@models_function("chainercompat.v1", "with_child_list counterpart")
+@models_function("chainercompat.v1", "with_child_list counterpart reorder copy_link")
 def _the_argument(flow: Flow, name: str, arguments: Arguments) -> Values:
     return arguments.get(0)
 
