@@ -88,7 +88,10 @@ HOOKS = [
     "GradientHardClipping(-0.1, 0.1)",
     "GradientClipping(0.5)",
     "GradientNoise(0.01)",
+    "Lasso(0.05)",
 ]
+# A bias of 0 whose gradient is only rounding would take its sign, and so a whole step, from that.
+OFF_ZERO = "for p in model.params():\n    p.data += 0.03"
 BEFORE_TRAINING = [
     "",
     "for p in model.params():\n    p.data += np.random.uniform(-0.1, 0.1, p.data.shape)",
@@ -191,6 +194,7 @@ def _registration(rng, links):
 
 def _training(rng):
     hooks = [f"opt.add_hook(chainer.optimizer.{h})" for h in rng.sample(HOOKS, rng.randrange(3))]
+    hooks += [OFF_ZERO] if any("Lasso" in hook for hook in hooks) else []
     loop = rng.choice(LOOPS).replace("STEP", _indent(rng.choice(STEPS), 1))
     return "\n".join([*hooks, rng.choice(BEFORE_TRAINING), loop])
 
