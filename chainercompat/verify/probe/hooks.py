@@ -7,6 +7,7 @@ its first instance appears.
 from __future__ import absolute_import
 
 import functools
+import inspect
 import sys
 import types
 
@@ -33,6 +34,14 @@ def install(chainer, recorder):
     copyreg["_reconstructor"] = functools.wraps(revive)(lambda *args: adopt(revive(*args)))
     chainer.Link.__new__ = chainer.Optimizer.__new__ = staticmethod(new)
     _wrap(chainer.Variable, "backward", chainer.Variable, recorder.backward)
+    if not hasattr(inspect, "signature"):
+        _read_through_wrappers(vars(inspect))
+
+
+def _read_through_wrappers(readers):
+    """Programs call their layers by signature, and Python 2 knows no `__signature__`."""
+    getargspec = readers["getargspec"]
+    readers["getargspec"] = lambda function: getargspec(getattr(function, "_recorded", function))
 
 
 def _wrap_classes(cls, base, handlers, wrapped):
@@ -54,4 +63,7 @@ def _wrap(owner, name, base, handler):
             return handler(method, self, args, kwargs)
         return method(self, *args, **kwargs)  # `owner` is a mixin with other uses.
 
+    vars(recorded)["_recorded"] = method
+    if hasattr(inspect, "signature"):
+        vars(recorded)["__signature__"] = inspect.signature(method)
     setattr(owner, name, recorded)
