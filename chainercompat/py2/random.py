@@ -62,7 +62,10 @@ class Random(_standard.Random):
         pool_limit = 21 + (4 ** math.ceil(math.log(k * 3, 4)) if k > 5 else 0)
         if size <= pool_limit or isinstance(population, Mapping):
             return self._sample_from_pool(list(population), k)
-        items = population if hasattr(population, "__getitem__") else tuple(population)
+        items = population
+        if k and not hasattr(population, "__getitem__"):
+            self.random()  # Python 2 drew an index before it found that a set takes none.
+            items = tuple(population)
         picked: dict[int, None] = {}
         while len(picked) < k:
             picked[int(self.random() * size)] = None

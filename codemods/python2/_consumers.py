@@ -45,6 +45,8 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
     )
     if is_unpacked or isinstance(parent, ast.Starred) or name == "builtins.iter":
         return True
+    if name == "chainercompat.py2.ordered":
+        return True
     if isinstance(parent, ast.AugAssign):
         return file.is_a(parent.target, "builtins.list")
     if name in _EXHAUSTING:

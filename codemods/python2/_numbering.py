@@ -1,29 +1,46 @@
-"""Finds the sequences whose items are given an index that is kept."""
+"""Whether the items of a sequence are given an index that is kept, or that picks them."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import is_constant, names_in
-from chainercompat.migration.rules.surroundings import callee, loop_over, taker
+from chainercompat.migration.rules.surroundings import (
+    call_taking,
+    callee,
+    loop_over,
+    method_call,
+    taker,
+)
 
-from ._orders import unordered_sources
+
+def is_numbered(sequence: ast.expr, file: File) -> bool:
+    if isinstance(loop := loop_over(sequence, file), ast.For):
+        return _stores_count(loop)
+    call = call_taking(sequence, file)
+    if call is None:
+        return bool(method_call(sequence, file, "index"))
+    if callee(call, file) == "builtins.enumerate":
+        return _keeps_index(call, file)
+    counts = any(_called(it, file).endswith(("range", ".count")) for it in call.args)
+    return counts and callee(call, file).endswith("zip")
 
 
-def numbered(file: File) -> Iterator[ast.expr]:
-    """The sequences whose items get an index that is kept."""
-    for call in file.calls("builtins.enumerate"):
-        if _keeps_index(call.node, file):
-            yield from call.node.args[:1]
-    for call in file.calls("builtins.zip", "itertools.izip"):
-        if any(_called(it, file).endswith(("range", ".count")) for it in call.node.args):
-            yield from call.node.args
-    yield from (method.value for method in file.attributes("index") if file.is_called(method))
-    for loop in file.nodes(ast.For):
-        if unordered_sources(loop.iter, file) and _stores_count(loop):
-            yield loop.iter
+def uses_position(sequence: ast.expr, file: File) -> bool:
+    """Whether a loop over it counts its turns, to fill `rows[i]` or to stop after some."""
+    call = call_taking(sequence, file)
+    is_enumerated = call and callee(call, file) == "builtins.enumerate"
+    loop = loop_over(call if call and is_enumerated else sequence, file)
+    if not isinstance(loop, ast.For):
+        return False
+    steps = [step for step in file.within(loop, ast.AugAssign) if is_constant(step.value, 1)]
+    counters = {step.target.id for step in steps if isinstance(step.target, ast.Name)}
+    counters |= names_in(*getattr(loop.target, "elts", [])[:1]) if is_enumerated else set()
+    stores = [item for item in file.within(loop, ast.Subscript) if type(item.ctx) is ast.Store]
+    exits = [file.parent(it) for it in file.within(loop, ast.Break)]
+    tests = [it.test for it in exits if isinstance(it, ast.If)]
+    return not counters.isdisjoint(names_in(*(item.slice for item in stores), *tests))
 
 
 def _stores_count(loop: ast.For) -> bool:

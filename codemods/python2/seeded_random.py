@@ -12,7 +12,6 @@ from chainercompat.migration.rules import (
     Applies,
     Code,
     File,
-    Files,
     Fix,
     Manual,
     Replace,
@@ -21,6 +20,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import short_name
 
+from .._shared.seeds import seeds_random
 from ._common import py2
 
 rule = Rule(
@@ -43,7 +43,7 @@ _MESSAGE = "Python 3 draws other numbers from the same seed"
 
 @rule.references(*(f"random.{name}" for name in _CHANGED))
 def check_draw(node: ast.expr, file: File) -> Results:
-    if file.project.ask(_is_seeded):
+    if file.project.ask(seeds_random):
         yield _as_python2(node, file)
 
 
@@ -68,8 +68,3 @@ def _as_python2(node: ast.expr, file: File) -> Fix:
         return Manual(node, f"{_MESSAGE}; results that depend on them will differ")
     name = short_name(file.name_of(node))
     return Fix(node, _MESSAGE, Replace(node, Code(f"{{}}.{name}", py2("random"))))
-
-
-def _is_seeded(files: Files) -> bool:
-    calls = files.calls("random.seed", "random.setstate", "chainercompat.py2.random.seed")
-    return any(call.node.args or call.node.keywords for call in calls)

@@ -22,6 +22,7 @@ from chainercompat.migration.rules import (
 )
 from chainercompat.migration.rules.nodes import argument, called_name
 
+from .._shared.seeds import seeds_random
 from ._names import has_fallback
 from ._origins import origins
 
@@ -74,6 +75,8 @@ def universal_newlines(call: Call, file: File) -> Results:
 
 @rule.calls("random.sample")
 def sampled_set(call: Call, file: File) -> Results:
+    if file.is_python2 and not file.plain and file.project.ask(seeds_random):
+        return  # `py2.random.sample` takes a set, and draws otherwise than for a list.
     for population in call.node.args[:1]:
         is_view = called_name(population) in ("keys", "items")
         # Python 2's `keys()` made a list, and its own rules keep it so.

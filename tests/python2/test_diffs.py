@@ -70,9 +70,9 @@ def test_future_division_is_obeyed():
     ("body", "rule"),
     [
         ("words = list(set('ab') | set('c'))\nids = dict(zip(words, range(2)))", "hash-order"),
-        ("ids = {}\nfor w in {'a': 1}:\n    ids[w] = len(ids)", "hash-order"),
+        ("ids = {}\nfor w in dict(a=1):\n    ids[w] = len(ids)", "hash-order"),
         (
-            "n = {'a': 1}\nids = {w: i for i, w in enumerate(sorted(n, key=n.get))}",
+            "n = dict(a=1)\nids = {w: i for i, w in enumerate(sorted(n, key=n.get))}",
             "hash-order",
         ),
         ("xs = [1]\nxs = [x for x in xs]\nprint(x)", "leaked-names"),

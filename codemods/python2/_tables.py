@@ -1,0 +1,205 @@
+"""The project's dicts and sets: where each is walked, and whether its order can be worked out."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from chainercompat.migration.analysis.containers import Collection, Mapping
+from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN, Value
+from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.nodes import names_in
+from chainercompat.migration.rules.surroundings import (
+    call_taking,
+    callee,
+    is_library_method,
+    is_searched,
+    loop_over,
+    method_call,
+    taker,
+)
+from chainercompat.migration.rules.variables import uses
+
+ORDERED = "chainercompat.py2.ordered"
+MAKING_DICTS = ("builtins.dict", "collections.Counter", "collections.defaultdict")
+MAKING_SETS = ("builtins.set", "builtins.frozenset")
+
+_VIEWS = tuple(way + view for way in ("", "iter", "view") for view in ("keys", "values", "items"))
+_SET_OPERATIONS = ("union", "intersection", "difference", "symmetric_difference")
+_ITERATING = (
+    *(f"builtins.{name}" for name in ("enumerate", "filter", "iter", "list", "map", "max", "min")),
+    *("builtins.sorted", "builtins.tuple", "builtins.zip", "collections.OrderedDict"),
+    *("itertools.", "numpy.fromiter", "tqdm.", "six.iter", "future.utils.iter", ".extend"),
+    *("random.sample", "chainercompat.py2.random.sample", "six.moves."),
+)
+_DISPLAYS = (ast.Dict, ast.DictComp, ast.Set, ast.SetComp, ast.BinOp)
+_OWN_ORDER = ("h5py", "pandas", "lmdb")  # Their objects have `keys` and `items` too.
+_MOST_UNSIZED = 7  # Python 2 made room in advance for a longer literal.
+
+
+class Place(NamedTuple):
+    node: ast.expr
+    file: File
+
+
+class Walk(NamedTuple):
+    """`sequence` takes its order from `table`, and may be the same node."""
+
+    table: ast.expr
+    sequence: ast.expr
+    file: File
+
+
+def is_set(value: Value) -> bool:
+    return isinstance(value, Collection) and value.kind == "set"
+
+
+def is_table(value: Value) -> bool:
+    return isinstance(value, Mapping) or is_set(value)
+
+
+class Tables:
+    def __init__(self, project: Files) -> None:
+        self.makers: dict[Value, Place] = {}
+        self.holders: dict[Value, list[Place]] = defaultdict(list)
+        self.walks: list[Walk] = []
+        self.walks_of: dict[Value, list[Walk]] = defaultdict(list)
+        for file in project:
+            self._index(file)
+
+    def _index(self, file: File) -> None:
+        displays = [node for kind in _DISPLAYS for node in file.nodes(kind)]
+        made = file.calls(*MAKING_DICTS, *MAKING_SETS, "collections.OrderedDict")
+        makers = {*(call.node for call in made), *displays}
+        held = file.holding(is_table)
+        for node in (*held, *displays):
+            tables = [value for value in file.values(node) if is_table(value)]
+            walk = _walk(node, file) if tables else None
+            self.walks += [walk] if walk else []
+            for table in tables:
+                self.holders[table].append(Place(node, file))
+                self.walks_of[table] += [walk] if walk else []
+                if node in makers:
+                    self.makers.setdefault(table, Place(node, file))
+        self.walks += filter(None, (_walk(node, file) for node in _untracked(file, set(held))))
+
+    def has_own_order(self, table: Value) -> bool:
+        """Whether both Pythons walk it alike: an OrderedDict, one key, or integers from 0 up."""
+        if table not in self.makers:
+            return False
+        node, file = self.makers[table]
+        if isinstance(node, ast.Call) and callee(node, file) == "collections.OrderedDict":
+            return True
+        is_single = isinstance(node, ast.Dict) and len(node.keys) == 1
+        return (is_single or _counts_up(node, file)) and not any(
+            _adds(*it) for it in self.holders[table]
+        )
+
+    def can_replay(self, table: Value) -> bool:
+        """Whether it got its keys one by one, in an order that Python 3 still knows."""
+        if table not in self.makers or not _starts_empty(*self.makers[table]):
+            return False
+        if is_set(table):
+            return all(_only_reads_set(*place) for place in self.holders[table])
+        return not any(_disturbs(*place) for place in self.holders[table])
+
+
+def _untracked(file: File, tracked: set[ast.expr]) -> Iterable[ast.expr]:
+    """Dicts and sets that only their methods give away, such as a dict from a pickle."""
+    for method in file.attributes(*_SET_OPERATIONS):
+        if file.is_called(method) and any(map(is_set, file.values(method.value))):
+            yield from uses(file.parent(method), file)
+    if not any(library in file.text for library in _OWN_ORDER):
+        for method in file.attributes(*_VIEWS):
+            is_unknown = not file.values(method.value).isdisjoint({UNKNOWN, FOREIGN})
+            if is_unknown and method.value not in tracked and is_library_method(method, file):
+                yield method.value
+
+
+def _walk(table: ast.expr, file: File) -> Walk | None:
+    if view := method_call(table, file, *_VIEWS, "most_common"):
+        return Walk(table, view, file)
+    taken = method_call(table, file, "pop", "popitem")
+    is_walked = loop_over(table, file) or taker(table, file).startswith(_ITERATING)
+    if is_walked or (taken and not taken.args):
+        return Walk(table, table, file)
+    return None
+
+
+def _counts_up(maker: ast.expr, file: File) -> bool:
+    """`set(range(n))`, `dict(enumerate(..))`, or a comprehension that is keyed by such an index."""
+    given = maker.args[0] if isinstance(maker, ast.Call) and maker.args else maker
+    if isinstance(given, (ast.DictComp, ast.ListComp, ast.GeneratorExp)):
+        key = given.key if isinstance(given, ast.DictComp) else _first(given.elt)
+        loop, *inner = given.generators
+        if inner or loop.ifs or not isinstance(key, ast.Name):
+            return False
+        if {key.id} != names_in(_first(loop.target)):
+            return False
+        given = loop.iter
+    if not isinstance(given, ast.Call) or len(given.args) != 1:
+        return False
+    return callee(given, file).endswith((".range", ".xrange", ".enumerate"))
+
+
+def _first(node: ast.expr) -> ast.expr:
+    return node.elts[0] if isinstance(node, ast.Tuple) and node.elts else node
+
+
+def _adds(table: ast.expr, file: File) -> bool:
+    item = file.parent(table)
+    if isinstance(item, ast.Subscript) and isinstance(item.ctx, ast.Store):
+        return item.value is table and not isinstance(file.parent(item), ast.AugAssign)
+    return bool(method_call(table, file, "add", "update", "setdefault"))
+
+
+def _starts_empty(maker: ast.expr, file: File) -> bool:
+    """Python 2 sized a table by what it copied from another, or from keywords."""
+    if isinstance(maker, ast.Dict):
+        return len(maker.keys) <= _MOST_UNSIZED and all(maker.keys)
+    if not isinstance(maker, ast.Call):
+        return isinstance(maker, ast.DictComp)
+    name = callee(maker, file)
+    given = maker.args[name == "collections.defaultdict" :]
+    if maker.keywords or (name in MAKING_SETS and not given):
+        return False
+    takes_pairs = name in ("builtins.dict", "collections.defaultdict")
+    return not any(_may_be_table(node, file, takes_pairs) for node in given)
+
+
+def _may_be_table(node: ast.expr, file: File, if_unknown: bool) -> bool:
+    values = file.values(node)
+    is_unknown = if_unknown and not values.isdisjoint({UNKNOWN, FOREIGN})
+    return any(map(is_table, values)) or (is_unknown and not _is_view(node))
+
+
+def _is_view(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _VIEWS
+
+
+def _disturbs(table: ast.expr, file: File) -> bool:
+    if isinstance(getattr(file.parent(table), "ctx", None), ast.Del):
+        return file.parent(table).value is table
+    if update := method_call(table, file, "update"):
+        return bool(update.keywords) or any(_may_be_table(it, file, False) for it in update.args)
+    is_copied = taker(table, file).startswith("copy.")
+    return is_copied or bool(method_call(table, file, "pop", "popitem", "copy"))
+
+
+def _only_reads_set(table: ast.expr, file: File) -> bool:
+    """What stands in for the set cannot be changed or pickled, so it must stay in sight."""
+    parent = file.parent(table)
+    if isinstance(parent, ast.Tuple):
+        is_unpacked = isinstance(parent.ctx, ast.Store)
+        return is_unpacked or isinstance(file.parent(parent), ast.Return)
+    if isinstance(parent, ast.Assign):
+        return all(isinstance(target, ast.Name) for target in parent.targets)
+    if call := call_taking(table, file):
+        is_ours = all(isinstance(target, Scope) for target in file.facts.targets(call))
+        return is_ours or callee(call, file).startswith((*_ITERATING, "builtins.len"))
+    return (
+        isinstance(parent, ast.Return) or is_searched(table, file) or bool(loop_over(table, file))
+    )
