@@ -197,9 +197,11 @@ def test_nested_edits_give_the_tree_that_they_describe(seed):
 
 
 def test_a_long_line_is_not_broken_inside_a_short_index():
-    source = (
-        "import chainer\n"
-        "import chainer.links as L\n"
-        "average_value_of_the_states_so_far = float(L.Linear(3, 1)(states).data[0])\n"
-    )
-    assert "[0].item()" in migrate(source, from_chainer=1).text
+    source = """
+        import chainer.links as L
+        y = L.Linear(3, 1)(x)
+        mean += (
+            rate *
+            (float(y.data[0]) - the_mean_of_all_the_values_that_were_seen_until_now))
+    """
+    assert "y.array[0].item()" in migrate(source, from_chainer=1).text
