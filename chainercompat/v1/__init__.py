@@ -49,7 +49,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "function_set": ("FunctionSet",),
     "lazy_params": ("add_param", "add_uninitialized_param", "has_uninitialized_params"),
-    "link_copies": ("addgrads", "copy_link", "copyparams"),
+    "link_copies": ("addgrad", "addgrads", "copy_link", "copyparams"),
     "optimizer": ("GradientMethod", "Optimizer", "accumulate_grads"),
     "optimizer_hooks": (
         "GradientClipping",

@@ -7,7 +7,6 @@ from typing import Any
 
 import chainer
 from chainer import cuda
-from chainer.utils import force_array
 
 from chainercompat.v1.lazy_params import initialize
 from chainercompat.v1.order import LinkT, registered_params
@@ -34,7 +33,7 @@ def copyparams(link: chainer.Link, source: chainer.Link) -> None:
 
 
 def addgrads(link: chainer.Link, source: chainer.Link) -> None:
-    """Add gradients of any float type. A cleared one gets a copy, and a lazy parameter stays so."""
+    """`addgrad` for each parameter, of any float type. A lazy one stays so."""
     if _overrides(link, "addgrads"):
         cleared = [it for it in link.params() if it.data is not None and it.grad is None]
         link.addgrads(source)
@@ -43,9 +42,23 @@ def addgrads(link: chainer.Link, source: chainer.Link) -> None:
                 param.grad = param.grad.copy()
         return
     for name in registered_params(link):
-        _add_grad(vars(link)[name], vars(source)[name].grad)
+        addgrad(vars(link)[name], vars(source)[name])
     for child, original in _paired_children(link, source):
         addgrads(child, original)
+
+
+def addgrad(variable: chainer.Variable, source: chainer.Variable) -> None:
+    """Add into the gradient's own array. A cleared one gets a copy, not the array of `source`."""
+    if source.grad is None:
+        return
+    with cuda.get_device_from_array(variable.data):
+        addend, grad = on_device_of(variable.data, source.grad), variable.grad
+        if grad is None:
+            variable.grad = addend.astype(variable.dtype)
+        else:
+            grad = grad if getattr(grad.flags, "writeable", True) else grad.copy()
+            grad += addend
+            variable.grad = grad
 
 
 def _overrides(link: chainer.Link, method: str) -> bool:
@@ -64,16 +77,6 @@ def _give_shape(param: chainer.Parameter, original: chainer.Parameter | None) ->
         param.initializer = chainer.initializers.NaN(original.dtype)
         initialize(param, original.shape)
         param.initializer = initializer
-
-
-def _add_grad(param: chainer.Parameter, addend: Any) -> None:
-    if addend is None:
-        return
-    with cuda.get_device_from_array(param.data):
-        addend = on_device_of(param.data, addend)
-        # Never in place: the old array may be read-only, or another parameter's too.
-        total = addend if param.grad is None else param.grad + addend
-        param.grad = force_array(total).astype(param.dtype)
 
 
 def copy_link(link: LinkT) -> LinkT:

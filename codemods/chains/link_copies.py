@@ -1,9 +1,9 @@
 """Copy between links what v1 copied, and share no more than it did.
 
 `copyparams` also copies BatchNormalization's statistics from Chainer 5, and draws random numbers to
-fill a lazy parameter. `addgrads` fills one too, gives a cleared gradient the source's own array,
-and refuses another float type. After `copy()`, assigning to a parameter's `data` changes both
-links.
+fill a lazy parameter. `addgrads` fills one too. It and `addgrad` make a new array for the sum,
+give a cleared gradient the source's own, and refuse another float type. After `copy()`, assigning
+to a parameter's `data` changes both links.
 """
 
 from __future__ import annotations
@@ -40,6 +40,7 @@ rule = Rule(
 )
 
 _WITH_STATISTICS = ("BatchNormalization", "InceptionBN", "ResNet", "Caffe")
+_HOLDERS = (ast.Assign, ast.List, ast.ListComp, ast.Dict, ast.DictComp)
 _MAKING_PARAMETERS = (
     "chainer.Link.add_param",
     "chainer.initializers.*",
@@ -86,19 +87,31 @@ def _has_persistents(project: Files) -> bool:
 @rule.attributes("addgrads")
 def check_addgrads(method: ast.Attribute, file: File) -> Results:
     source = _source(method, file)
-    if source and (change := file.project.ask(_change_to_addgrads)):
+    change = source and file.project.ask(_change_to_addgrad)
+    if source and not change and file.project.ask(has_lazy_links):
+        change = "`addgrads` now fills a lazy parameter, which v1 passed over"
+    if source and change:
         call = file.parent(method)
         yield Fix(call, change, Replace(call, call_of(shim("addgrads"), method.value, source)))
 
 
-def _change_to_addgrads(project: Files) -> str | None:
+@rule.attributes("addgrad")
+def check_addgrad(method: ast.Attribute, file: File) -> Results:
+    call = file.parent(method)
+    given = all_arguments(call) if file.is_called(method) else []
+    is_stock = file.may_be_variable(method.value) and not file.is_imported(method)
+    if len(given) == 1 and is_stock and (change := file.project.ask(_change_to_addgrad)):
+        yield Fix(call, change, Replace(call, call_of(shim("addgrad"), method.value, *given)))
+
+
+def _change_to_addgrad(project: Files) -> str | None:
     clears = project.has_attribute("cleargrads", "cleargrad")
     if clears and project.has_attribute("zerograds", "zerograd", "zero_grads"):
         return "a cleared gradient now takes the source's array, which `zerograds` then wipes"
-    if project.ask(has_lazy_links):
-        return "`addgrads` now fills a lazy parameter, which v1 passed over"
     if _may_mix_float_types(project):
-        return "`addgrads` now refuses a gradient of another float type"
+        return "a gradient of another float type is now refused"
+    if any(isinstance(file.parent(node), _HOLDERS) for file, node in project.attributes("grad")):
+        return "the sum is now a new array, so a saved reference to `.grad` stays as it was"
     return None
 
 

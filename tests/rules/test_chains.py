@@ -173,6 +173,24 @@ BEHAVIOURS = {
         twin.zerograds()
         show(model.a.W.grad)
     """,
+    "addgrad copies": """
+        twin = Net()
+        model.cleargrads()
+        twin.zerograds()
+        F.sum(twin.a(x)).backward()
+        model.a.W.addgrad(twin.a.W)
+        twin.zerograds()
+        show(model.a.W.grad)
+    """,
+    "addgrads fills a saved array": """
+        twin = Net()
+        model.zerograds()
+        twin.zerograds()
+        twin.a.W.grad[:] = randn(3, 3)
+        total = model.a.W.grad
+        model.addgrads(twin)
+        show(total)
+    """,
     "a copy is rebound alone": """
         twin = model.copy()
         twin.a.W.data = randn(3, 3)

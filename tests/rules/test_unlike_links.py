@@ -74,6 +74,7 @@ def test_like_links_need_no_shim():
         a, b = L.Linear(3, 2), L.Linear(3, 2, initialW=initializers.Normal(dtype=np.float32))
         a.copyparams(b)
         a.addgrads(b)
+        a.W.addgrad(b.W)
         mean = a.W.data.astype(np.float64).mean()
     """
     assert_untouched(body, select="link-copies")
