@@ -27,7 +27,7 @@ from chainercompat.migration.rules.variables import mentions, uses
 
 from .._shared.seeds import seeds_anything
 from ._numbering import is_numbered, uses_position
-from ._tables import MAKING_DICTS, MAKING_SETS, ORDERED, Place, Tables, is_table
+from ._tables import HUFFMAN, MAKING_DICTS, MAKING_SETS, ORDERED, Place, Tables, is_table
 from ._turns import DRAWING, Turns
 
 
@@ -132,6 +132,8 @@ def _through_call(call: ast.Call, file: File) -> Iterator[_Step]:
         yield from _taking_order(call, file)
     elif name in (".extend", ".update") and isinstance(call.func, ast.Attribute):
         yield from _taking_order(call.func.value, file)
+    elif name.endswith(HUFFMAN):
+        yield Stake.INDICES  # Words of one count take their places in the tree in this order.
     elif name == "builtins.sorted":
         yield from _aliases(call, file) if _keeps_ties(call) else ()
     elif last in _REDUCTIONS:

@@ -24,6 +24,7 @@ from chainercompat.migration.rules.surroundings import (
 from chainercompat.migration.rules.variables import uses
 
 ORDERED = "chainercompat.py2.ordered"
+HUFFMAN = ".create_huffman_tree"
 MAKING_DICTS = ("builtins.dict", "collections.Counter", "collections.defaultdict")
 MAKING_SETS = ("builtins.set", "builtins.frozenset")
 
@@ -108,10 +109,13 @@ class Tables:
 
 
 def _untracked(file: File, tracked: set[ast.expr]) -> Iterable[ast.expr]:
-    """Dicts and sets that only their methods give away, such as a dict from a pickle."""
+    """Dicts and sets that only their use gives away, such as a dict from a pickle."""
     for method in file.attributes(*_SET_OPERATIONS):
         if file.is_called(method) and any(map(is_set, file.values(method.value))):
             yield from uses(file.parent(method), file)
+    for method in file.attributes(HUFFMAN[1:]):
+        counts = file.parent(method).args if file.is_called(method) else ()
+        yield from (node for node in counts if node not in tracked)
     if not any(library in file.text for library in _OWN_ORDER):
         for method in file.attributes(*_VIEWS):
             is_unknown = not file.values(method.value).isdisjoint({UNKNOWN, FOREIGN})
@@ -123,7 +127,8 @@ def _walk(table: ast.expr, file: File) -> Walk | None:
     if view := method_call(table, file, *_VIEWS, "most_common"):
         return Walk(table, view, file)
     taken = method_call(table, file, "pop", "popitem")
-    is_walked = loop_over(table, file) or taker(table, file).startswith(_ITERATING)
+    name = taker(table, file)
+    is_walked = loop_over(table, file) or name.startswith(_ITERATING) or name.endswith(HUFFMAN)
     if is_walked or (taken and not taken.args):
         return Walk(table, table, file)
     return None

@@ -17,6 +17,7 @@ from chainercompat.migration.rules import (
     File,
     Fix,
     Manual,
+    Note,
     Rename,
     Replace,
     ReplaceOperator,
@@ -82,6 +83,16 @@ def check_numpy(call: Call, file: File) -> Results:
         yield Fix(node, _FLOORED, Rename(node.func, "floor_divide"))
     else:
         yield Manual(node, f"{_FLOORED}; use `floor_divide` if both sides are integers here")
+
+
+@rule.calls("chainer.report", "chainer.Reporter.report", "chainer.DictSummary.add")
+def check_report(call: Call, file: File) -> Results:
+    values = [value for table in call.node.args[:1] for value in getattr(table, "values", ())]
+    if any(_are_integers(value, value, file) for value in values):
+        yield Note(
+            "On Python 2, Chainer's logs rounded the mean of reported integers down. "
+            "They now show it exactly."
+        )
 
 
 def _may_floor(node: ast.BinOp | ast.AugAssign, a: ast.expr, b: ast.expr, file: File) -> bool:

@@ -112,3 +112,9 @@ def test_a_slice_that_takes_floats_is_no_proof_of_integers():
 def test_a_quotient_shim_is_not_taken_for_a_call_of_chainer():
     body = "def load(x, n):\n    x /= n\n    x = np.sign(x) / np.log(2)\n    print x\n"
     assert "float(" not in migrate_body(body, **PYTHON2).text
+
+
+@pytest.mark.parametrize(("value", "is_noted"), [("len(rows)", True), ("len(rows) * 1.0", False)])
+def test_the_mean_of_reported_integers_is_noted(value, is_noted):
+    notes = migrate_body(f"chainer.report({{'rows': {value}}})\n", from_python=2).notes
+    assert any("reported integers" in note for note in notes) == is_noted

@@ -125,6 +125,11 @@ REACHING = {
         show(total)
     """,
     "draws under map": "show(sum(map(lambda name: rows[name] * randn(1), rows)))",
+    "a Huffman tree": """
+        HSM = L.BinaryHierarchicalSoftmax
+        counts = collections.Counter(np.random.randint(0, 20, 60).tolist())
+        show(str(HSM.create_huffman_tree(counts)))
+    """,
     "a vote": "votes = collections.Counter(names[:4])\nshow(max(votes, key=votes.get))",
     "a set of a lazy sequence": "show(list(set(map(str.upper, names)))[:9])",
 }
@@ -152,6 +157,7 @@ def test_literals_of_each_length_that_is_replayed():
     [
         "import pickle\nx = np.array(pickle.load(f).values())",
         "seen = set()\nseen.add(word)\nnp.random.shuffle(list(seen))",
+        "tree = L.BinaryHierarchicalSoftmax.create_huffman_tree(loaded)",
         "test = list(set(a) - set(b))[:100]",
         "rest = set(a).difference(b)\nx = np.array(list(rest))",
         "todo = {}\ntodo[a] = 1\nfirst = todo.popitem()",
