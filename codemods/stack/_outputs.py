@@ -6,7 +6,7 @@ import ast
 import re
 
 from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import NUMBERS, OF_KNOWN_RANK, VARIABLES
+from chainercompat.migration.analysis.kinds import NUMBERS, VARIABLES, VECTOR
 from chainercompat.migration.analysis.models.links import LINK
 from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File
@@ -35,12 +35,12 @@ def may_have_axes(array: ast.expr, file: File, in_row: bool) -> bool:
     if isinstance(array, ast.Call) and isinstance(array.func, ast.Attribute):
         has_axis = array.func.attr in _REDUCTIONS and argument(array, 0, "axis")
         variable = _variable_of(array.func.value, file) if has_axis else None
-        return bool(variable and file.values(variable).isdisjoint(OF_KNOWN_RANK))
+        return bool(variable and file.values(variable) != VECTOR.alone)
     if isinstance(array, ast.Subscript):
         # One index leaves an axis of a batch of outputs; a vector has none to leave.
         variable = _variable_of(array.value, file)
         is_row = in_row and not isinstance(array.slice, ast.Tuple)
-        return bool(is_row and variable and file.values(variable).isdisjoint(OF_KNOWN_RANK))
+        return bool(is_row and variable and file.values(variable) != VECTOR.alone)
     variable = _variable_of(array, file)
     return variable is not None and not _is_scalar(variable, file, set())
 
