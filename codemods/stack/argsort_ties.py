@@ -1,7 +1,8 @@
 """Keep the order in which `argsort` left equal integers.
 
 NumPy 1.25 sorts with vector instructions, and orders ties in another way on each kind of
-processor. Sorting sentences by length then gives other batches. Floats seldom tie, and are left.
+processor. Sorting sentences by length then gives other batches. Floats seldom tie, and are left,
+but for distances between points, which do on a grid.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from chainercompat.migration.analysis.containers import Collection
 from chainercompat.migration.analysis.kinds import BOOL, INT, INT_ARRAY
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
 from chainercompat.migration.rules.nodes import argument, called_name, last_name
+from chainercompat.migration.rules.variables import mentions
 
 from .._shared.floats import is_floating
 from ._names import numpy_name
@@ -24,6 +26,7 @@ rule = Rule(
 
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
 _COUNTERS = ("len", "bincount", "count_nonzero")
+_WITH_REPEATS = ("find", "nonzero", "cdist", "pdist", "pairwise_distances", "euclidean_distances")
 _PERMUTATIONS = ("argsort", "permutation", "arange")
 _MESSAGE = "NumPy now puts equal keys in another order"
 
@@ -47,10 +50,21 @@ def check(function: ast.Attribute, file: File) -> Results:
 
 def _may_tie(keys: ast.expr, file: File) -> bool:
     makers = [called_name(each) for each in origins(keys, file)]
-    if all(maker in _PERMUTATIONS for maker in makers) or is_floating(keys, file):
+    if all(maker in _PERMUTATIONS for maker in makers):
+        return False
+    parts = list(ingredients(keys, file))
+    if any(called_name(part) in _WITH_REPEATS for part in parts) or _is_unpacked_index(keys, file):
+        return True
+    if is_floating(keys, file):
         return False
     values = file.values(keys)
     values |= file.facts.elements(frozenset(it for it in values if isinstance(it, Collection)))
     if not _INTEGERS.isdisjoint(values):
         return True
-    return any(last_name(part) in _COUNTERS for part in ingredients(keys, file))
+    return any(last_name(part) in _COUNTERS for part in parts)
+
+
+def _is_unpacked_index(keys: ast.expr, file: File) -> bool:
+    """The `rows` of `rows, columns = matrix.nonzero()`."""
+    statements = map(file.statement, mentions(keys, file, ast.Store))
+    return any(called_name(getattr(it, "value", None)) in _WITH_REPEATS for it in statements)

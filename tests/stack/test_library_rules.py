@@ -115,3 +115,9 @@ def test_a_module_of_the_project_is_not_the_library_of_that_name():
 )
 def test_code_without_a_cpu_path_is_noted(body, noted):
     assert bool(migrate_body(body, select="gpu-only").notes) == noted
+
+
+def test_the_order_of_a_sparse_matrix_is_reported_until_it_is_sorted():
+    body = "from scipy import sparse\nrows, columns, values = sparse.find(matrix)\n"
+    assert migrate_body(body).manual == ["sparse-find"]
+    assert migrate_body(f"{body}order = np.lexsort((rows, columns))\n").manual == []

@@ -90,6 +90,14 @@ PROGRAMS = {
         lengths = np.array([len(words) for words in sentences])
         show(np.argsort([-len(words) for words in sentences]), lengths.argsort()[::-1])
     """,
+    "ties of indices and distances": """
+        def cdist(a, b):
+            return np.sqrt(((a[:, None] - b) ** 2).sum(axis=2))
+
+        rows, columns = np.nonzero(randn(20, 20) > 0)
+        grid = np.indices((8, 8)).reshape(2, -1).T.astype('f')
+        show(np.argsort(columns), np.argsort(cdist(grid, grid))[:, 1:5])
+    """,
     "ragged": """
         first = np.array([1, 2, 3], np.int32)
         show([len(row) for row in np.array([first, np.array([4], np.int32)])])
