@@ -33,7 +33,7 @@ _MESSAGE = (
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    held = file.holding(file.project.ask(function_objects))
+    held = file.holding_any(file.project.ask(function_objects))
     for scope in dict.fromkeys(file.scope(node) for node in held if file.is_called(node)):
         applied: dict[str, ast.Call] = {}
         for call in sorted(scope.calls, key=end_of):

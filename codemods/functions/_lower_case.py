@@ -81,7 +81,7 @@ def _inspected_values(project: Files) -> Values:
     found = []
     for file in project:
         found += [file.values(node.value) for node in file.attributes("indexes")]
-        for node in file.holding(project.ask(function_objects)):
+        for node in file.holding_any(project.ask(function_objects)):
             if isinstance(file.parent(node), ast.Attribute):
                 found.append(file.values(node) - UNKNOWN.alone)
         tests = file.calls("builtins.isinstance", "builtins.type", "builtins.hasattr")

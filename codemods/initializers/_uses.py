@@ -29,7 +29,7 @@ def _receivers(project: Files) -> dict[Value, set[str | None]]:
     built = {value for each in project.calls(*_CLASSES) for value in each.file.values(each.node)}
     made = frozenset(value for value in built if value.is_a("chainer.Initializer"))
     for file in project:
-        for node in file.holding(made):
+        for node in file.holding_any(made):
             for value in made.intersection(file.values(node)):
                 found.setdefault(value, set()).update(_uses(node, file))
     return found

@@ -103,7 +103,7 @@ def _caching_functions(project: Files) -> set[Scope]:
     """Those that keep a result of parameters alone, which had a graph even in a volatile call."""
     found = set()
     for file in project:
-        for parameter in file.holding(PARAMETER.alone):
+        for parameter in file.holding_any(PARAMETER.alone):
             statement = file.statement(parameter)
             if isinstance(statement, ast.Assign) and _keeps_its_own_result(statement, file):
                 found.add(file.scope(statement))

@@ -51,7 +51,7 @@ def _called_hooks(project: Files) -> Values:
         return frozenset()
     hooks = project.held(lambda value: value.is_a(*_PER_PARAMETER))
     used = union(
-        file.values(n) for file in project for n in file.holding(hooks) if file.is_called(n)
+        file.values(n) for file in project for n in file.holding_any(hooks) if file.is_called(n)
     )
     used |= union(file.values(n.value) for file in project for n in file.attributes("kernel"))
     return used & hooks

@@ -76,7 +76,7 @@ def _is_at_risk(setup: Setup, project: Files) -> bool:
 
 def _uses_bare_parameters(project: Files) -> bool:
     return bool(project.calls(*_BARE_LINKS)) or any(
-        _is_operand(node, file) for file in project for node in file.holding(PARAMETER.alone)
+        _is_operand(node, file) for file in project for node in file.holding_any(PARAMETER.alone)
     )
 
 

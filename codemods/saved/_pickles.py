@@ -40,7 +40,7 @@ def _used_as_objects(project: Files) -> set[ast.AST | None]:
     found = set()
     unpickled = project.held(lambda value: isinstance(value, Unpickled))
     for file in project:
-        loaded = file.holding(unpickled)
+        loaded = file.holding_any(unpickled)
         uses = [node for node in loaded if file.is_called(node) or _is_asked(node, file)]
         for call in file.calls(*_TAKE_A_MODEL, "chainer.links.Classifier"):
             uses += call.arguments.values()

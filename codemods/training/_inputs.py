@@ -47,7 +47,7 @@ def _need_variables(project: Files) -> set[Scope]:
         flags = [node for node in file.attributes("volatile") if isinstance(node.ctx, ast.Load)]
         found.update(map(file.scope, flags))
         found.update(file.scope(c.node) for c in file.calls(f"{api.SHIM_PACKAGE}.volatile_of"))
-        inputs = (n for n in file.holding(INPUT.alone) if not isinstance(n, ast.Attribute))
+        inputs = (n for n in file.holding_any(INPUT.alone) if not isinstance(n, ast.Attribute))
         found.update(file.scope(node) for node in inputs if not _is_handed_on(node, file))
     return found
 
@@ -61,7 +61,7 @@ def _is_handed_on(node: ast.AST, file: File) -> bool:
     if isinstance(parent, ast.Call):
         targets = file.facts.targets(parent)
         if targets == {_FORWARDER}:
-            targets = {*file.facts.reached(parent)} - targets
+            targets = file.facts.reached(parent) - targets
         return bool(targets) and all(_takes_arrays(target, file) for target in targets)
     if isinstance(parent, ast.Assign):
         stored = (part for target in parent.targets for part in ast.walk(target))

@@ -42,7 +42,7 @@ _CHANGE = "a summary now reads a tuple as a value and its weight, where v1 passe
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
     observations = file.project.ask(_observations_with_tuples)
-    for table in file.holding(observations.__contains__) if observations else ():
+    for table in file.holding_any(observations):
         for key, value in _entries_put_in(table, file):
             yield from _check_entry(key, value, file)
     for table in file.nodes(ast.Dict) + file.nodes(ast.DictComp) if observations else ():

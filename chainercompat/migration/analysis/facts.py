@@ -61,9 +61,9 @@ class Facts:
             self._targets[callees] = {each for v in callees for each in v.targets(self.flow)}
         return self._targets[callees]
 
-    def reached(self, node: ast.AST) -> tuple[Target, ...]:
+    def reached(self, node: ast.AST) -> set[Target]:
         """Its targets, and what those call back: a Classifier's predictor, a `map`'s function."""
-        return self.flow.reached.get(node, ())
+        return set(self.flow.reached.get(node, ()))
 
     def reachable(self, calls: Iterable[ast.Call]) -> set[Scope]:
         """Every function of the project that may run during these calls."""

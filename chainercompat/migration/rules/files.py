@@ -144,8 +144,12 @@ class File(_Remembering):
     def references(self, *names: str) -> list[ast.expr]:
         return self._references.select(names)
 
-    def holding(self, wanted: Values) -> list[ast.expr]:
-        """The names, attributes, calls, subscripts and conditionals that may be one of these."""
+    def holding(self, test: Callable[[Value], bool]) -> list[ast.expr]:
+        """The names, attributes, calls, subscripts and conditionals that may be such a value."""
+        return self.holding_any(frozenset(filter(test, NOTHING.union(*self._by_values))))
+
+    def holding_any(self, wanted: Values) -> list[ast.expr]:
+        """The same for values that are known beforehand, which is quicker."""
         groups = filterfalse(wanted.isdisjoint, self._by_values) if wanted else ()
         return [node for values in groups for node in self._by_values[values]]
 
@@ -231,7 +235,7 @@ class Files(_Remembering):
         return self._answers[names]
 
     def held(self, test: Callable[[Value], bool]) -> Values:
-        """Every such value of any expression. It reads them all, so keep the result with `ask`."""
+        """Every such value in the project. It tests them all, so keep the result with `ask`."""
         return frozenset(filter(test, self.ask(_all_values)))
 
     def has_attribute(self, *names: str) -> bool:
@@ -256,7 +260,7 @@ def _imported_names(files: Files) -> set[tuple[object, str]]:
     found: set[tuple[object, str]] = set()
     every_module = files.held(lambda value: type(value) is Module)
     for file in files:
-        modules = file.holding(every_module)
+        modules = file.holding_any(every_module)
         uses: list[tuple[Any, str]] = [(n, getattr(file.parent(n), "attr", "")) for n in modules]
         uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
         for node, name in uses:
