@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
+import functools
 import heapq
 import itertools
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, MutableSequence
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from chainercompat.migration.analysis.scopes import Scope
@@ -24,6 +25,7 @@ _Question = tuple[Callable[[Any, "Flow", Any], "Values"], Hashable, Hashable]
 
 _NAME_LISTS = ("<names>", "<globs>")
 _DEEPEST_CALL = 30
+_RECENT_SETS = 500  # Keeping all would hold on to those that have been outgrown.
 _EMPTY: frozenset[Any] = frozenset()
 
 
@@ -34,7 +36,7 @@ class Cell:
 
     def __init__(self) -> None:
         self.values: Values = _EMPTY
-        self.readers: list[Task | None] = []  # Since it last grew.
+        self.readers: MutableSequence[Task | None] = []  # Since it last grew.
 
 
 class _Derivation:
@@ -45,7 +47,7 @@ class _Derivation:
     def __init__(self, question: _Question) -> None:
         self.question = question
         self.values: Values = _EMPTY
-        self.readers: list[Task | None] = []
+        self.readers: MutableSequence[Task | None] = []
 
 
 class Memo:
@@ -73,11 +75,12 @@ class Flow:
         self.scope: Scope | None = None  # Being interpreted.
         self.node: ast.AST | None = None  # Being evaluated.
         self.reached: dict[ast.AST | None, tuple[Target, ...]] = {}
+        # One object for equal sets, which saves memory and makes comparing them quick.
+        self.shared: Callable[[Values], Values] = functools.lru_cache(_RECENT_SETS)(frozenset)
         self._widen = widen
         self._interpret = interpret
         self._cells: dict[Hashable, Cell] = defaultdict(Cell)
         self._derived: dict[_Question, _Derivation] = {}
-        self._sets: dict[Values, Values] = {}
         self._names: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._made: dict[Hashable, Any] = {}
         self.task: Task | None = None  # Runs again when a cell that is read now grows.
@@ -107,10 +110,6 @@ class Flow:
             self._answer(cell)
         cell.readers.append(self.task)
         return cell.values
-
-    def shared(self, values: Values) -> Values:
-        """One object for equal sets, which saves memory and makes comparing them quick."""
-        return self._sets.setdefault(values, values)
 
     def names(self, owner: Hashable, globs_only: bool) -> list[str]:
         """The names listed for an owner. The reader runs again when there is a new one."""
@@ -166,10 +165,11 @@ class Flow:
                 self._answer(task)
 
     def finish(self) -> None:
-        """Nothing will run again, so forget who read what."""
+        """Nothing will run again, so forget who read what, and who reads from now on."""
+        nobody: deque[Task | None] = deque(maxlen=0)
         for cells in (self._cells, self._derived):
             for cell in cells.values():
-                cell.readers.clear()
+                cell.readers = nobody
 
     def _run(self, scope: Scope) -> None:
         self._queued.remove(scope)
@@ -200,7 +200,7 @@ class Flow:
             values = self._widen(cell.values, values)
             if values == cell.values:
                 return
-            values = self._sets.setdefault(values, values)
+            values = self.shared(values)
         cell.values = values
         if cell.readers:
             self._wake(cell)

@@ -133,11 +133,13 @@ class Text(Kind):
     """A string that may name an attribute. `pattern` is the string, or a glob such as `bn*`."""
 
     group = Group.TEXT
+    # There are thousands, so they share these.
+    classes, _classes, members, methods = STR.classes, STR._classes, STR.members, STR.methods
+    contents, other_members = STR.alone, FOREIGN.alone
 
     def __init__(self, pattern: str) -> None:
-        super().__init__(repr(pattern), *STR.classes)
+        Value.__init__(self, repr(pattern))
         self.pattern = pattern
-        self.methods, self.contents, self.other_members = STR.methods, STR.alone, FOREIGN.alone
 
     def item(self, flow: Flow, key: Key) -> Values:
         return STR.alone

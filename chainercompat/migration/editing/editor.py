@@ -51,10 +51,12 @@ class Editor:
         renderer = self._renderer(rest)
         self._render(renderer)
         blocks = [(wrap, self._header(wrap, renderer)) for wrap in _nested(wraps)]
+        renderer.close()
         moved = list(imports.moved_imports([*self._unused(), *moves], self._source))
         if moved:
             renderer = self._renderer([*rest, *moved])
             self._render(renderer, {edit.node for edit in moved})
+            renderer.close()
         for line, texts in comments.items():
             self._prepend(line, [self._source.indent(line) + text for text in texts])
         for wrap, header in blocks:

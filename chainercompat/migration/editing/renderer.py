@@ -64,6 +64,11 @@ class Renderer:
         self.spans.sort(key=lambda span: (span.start, span.rank > _INSERTION, -span.end, span.rank))
         self._starts = [span.start for span in self.spans]
 
+    def close(self) -> None:
+        """The spans refer back to it, and `migrate` runs without the garbage collector."""
+        self.spans.clear()
+        self._replacements.clear()
+
     def between(self, start: int, end: int) -> list[Piece]:
         pieces, text = [], self._source.text
         first, last = (

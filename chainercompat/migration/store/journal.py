@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -62,7 +62,7 @@ class Journal:
         for edit in edits:
             original = kept.get(edit.path) or Original.keep(self._root, edit.path, edit.before)
             original.note_edit(edit.before, edit.after, edit.new_name)
-        self._save(edits)
+        write_atomically(self._file, self._as_json(edits))
         failures = {}
         for edit in edits:
             try:
@@ -91,18 +91,15 @@ class Journal:
             self._file.unlink(missing_ok=True)
         return applied
 
-    def _save(self, edits: Sequence[Edit]) -> None:
-        # Latin-1 carries any bytes through JSON.
-        rows = [
-            (
-                os.path.relpath(edit.path, self._root),
-                edit.before.decode("latin-1"),
-                edit.after.decode("latin-1"),
-                edit.new_name,
-            )
-            for edit in edits
-        ]
-        write_atomically(self._file, json.dumps({self._options: rows}).encode())
+    def _as_json(self, edits: Sequence[Edit]) -> Iterator[bytes]:
+        """Row by row, since the whole is twice the size of the project."""
+        yield f"{{{json.dumps(self._options)}: [".encode()
+        for index, edit in enumerate(edits):
+            # Latin-1 carries any bytes through JSON.
+            texts = edit.before.decode("latin-1"), edit.after.decode("latin-1")
+            row = os.path.relpath(edit.path, self._root), *texts, edit.new_name
+            yield b", " * bool(index) + json.dumps(row).encode()
+        yield b"]}"
 
     def _load(self) -> list[Edit]:
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,11 @@ def digest(data: bytes) -> str:
 
 
 def write_atomically(
-    path: Path, data: bytes, *, like: Path | None = None, replacing: str | None = None
+    path: Path,
+    data: bytes | Iterable[bytes],
+    *,
+    like: Path | None = None,
+    replacing: str | None = None,
 ) -> None:
     """The file gets the mode and owner of `like`, and must still have the digest `replacing`."""
     temporary = path.with_name(f"{_temporary_prefix(path)}{os.getpid()}.tmp")
@@ -28,14 +33,15 @@ def write_atomically(
         with temporary.open("wb") as file:
             if like:
                 _copy_permissions(like, temporary)
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
         if replacing and digest(path.read_bytes()) != replacing:
             raise Conflict("changed on disk during the run, so it was left alone: run again")
         temporary.replace(path)
-    finally:
+    except BaseException:
         temporary.unlink(missing_ok=True)
+        raise
 
 
 def remove_leftovers(path: Path) -> None:
