@@ -26,6 +26,10 @@ class _DeepThread(threading.Thread):
         except BaseException as error:
             self.error = error
 
+    # From 3.11, Python maps and unmaps a block of frames whenever a call crosses the end of one.
+    # A huge first frame gets a block of twice its size, and the rest fit in that.
+    run.__code__ = run.__code__.replace(co_stacksize=2**16)
+
 
 def with_deep_stack(work: Callable[[], T]) -> T:
     if isinstance(threading.current_thread(), _DeepThread):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -17,12 +17,16 @@ from chainercompat.migration.store.originals import Original, find_originals
 from chainercompat.migration.store.record import STORE, Record
 from chainercompat.migration.store.writing import (
     Conflict,
+    Draft,
     beside,
     digest,
     remove_leftovers,
     require_vacant,
     write_atomically,
+    writing_together,
 )
+
+_BATCH = 40  # Each edit holds two files open, and macOS allows 256.
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,16 @@ class Edit:
     def destination(self) -> Path:
         return beside(self.path, self.new_name)
 
-    def apply(self) -> None:
+    def draft(self) -> Draft:
+        return Draft(self.path, self.after, like=self.path)
+
+    def apply(self, draft: Draft | None = None) -> None:
         """Can be repeated after being stopped at any point."""
         if self.destination != self.path:
             require_vacant(self.destination)
         if self.path.read_bytes() != self.after:
-            write_atomically(self.path, self.after, like=self.path, replacing=digest(self.before))
+            with draft or self.draft() as written:
+                written.publish(replacing=digest(self.before))
         if self.destination != self.path:
             os.renames(self.path, self.destination)
 
@@ -59,18 +67,17 @@ class Journal:
         moved = {edit.destination: origins[edit.path] for edit in edits}
         Record(self._root).add({**moved, **origins}, migrated=moved)
         kept = {original.current: original for original in find_originals(stores)}
-        for edit in edits:
-            original = kept.get(edit.path) or Original.keep(self._root, edit.path, edit.before)
-            original.note_edit(edit.before, edit.after, edit.new_name)
+        batches = [edits[start : start + _BATCH] for start in range(0, len(edits), _BATCH)]
+        for batch in batches:
+            with writing_together() as write:
+                for edit in batch:
+                    path, before = edit.path, edit.before
+                    original = kept.get(path) or Original.keep(self._root, path, before, write)
+                    original.note_edit(before, edit.after, edit.new_name, write)
         write_atomically(self._file, self._as_json(edits))
-        failures = {}
-        for edit in edits:
-            try:
-                edit.apply()
-            except Conflict as conflict:
-                failures[edit.path] = str(conflict)
-            except OSError as error:
-                failures[edit.path] = f"cannot write the file: {error.strerror}"
+        failures: dict[Path, str] = {}
+        for batch in batches:
+            _apply(batch, failures)
         if not failures:
             self._file.unlink(missing_ok=True)
         return failures
@@ -110,6 +117,27 @@ class Journal:
             Edit((self._root / name).resolve(), old.encode("latin-1"), new.encode("latin-1"), moved)
             for name, old, new, moved in rows
         ]
+
+
+def _apply(edits: Sequence[Edit], failures: dict[Path, str]) -> None:
+    with ExitStack() as stack:
+        drafts = []
+        for edit in edits:
+            with _noting_failure(edit.path, failures):
+                drafts.append((edit, stack.enter_context(edit.draft())))
+        for edit, draft in drafts:
+            with _noting_failure(edit.path, failures):
+                edit.apply(draft)
+
+
+@contextmanager
+def _noting_failure(path: Path, failures: dict[Path, str]) -> Iterator[None]:
+    try:
+        yield
+    except Conflict as conflict:
+        failures[path] = str(conflict)
+    except OSError as error:
+        failures[path] = f"cannot write the file: {error.strerror}"
 
 
 def plan_file(root: Path) -> Path:

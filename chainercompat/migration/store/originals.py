@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from chainercompat.errors import ToolError
 from chainercompat.migration.store.record import STORE
 from chainercompat.migration.store.writing import (
     Conflict,
+    Write,
     beside,
     digest,
     require_vacant,
@@ -26,7 +28,7 @@ class Original:
     new_name: str
     written: tuple[str, ...] = ()  # Digests of the versions that hold no edit by hand.
 
-    @property
+    @functools.cached_property
     def copy(self) -> Path:
         """The file with the original bytes. Its suffix hides it from linters and test runners."""
         return _folder(self.root) / f"{self.path.relative_to(self.root)}.orig"
@@ -38,17 +40,20 @@ class Original:
         return renamed if renamed.exists() else self.path
 
     @classmethod
-    def keep(cls, root: Path, path: Path, data: bytes) -> Original:
+    def keep(cls, root: Path, path: Path, data: bytes, write: Write = write_atomically) -> Original:
         original = cls(root, path, path.name, (digest(data),))
-        original.copy.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(original.copy, data, like=path)
+        if not original.copy.parent.is_dir():
+            original.copy.parent.mkdir(parents=True, exist_ok=True)
+        write(original.copy, data, like=path)
         return original
 
-    def note_edit(self, before: bytes, after: bytes, new_name: str) -> None:
+    def note_edit(
+        self, before: bytes, after: bytes, new_name: str, write: Write = write_atomically
+    ) -> None:
         # Once the user has edited the file, undoing a later migration would lose their work.
         written = {*self.written, digest(after)} if digest(before) in self.written else self.written
         notes = {"new_name": new_name, "written": sorted(written)}
-        write_atomically(self.copy.with_suffix(".json"), json.dumps(notes).encode())
+        write(self.copy.with_suffix(".json"), json.dumps(notes).encode())
 
     def restore(self) -> None:
         current = self.current
