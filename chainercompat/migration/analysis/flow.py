@@ -53,15 +53,17 @@ class _Derivation:
 class Memo:
     """What a statement last did, given what it saw in the local names."""
 
-    __slots__ = ("changes", "is_stale", "result", "scope", "seen")
+    __slots__ = ("changes", "is_stale", "result", "scope", "seen", "statement", "step")
 
     changes: Any
     is_stale: bool
     result: Any
     seen: tuple[Values | None, ...]
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, statement: Any, step: Callable[[Any, Any], Any]) -> None:
         self.scope = scope
+        self.statement = statement
+        self.step = step
 
 
 _Job = Union[Scope, _Derivation]
@@ -88,7 +90,8 @@ class Flow:
         self._running: set[Scope] = set()
         self._runs: dict[_Job, int] = {}
         self._queue: list[tuple[int, int, _Job]] = []
-        self._queued: set[_Job] = set()
+        self._queued: dict[_Job, list[Task]] = {}  # Each with the tasks that put it there.
+        self.causes: list[Task] = []  # Of the run that has just begun.
         self._tickets = itertools.count()
 
     def read(self, owner: Hashable, name: Hashable) -> Values:
@@ -135,16 +138,19 @@ class Flow:
 
     def schedule(self, task: Task) -> None:
         """Modules go first, so that functions meet finished classes. What has run often waits."""
-        if isinstance(task, Memo):
-            task.is_stale, task = True, task.scope
-        if task not in self._queued:
-            self._queued.add(task)
-            rank = self._runs.get(task, 0)
-            if not isinstance(task, Scope):
-                rank = -2
-            elif task.parent is None and rank < 2:
-                rank = -1
-            heapq.heappush(self._queue, (rank, next(self._tickets), task))
+        job = task
+        if isinstance(job, Memo):
+            job.is_stale, job = True, job.scope
+        if job in self._queued:
+            self._queued[job].append(task)
+            return
+        self._queued[job] = [task]
+        rank = self._runs.get(job, 0)
+        if not isinstance(job, Scope):
+            rank = -2
+        elif job.parent is None and rank < 2:
+            rank = -1
+        heapq.heappush(self._queue, (rank, next(self._tickets), job))
 
     def enter(self, scope: Scope) -> None:
         """Interpret a waiting scope now, so that whoever needs its result need not run twice."""
@@ -161,7 +167,7 @@ class Flow:
             if isinstance(task, Scope):
                 self._run(task)
             else:
-                self._queued.remove(task)
+                del self._queued[task]
                 self._answer(task)
 
     def finish(self) -> None:
@@ -172,7 +178,7 @@ class Flow:
                 cell.readers = nobody
 
     def _run(self, scope: Scope) -> None:
-        self._queued.remove(scope)
+        self.causes = self._queued.pop(scope)
         self._runs[scope] = self._runs.get(scope, 0) + 1
         outer = self.task, self.scope, self.node
         self.task = self.scope = scope

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import operator
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -38,6 +39,7 @@ from chainercompat.migration.analysis.world import World
 
 T = TypeVar("T")
 
+_line = operator.attrgetter("statement.lineno")
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
 _ROLES |= {"cached_property": "property", "abstractproperty": "property"}
 # Decorators that change neither the arguments nor the result.
@@ -46,6 +48,9 @@ _TRANSPARENT = frozenset({*_ROLES, "abstractmethod", "wraps", "make_extension"})
 
 def interpret(world: World, scope: Scope) -> None:
     interpreter = Interpreter(world, scope)
+    causes: Any = world.flow.causes
+    if scope not in causes and interpreter.refresh(causes):
+        return
     function = world.functions.get(scope)
     if function is None:
         interpreter.run(scope.node.body)
@@ -88,11 +93,26 @@ class Interpreter(Evaluator):
                 ends = self._recall(statement, _INTERPRETERS[kind]) or ends
         return ends
 
+    def refresh(self, memos: list[Memo]) -> bool:
+        """Run only these statements again. False once one changes what the others would see."""
+        for memo in sorted(memos, key=_line):
+            if not memo.is_stale:
+                continue
+            effect = _effect(memo)
+            for name, values in zip(memo.statement.reads, memo.seen):
+                if values is not None:
+                    self.locals[name] = values
+            self._recall(memo.statement, memo.step)
+            self.locals.clear()
+            if _effect(memo) != effect:
+                return False
+        return True
+
     def _recall(self, statement: Any, step: Callable[[Interpreter, Any], T]) -> T:
         """Run a simple statement or a header, or repeat its effect if its inputs are the same."""
         seen, memo = (*map(self.locals.get, statement.reads),), self.world.memos.get(statement)
         if memo is None:
-            memo = self.world.memos[statement] = Memo(self.scope)
+            memo = self.world.memos[statement] = Memo(self.scope, statement, step)
         elif not memo.is_stale and memo.seen == seen:
             if memo.changes:
                 self.environment.redo(memo.changes)
@@ -297,6 +317,10 @@ class Interpreter(Evaluator):
         if isinstance(base, ast.Call) and _last_name(base) == "with_metaclass":
             return [inferred(argument) for argument in base.args[1:]]
         return [values]
+
+
+def _effect(memo: Memo) -> object:
+    return memo.result, memo.changes and [(name, values) for name, _, values in memo.changes]
 
 
 def _last_name(node: ast.expr) -> str:
