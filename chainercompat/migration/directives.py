@@ -6,7 +6,7 @@ import ast
 import re
 import textwrap
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chainercompat.migration.analysis.scopes import ParsedModule, parent_of
 from chainercompat.migration.editing.source import TOKEN, first_line
@@ -16,8 +16,7 @@ _TODO = re.compile(r"#\s*TODO\(chainercompat\):\s*(?:([\w-]+):)?\s*(.*(?:\n[ \t]
 _EVERY_RULE = "*"
 
 
-@dataclass(frozen=True)
-class Todo:
+class Todo(NamedTuple):
     line: int
     column: int
     rule: str

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import functools
+from collections.abc import Callable
 
 from chainercompat.migration.analysis.definitions import Class, Instance, Super
 from chainercompat.migration.analysis.externals import Object
@@ -26,8 +28,12 @@ def link_method_call(method: ast.Attribute, file: File) -> ast.Call | None:
 def family(values: Values, project: Files) -> Values:
     """These links and all that they are known to hold. UNKNOWN stands for any link at all."""
     links = [value for value in values if isinstance(value, Object) and value.is_a(LINK)]
-    known = union([descendants(project.facts.flow, link) for link in links])
+    known = union([*map(project.ask(_descendants), links)])
     return known - UNKNOWN.alone | values & UNKNOWN.alone
+
+
+def _descendants(project: Files) -> Callable[[Object], Values]:
+    return functools.cache(functools.partial(descendants, project.facts.flow))
 
 
 def may_share(first: Values, second: Values) -> bool:

@@ -32,8 +32,8 @@ def replacements(file: File) -> list[tuple[ast.Attribute, ast.expr]]:
     return [
         (target, value)
         for target, value in file.ask(assignments)
-        if any(each.is_a(*kinds) for each in file.values(value) - NONE.alone)
-        and any(fnmatchcase(target.attr, name) for name in file.project.ask(_registered_names))
+        if _is_registered(target.attr, file.project)
+        and any(each.is_a(*kinds) for each in file.values(value) - NONE.alone)
         and not is_in_init_scope(target, file)
     ]
 
@@ -45,6 +45,16 @@ def opens_init_scope(node: ast.AST) -> bool:
 
 def is_in_init_scope(node: ast.AST, file: File) -> bool:
     return any(map(opens_init_scope, file.ancestors(node)))
+
+
+def _is_registered(name: str, project: Files) -> bool:
+    return name in project.ask(_registered_names) or any(
+        fnmatchcase(name, glob) for glob in project.ask(_registered_globs)
+    )
+
+
+def _registered_globs(project: Files) -> list[str]:
+    return [name for name in project.ask(_registered_names) if "*" in name]
 
 
 def _registered_names(project: Files) -> set[str]:

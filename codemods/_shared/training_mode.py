@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chainercompat.migration import api
 from chainercompat.migration.analysis.facts import Facts
@@ -46,8 +46,7 @@ _HARMLESS_METHODS = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     """The value that `config.train` must have. Equal flags have the same `key`."""
 
     code: Part
@@ -127,16 +126,16 @@ def may_read_ambient_mode(nodes: Iterable[ast.Call], file: File) -> bool:
 def _ambient_readers(project: Files) -> set[Scope]:
     """The project's functions during which the ambient mode may be read."""
     callers: dict[object, list[Scope]] = {}
-    pending = []
+    pending, reached = [], project.facts.flow.reached
     for file in project:
         for scope in file.module.scopes.values():
-            if any(reads_ambient_mode(node, file) for node in scope.calls):
-                pending.append(scope)
-                continue
             for node in scope.calls:
-                for target in file.facts.reached(node):
-                    if isinstance(target, Scope) and not is_in_mode_block(node, file):
-                        callers.setdefault(target, []).append(scope)
+                for target in reached.get(node, ()):
+                    if isinstance(target, Scope):
+                        if not is_in_mode_block(node, file):
+                            callers.setdefault(target, []).append(scope)
+                    elif (target is None or target in OBEYING) and reads_ambient_mode(node, file):
+                        pending.append(scope)
     readers = set()
     while pending:
         if (scope := pending.pop()) not in readers:

@@ -78,13 +78,18 @@ def is_broken(node: ast.expr, file: File) -> bool:
         if file.module.scope.binds(node.id):
             return False
         return file.scope(node).owner_of(node.id) is None and not _is_starred(node.id, file)
-    owner = file.name_of(node.value) if isinstance(node, ast.Attribute) else None
-    if not isinstance(node, ast.Attribute) or owner is None or not is_chainer_module(owner):
+    if not isinstance(node, ast.Attribute):
         return False
-    new_owner = home(owner, file.target)
-    if new_owner is None or is_broken(node.value, file):
-        return True
-    return is_known(f"{owner}.{node.attr}") and not exists(f"{new_owner}.{node.attr}", file.target)
+    owner = file.name_of(node.value)
+    if owner is None or not is_chainer_module(owner):
+        return False
+    return _lacks(owner, node.attr, file.target) or is_broken(node.value, file)
+
+
+@functools.cache
+def _lacks(module: str, name: str, target: int) -> bool:
+    new = home(module, target)
+    return new is None or (is_known(f"{module}.{name}") and not exists(f"{new}.{name}", target))
 
 
 def _is_starred(name: str, file: File) -> bool:

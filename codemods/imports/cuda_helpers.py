@@ -9,6 +9,7 @@ checked that CUDA was there. CuPy has since dropped modules such as `cupy.core` 
 from __future__ import annotations
 
 import ast
+import functools
 
 from chainercompat.migration.analysis.scopes import bound_name
 from chainercompat.migration.rules import (
@@ -148,6 +149,7 @@ def _keeps_its_name(old: str) -> bool:
     return old in _MOVES and short_name(old) == short_name(_MOVES[old])
 
 
+@functools.cache
 def _gone(name: str) -> str | None:
     return next((gone for gone in _GONE if f"{name}.".startswith(f"{gone}.")), None)
 

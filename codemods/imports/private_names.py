@@ -9,6 +9,7 @@ import ast
 import re
 
 from chainercompat.migration.rules import Call, Fallback, File, Fix, Manual, Results, Rule
+from chainercompat.migration.rules.nodes import short_name
 
 from ._homes import is_chainer_module
 
@@ -33,10 +34,15 @@ def check_log_softmax(call: Call, file: File) -> Results:
 def check(_: ast.Module, file: File) -> Results:
     first_uses: dict[str, ast.expr] = {}
     mended = {call.node.func for call in file.calls(_LOG_SOFTMAX) if not call.is_opaque}
-    for node in sorted(file.references("chainer.*"), key=lambda node: node.lineno):
-        module, _dot, name = (file.name_of(node) or "").rpartition(".")
-        if _PRIVATE.match(name) and is_chainer_module(module) and node not in mended:
-            first_uses.setdefault(name, node)
+    private = [path for path in file.referenced_names if "._" in path and _is_private(path)]
+    for node in sorted(file.references(*private), key=lambda node: node.lineno):
+        if node not in mended:
+            first_uses.setdefault(short_name(file.name_of(node) or ""), node)
     for name, node in first_uses.items():
         message = f"`{name}` is private, and may be gone or changed: copy v1's into the project"
         yield Fallback(Manual(node, message))
+
+
+def _is_private(path: str) -> bool:
+    module, _, name = path.rpartition(".")
+    return bool(_PRIVATE.match(name)) and is_chainer_module(module)

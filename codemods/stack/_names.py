@@ -69,11 +69,16 @@ def has_fallback(node: ast.AST, file: File) -> bool:
 
 def imports(file: File, paths: Collection[str]) -> Iterator[tuple[ast.alias, str]]:
     """The imports of these modules and names, unless they are of the project's own modules."""
-    for alias in file.nodes(ast.alias):
-        module = getattr(file.parent(alias), "module", None)
-        path = f"{module}.{alias.name}" if module else alias.name
+    for alias, path in file.ask(_imported_paths):
         if path in paths and file.name_of(alias) and not has_fallback(alias, file):
             yield alias, path
+
+
+def _imported_paths(file: File) -> list[tuple[ast.alias, str]]:
+    modules = {
+        alias: getattr(file.parent(alias), "module", None) for alias in file.nodes(ast.alias)
+    }
+    return [(it, f"{module}.{it.name}" if module else it.name) for it, module in modules.items()]
 
 
 def respell(file: File, moves: Mapping[str, str]) -> Results:

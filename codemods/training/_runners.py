@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from chainercompat.migration import api
 from chainercompat.migration.analysis.definitions import Class
@@ -16,8 +17,7 @@ from chainercompat.migration.rules.nodes import method_name, short_name
 from chainercompat.migration.rules.surroundings import is_in_isinstance, taker
 
 
-@dataclass(frozen=True)
-class Risk:
+class Risk(NamedTuple):
     change: str
     cure: str  # For those who want no shim.
 

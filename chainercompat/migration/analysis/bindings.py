@@ -32,6 +32,8 @@ class Binder(ABC):
         self.scope = scope
         self.environment = Environment()
         self.locals = self.environment.names
+        # Without `global` and `nonlocal`, nothing else can assign them.
+        self._plain_locals = {} if scope.module.shared_names else self.locals
         self.doubts = world.doubts
 
     @abstractmethod

@@ -13,44 +13,43 @@ Changes = list[tuple[str, Optional[Values], Values]]  # A name, with its old and
 class Environment:
     def __init__(self) -> None:
         self.names: Bindings = {}
-        self._trail: Changes = []
+        self.trail: Changes = []
 
     def set(self, name: str, values: Values) -> None:
-        self._trail.append((name, self.names.get(name), values))
+        self.trail.append((name, self.names.get(name), values))
         self.names[name] = values
-
-    def changes(self, mark: int) -> Changes:
-        return self._trail[mark:]
 
     def redo(self, changes: Changes) -> None:
         names = self.names
         for name, _, values in changes:
-            self._trail.append((name, names.get(name), values))
+            self.trail.append((name, names.get(name), values))
             names[name] = values
 
     def mark(self) -> int:
-        return len(self._trail)
+        return len(self.trail)
 
     def since(self, mark: int) -> Bindings:
         """What the names set since the mark hold now."""
-        return {name: values for name, _, values in self._trail[mark:]}
+        return {name: values for name, _, values in self.trail[mark:]}
 
     def undo(self, mark: int) -> Bindings:
         """Go back to a mark, and return what is thereby undone."""
+        names, undone = self.names, self.trail[mark:]
+        del self.trail[mark:]
         last: Bindings = {}
-        while len(self._trail) > mark:
-            name, before, values = self._trail.pop()
-            last.setdefault(name, values)
+        for name, before, values in reversed(undone):
+            if name not in last:
+                last[name] = values
             if before is None:
-                del self.names[name]
+                del names[name]
             else:
-                self.names[name] = before
+                names[name] = before
         return last
 
     def ever_since(self, mark: int) -> Bindings:
         """Everything that each name set since the mark has held, from the mark on."""
         held: Bindings = {}
-        for name, before, values in self._trail[mark:]:
+        for name, before, values in self.trail[mark:]:
             held[name] = held.get(name, before or NOTHING) | values
         return held
 

@@ -54,7 +54,10 @@ _METHODS = "every method"
 
 class Evaluator(Binder):
     def evaluate(self, node: Any) -> Values:
-        values = _EVALUATORS[type(node)](self, node)
+        kind = type(node)
+        # A third of all nodes are local names, so they are spared the dispatch.
+        if kind is not ast.Name or (values := self._plain_locals.get(node.id)) is None:
+            values = _EVALUATORS[kind](self, node)
         if len(values) > 1:
             values = self.flow.shared(widen(NOTHING, values) if len(values) > FEW else values)
         node.inferred = values

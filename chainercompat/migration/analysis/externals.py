@@ -19,6 +19,7 @@ from chainercompat.migration.analysis.values import (
     Group,
     Key,
     Method,
+    MethodModel,
     Value,
     Values,
     bind_method,
@@ -104,11 +105,8 @@ class External(Value):
         escape(flow, values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
-        if unbound := self._unbound_method:
-            owner, name = unbound
-            receivers = [value for value in arguments.get(0) if isinstance(value, Object)]
-            methods = union([each.library_member(flow, name, owner) for each in receivers])
-            return call(flow, methods, arguments.after(1))
+        if self._unbound_method:
+            return _call_unbound(flow, *self._unbound_method, arguments)
         flow.reach(self.name)
         if model := _function_model(self.stock_name):
             return model(flow, self.stock_name, arguments)
@@ -129,6 +127,12 @@ class External(Value):
 
     def elements(self, flow: Flow) -> Values:
         return (FOREIGN if self.package in FOREIGN_PACKAGES else UNKNOWN).alone
+
+
+def _call_unbound(flow: Flow, owner: External, name: str, arguments: Arguments) -> Values:
+    receivers = [value for value in arguments.get(0) if isinstance(value, Object)]
+    methods = union([each.library_member(flow, name, owner) for each in receivers])
+    return call(flow, methods, arguments.after(1))
 
 
 @functools.cache
@@ -205,13 +209,10 @@ class Object(Value):
     def library_member(self, flow: Flow, name: str, base: External | None) -> Values:
         if base is None:
             return NOTHING
-        if model := _inherited(base, name, is_method=False):
+        model, method = _member_models(base, name)
+        if model:
             return model(flow, self)
-        method = _inherited(base, name, is_method=True)
-        full_name = method_name(base, name)
-        if method or name == "__init__" or api.release(1).signature(full_name):
-            return bind_method(flow, self, full_name, method or _unmodelled_method)
-        return NOTHING
+        return bind_method(flow, self, method_name(base, name), method) if method else NOTHING
 
     def store(self, flow: Flow, name: str, values: Values) -> None:
         if self._keeps(name):
@@ -250,9 +251,13 @@ def _lineage(cls: External) -> tuple[str, ...]:
 
 
 @functools.cache
-def _inherited(cls: External, name: str, is_method: bool) -> Callable[..., Values] | None:
-    table = _methods if is_method else _attributes
-    return next(filter(None, (table.get(f"{owner}.{name}") for owner in _lineage(cls))), None)
+def _member_models(cls: External, name: str) -> tuple[MethodModel | None, MethodModel | None]:
+    """Of the attribute and of the method that the class has, or inherits, under this name."""
+    paths = [f"{owner}.{name}" for owner in _lineage(cls)]
+    model = next(filter(None, map(_attributes.get, paths)), None)
+    method = next(filter(None, map(_methods.get, paths)), None)
+    exists = name == "__init__" or api.release(1).signature(method_name(cls, name))
+    return model, method or (_unmodelled_method if exists else None)
 
 
 @functools.cache

@@ -27,7 +27,8 @@ class Facts:
         for module in modules:
             self.flow.schedule(module.scope)
         self._solve()
-        self._world.memos.clear()
+        while self._world.memos:
+            self._world.memos.pop().statement.memo = None
         self.flow.finish()
 
     def _solve(self) -> None:

@@ -132,7 +132,7 @@ class Flow:
         return self._made[key]
 
     def reach(self, target: Target) -> None:
-        reached = self.reached.get(self.node, ())
+        reached = self.reached.setdefault(self.node, (target,))
         if target not in reached:
             self.reached[self.node] = (*reached, target)
 

@@ -6,6 +6,7 @@ import ast
 import bisect
 import functools
 import operator
+from ast import AST, Attribute, Call, Constant, Load, Name, Store
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -18,9 +19,8 @@ _start = operator.attrgetter("lineno", "col_offset")
 _end = operator.attrgetter("end_lineno", "end_col_offset")
 parent_of: Callable[[ast.AST], Any] = operator.attrgetter("parent")
 _NONE: frozenset[str] = frozenset()
-_LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "kind"})
+_LEAVES = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "type_comment", "asname"})
 _STATEMENTS = frozenset(ast.stmt.__subclasses__())
-_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
 class Scope:
@@ -63,6 +63,7 @@ class Scope:
 class ParsedModule:
     """Gives each node a `parent`, and each statement the names that it `reads` outside its blocks.
 
+    The interpreter keeps a statement's `memo` there too.
     A node has room for these, where tables would add a tenth to the tree and be slower to reach.
     """
 
@@ -72,8 +73,8 @@ class ParsedModule:
         self.is_python2 = is_python2
         self.scope = Scope(tree, None, self)
         self.scopes: dict[ast.AST, Scope] = {tree: self.scope}
-        self.names: dict[str, list[ast.Name]] = {}
-        self.attributes: dict[str, list[ast.Attribute]] = {}
+        self.names: defaultdict[str, list[ast.Name]] = defaultdict(list)
+        self.attributes: defaultdict[str, list[ast.Attribute]] = defaultdict(list)
         self.stored_attributes: list[ast.Attribute] = []
         self._nodes: dict[type, list[Any]] = defaultdict(list)
         self._ordered: dict[type, tuple[list[Any], list[Any]]] = {}
@@ -81,6 +82,7 @@ class ParsedModule:
         self._bodies: dict[ast.AST, Scope] = {tree: self.scope}
         self._reads: list[str] = []  # Of the statement being walked.
         self._walk(tree, None, self.scope)
+        self.names.default_factory = self.attributes.default_factory = None
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
         self.floors_division = is_python2 and "division" not in self.scope.imported
@@ -139,42 +141,52 @@ class ParsedModule:
 
     def _walk(self, node: Any, parent: ast.AST | None, scope: Scope) -> None:
         """The commonest kinds are spelled out, for speed."""
-        node.parent = parent
         kind = type(node)
+        while kind is Attribute:
+            node.parent = parent
+            self._nodes[kind].append(node)
+            self.attributes[node.attr].append(node)
+            if type(node.ctx) is Store:
+                self.stored_attributes.append(node)
+            parent, node = node, node.value
+            kind = type(node)
+        node.parent = parent
         self._nodes[kind].append(node)
-        if kind is ast.Name:
-            self.names.setdefault(node.id, []).append(node)
-            if type(node.ctx) is ast.Load:
-                self._reads.append(node.id)
+        if kind is Name:
+            self.names[name := node.id].append(node)
+            if type(node.ctx) is Load:
+                self._reads.append(name)
             else:
                 self._bind_name(node, scope)
-        elif kind is ast.Attribute:
-            self.attributes.setdefault(node.attr, []).append(node)
-            if type(node.ctx) is ast.Store:
-                self.stored_attributes.append(node)
-            self._walk(node.value, node, scope)
-        elif kind is ast.Call:
+        elif kind is Constant:
+            pass
+        elif kind is Call:
             scope.calls.append(node)
             for child in (node.func, *node.args, *node.keywords):
                 self._walk(child, node, scope)
         elif kind in _STATEMENTS:
             outer, self._reads = self._reads, []
             self._walk_fields(node, kind, scope)
-            node.reads, self._reads = tuple(self._reads), outer
-        elif kind is not ast.Constant:
+            node.reads, node.memo, self._reads = tuple(self._reads), None, outer
+        else:
             self._walk_fields(node, kind, scope)
 
-    def _walk_fields(self, node: Any, kind: type[ast.AST], scope: Scope) -> None:
+    def _walk_fields(self, node: Any, kind: Any, scope: Scope) -> None:
         inner = self._bind(node, scope) if kind in _BINDING_NODES else scope
-        if kind not in _CHILD_FIELDS:
-            _CHILD_FIELDS[kind] = tuple(name for name in kind._fields if name not in _LEAVES)
-        for name in _CHILD_FIELDS[kind]:
+        for name in _child_fields(kind):
             children = getattr(node, name)
-            for child in children if type(children) is list else (children,):
-                if isinstance(child, ast.AST):
-                    if name == "body":
-                        self._bodies[child] = inner
-                    self._walk(child, node, inner if name == "body" else scope)
+            if not children:
+                continue
+            if name == "body":
+                for child in children if type(children) is list else (children,):
+                    self._bodies[child] = inner
+                    self._walk(child, node, inner)
+            elif type(children) is list:
+                for child in children:
+                    if isinstance(child, AST):
+                        self._walk(child, node, scope)
+            elif isinstance(children, AST):
+                self._walk(children, node, scope)
 
     def _bind_name(self, node: ast.Name, scope: Scope) -> None:
         parent = parent_of(node)
@@ -222,6 +234,11 @@ _BINDING_NODES = frozenset(
         ast.ExceptHandler,
     }
 )
+
+
+@functools.cache
+def _child_fields(kind: Any) -> tuple[str, ...]:
+    return tuple(name for name in kind._fields if name not in _LEAVES)
 
 
 def bound_name(alias: ast.alias) -> str:

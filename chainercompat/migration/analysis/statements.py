@@ -110,18 +110,19 @@ class Interpreter(Evaluator):
 
     def _recall(self, statement: Any, step: Callable[[Interpreter, Any], T]) -> T:
         """Run a simple statement or a header, or repeat its effect if its inputs are the same."""
-        seen, memo = (*map(self.locals.get, statement.reads),), self.world.memos.get(statement)
+        seen, memo = (*map(self.locals.get, statement.reads),), statement.memo
         if memo is None:
-            memo = self.world.memos[statement] = Memo(self.scope, statement, step)
+            memo = statement.memo = Memo(self.scope, statement, step)
+            self.world.memos.append(memo)
         elif not memo.is_stale and memo.seen == seen:
             if memo.changes:
                 self.environment.redo(memo.changes)
             return memo.result
-        flow, mark = self.flow, self.environment.mark()
-        outer, flow.task = flow.task, memo
+        flow, trail = self.flow, self.environment.trail
+        mark, outer, flow.task = len(trail), flow.task, memo
         memo.seen, memo.is_stale = seen, False
         memo.result = step(self, statement)
-        memo.changes = self.environment.changes(mark) or None
+        memo.changes = trail[mark:] if len(trail) > mark else None
         flow.task = outer
         return memo.result
 
@@ -169,17 +170,19 @@ class Interpreter(Evaluator):
         self.assign(node.target, lists | self.operate(node, before - lists, operand))
         self.note(node.target, before)
 
-    def _If(self, node: ast.If) -> bool:
+    def _If(self, node: Any) -> bool:
         self._recall(node, Interpreter._test)
-        continuing = []
+        environment, continuing = self.environment, []
+        mark, narrows = environment.mark(), "isinstance" in node.reads
         for body, holds in ((node.body, True), (node.orelse, False)):
-            mark = self.environment.mark()
-            self.narrow(node.test, holds)
-            ends = self.run(body)
-            bindings = self.environment.undo(mark)
+            if narrows:
+                self.narrow(node.test, holds)
+            ends = body and self.run(body)
+            bindings = environment.undo(mark) if body or narrows else {}
             if not ends:
                 continuing.append(bindings)
-        self.environment.join(continuing)
+        if any(continuing):
+            environment.join(continuing)
         return not continuing
 
     def _For(self, node: ast.For | ast.AsyncFor | ast.While) -> None:

@@ -177,7 +177,7 @@ def inferred(node: ast.AST) -> Values:
 
 
 def union(groups: Iterable[Values]) -> Values:
-    groups = list(groups)
+    groups = groups if type(groups) is list else list(groups)
     return groups[0] if len(groups) == 1 else NOTHING.union(*groups)
 
 
@@ -195,10 +195,15 @@ def _attribute_of_several(values: Values, flow: Flow, name: str) -> Values:
 
 
 def call(flow: Flow, values: Values, arguments: Arguments) -> Values:
-    if len(values) != 1:
-        return NOTHING.union(*[each.call(flow, arguments) for each in values])
-    (value,) = values
-    return value.call(flow, arguments)
+    if len(values) == 1:
+        (value,) = values
+        return value.call(flow, arguments)
+    return _call_several(flow, values, arguments) if values else NOTHING
+
+
+def _call_several(flow: Flow, values: Values, arguments: Arguments) -> Values:
+    """Apart, since a comprehension would make `call` build a closure each time."""
+    return NOTHING.union(*[each.call(flow, arguments) for each in values])
 
 
 def elements(flow: Flow, values: Values) -> Values:

@@ -25,5 +25,5 @@ class World:
         self.loops: dict[ast.AST, Bindings] = defaultdict(dict)
         # Reads that found nothing, each with its task. Those that stay so are given up as unknown.
         self.doubts: dict[ast.AST, Any] = {}
-        self.memos: dict[ast.AST, Memo] = {}
+        self.memos: list[Memo] = []
         self.settable = {name for module in modules for name in module.settable_names()}

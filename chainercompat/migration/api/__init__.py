@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,10 +82,11 @@ class Release:
 
     def taking(self, *parameters: str) -> list[str]:
         """Every function, class and method that has one of these parameters."""
+        mention = re.compile("|".join(parameters)).search
         return [
             name
             for name, text in self._signatures.items()
-            if any(part in text and part in _parse(text).keywords for part in parameters)
+            if mention(text) and not _parse(text).keywords.isdisjoint(parameters)
         ]
 
 

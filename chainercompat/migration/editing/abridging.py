@@ -29,7 +29,7 @@ def abridged(lines: list[OutputLine], source: Source, tree: ast.Module) -> str:
     has_quotes = any(_QUOTES.search(f"{texts[n - 1]}\n{source.lines[n - 1]}") for n in changed)
     for first, last in () if has_quotes else _unchanged(tree, changed):
         texts[first - 1 : last] = [f"{source.indent(first)}pass", *[None] * (last - first)]
-    return "\n".join([*(text for text in texts if text is not None), ""])
+    return "\n".join([text for text in texts if text is not None] + [""])
 
 
 def _unchanged(node: Any, changed: list[int]) -> Iterator[tuple[int, int]]:

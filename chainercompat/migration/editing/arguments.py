@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chainercompat.migration.editing import plain_lists
 from chainercompat.migration.editing.code import Part
@@ -11,8 +11,7 @@ from chainercompat.migration.editing.edits import EditArgument
 from chainercompat.migration.editing.source import Source
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """The first four are the arguments of `comma_lists.edit_arguments`."""
 
     skeleton: str

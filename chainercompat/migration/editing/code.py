@@ -6,7 +6,7 @@ import ast
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Union
+from typing import NamedTuple, Union
 
 from chainercompat.migration.editing.precedence import needed, precedence
 
@@ -63,8 +63,7 @@ def negation(flag: ast.expr) -> Part:
     return str(not flag.value) if isinstance(flag, ast.Constant) else Code("not {}", flag)
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """How tightly a template binds, and how tightly each of its holes must."""
 
     precedence: int

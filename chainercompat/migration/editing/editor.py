@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from chainercompat.migration.analysis.scopes import ParsedModule, bound_name
+from chainercompat.migration.analysis.scopes import ParsedModule, bound_name, parent_of
 from chainercompat.migration.editing import imports, layout
 from chainercompat.migration.editing.code import Code
 from chainercompat.migration.editing.edits import Edit, MoveImport, Wrap
@@ -64,7 +64,7 @@ class Editor:
         new_imports = [new for new in self._speller.new_imports.values() if not self._join(new)]
         for line, texts in imports.place_imports(new_imports, self._module.tree).items():
             self._prepend(line, texts)
-        lines = [line for group in self._lines for line in group]
+        lines = list(itertools.chain.from_iterable(self._lines))
         return break_long_lines(lines, self._source)
 
     def _renderer(self, edits: Sequence[Edit]) -> Renderer:
@@ -125,8 +125,8 @@ class Editor:
 
     def _join(self, new: NewImport) -> bool:
         """Add the name to a list that the file already imports from the same package."""
-        for statement in self._module.tree.body:
-            if isinstance(statement, ast.ImportFrom) and statement.lineno < new.first_use:
+        for statement in self._module.nodes(ast.ImportFrom):
+            if statement.lineno < new.first_use and parent_of(statement) is self._module.tree:
                 for line in self._lines[statement.lineno - 1]:
                     if joined := imports.joined(line.text, new, self._source.line_limit):
                         line.text = joined

@@ -34,8 +34,8 @@ class _Bracket(NamedTuple):
 def lay_out(pieces: list[Piece], source: Source) -> list[OutputLine]:
     """The lines of a rendered stretch of whole lines."""
     pieces = [piece for piece in pieces if piece.text]
-    text = "".join(piece.text for piece in pieces)
-    starts = [0, *itertools.accumulate(len(piece.text) for piece in pieces)]
+    text = "".join([piece.text for piece in pieces])
+    starts = [0, *itertools.accumulate([len(piece.text) for piece in pieces])]
 
     def original(position: int) -> tuple[int, bool]:
         index = bisect.bisect_right(starts, position) - 1
@@ -45,9 +45,10 @@ def lay_out(pieces: list[Piece], source: Source) -> list[OutputLine]:
     lines, line_starts = [], [0]
     for content in text.split("\n")[:-1]:
         start, end = line_starts[-1], line_starts[-1] + len(content)
-        later = starts[bisect.bisect_right(starts, start) : bisect.bisect_left(starts, end)]
-        places = [original(each) for each in (start + len(indent_of(content)), *later)]
-        offset = next((offset for offset, is_original in places if is_original), places[0][0])
+        offset, is_original = original(start + len(indent_of(content)))
+        if not is_original:
+            later = starts[bisect.bisect_right(starts, start) : bisect.bisect_left(starts, end)]
+            offset = next((place for place, is_old in map(original, later) if is_old), offset)
         lines.append(OutputLine(content, source.line_at(offset)))
         line_starts.append(end + 1)
     if len(lines) < 2:

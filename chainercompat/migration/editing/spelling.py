@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chainercompat.migration import api
@@ -37,6 +38,15 @@ class NewImport:
         return f"from {package} import {last}" + f" as {self.name}" * (self.name != last)
 
 
+def _sure_imports(scope: Scope) -> Iterator[tuple[str, str, int]]:
+    """The meaning, local name and line of each import that is unconditional and never rebound."""
+    for name, aliases in scope.imported.items():
+        meanings = {NAMES.get(inferred(alias), "") for alias in aliases}
+        lines = [each.lineno for each in map(parent_of, aliases) if parent_of(each) is scope.node]
+        if lines and len(meanings) == 1 and name not in scope.assigned:
+            yield meanings.pop(), name, min(lines)
+
+
 class Speller:
     def __init__(self, module: ParsedModule, text: str, facts: Facts, target: int) -> None:
         self.new_imports: dict[str, NewImport] = {}
@@ -45,6 +55,7 @@ class Speller:
         self._text = text
         self._facts = facts
         self._target = target
+        self._imports: dict[Scope, list[tuple[str, str, int]]] = {}
 
     def spell(self, path: str, place: ast.AST, line: int) -> str:
         scope = self._module.scope_of(place)
@@ -71,19 +82,14 @@ class Speller:
         found: dict[str, str] = {}
         owner: Scope | None = scope
         while owner:
-            for name, aliases in owner.imported.items():
-                meanings = {NAMES.get(inferred(alias), "") for alias in aliases}
-                is_stable = scope.owner_of(name) is owner and name not in owner.assigned
-                runs_now = scope is owner or scope.is_class
-                limit = line if runs_now else len(self._text)
-                if is_stable and len(meanings) == 1 and self._runs_before(aliases, owner, limit):
-                    found.setdefault(meanings.pop(), name)
+            if owner not in self._imports:
+                self._imports[owner] = list(_sure_imports(owner))
+            runs_later = scope is not owner and not scope.is_class
+            for meaning, name, first in self._imports[owner]:
+                if (runs_later or first < line) and scope.owner_of(name) is owner:
+                    found.setdefault(meaning, name)
             owner = owner.parent
         return found
-
-    def _runs_before(self, aliases: list[ast.alias], owner: Scope, line: int) -> bool:
-        statements = map(parent_of, aliases)
-        return any(each.lineno < line and parent_of(each) is owner.node for each in statements)
 
     def _import(self, module: str, line: int) -> str:
         if module not in self.new_imports:

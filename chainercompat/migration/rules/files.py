@@ -155,9 +155,15 @@ class File(_Remembering):
 
     def attributes(self, *names: str) -> list[ast.Attribute]:
         index = self.module.attributes
-        if index.keys().isdisjoint(names):
-            return []
-        return [node for name in sorted(index.keys() & names) for node in index[name]]
+        found: list[ast.Attribute] = []
+        for name in sorted(index.keys() & names):
+            found += index[name]
+        return found
+
+    @property
+    def referenced_names(self) -> frozenset[str]:
+        """The library names for which `references` may find something."""
+        return self._references.names
 
     @functools.cached_property
     def vocabulary(self) -> set[object]:

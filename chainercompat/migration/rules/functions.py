@@ -13,10 +13,10 @@ from chainercompat.migration.rules.nodes import argument
 
 def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
     """The calls that may run each function, also as a callback."""
-    found = defaultdict(list)
+    found, reached = defaultdict(list), project.facts.flow.reached
     for file in project:
         for call in file.nodes(ast.Call):
-            for target in project.facts.reached(call):
+            for target in reached.get(call, ()):
                 if isinstance(target, Scope):
                     found[target].append((call, file))
     return found

@@ -17,7 +17,7 @@ class Index(Generic[T]):
     def __init__(
         self, candidates: Mapping[str, Any], finish: Callable[[str, Any], list[T]]
     ) -> None:
-        self.names = candidates.keys()
+        self.names = frozenset(candidates)
         self._candidates = candidates
         self._sorted = sorted(candidates)
         self._finish = finish
@@ -34,7 +34,9 @@ class Index(Generic[T]):
         names = self.names & exact
         for prefix, beyond in prefixes:
             first, last = bisect_left(self._sorted, prefix), bisect_left(self._sorted, beyond)
-            names.update(self._sorted[first:last])
+            names = names.union(self._sorted[first:last])
+        if not names:
+            return []
         found: list[T] = []
         for name in sorted(names):
             found += self[name]

@@ -97,6 +97,8 @@ class Rule:
 
     def nodes(self, *kinds: type[ast.AST]) -> Callable[[CheckT], CheckT]:
         """`check(node, file)` for each node of these types. `ast.Module` gives one for the file."""
+        if kinds == (ast.Module,):
+            return self._on(frozenset(kinds), lambda file: (file.module.tree,))
         return self._on(frozenset(kinds), lambda file: chain(*map(file.module.nodes, kinds)))
 
     def _on(self, words: _Words, select: _Select) -> Callable[[CheckT], CheckT]:
@@ -110,8 +112,9 @@ class Rule:
     def run(self, file: File) -> Results:
         if not (file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS):
             return
+        vocabulary = file.vocabulary
         for words, select, check in self._checks:
-            if not words.isdisjoint(file.vocabulary):
+            if not words.isdisjoint(vocabulary):
                 for subject in select(file):
                     yield from check(subject, file)
 

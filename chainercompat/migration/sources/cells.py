@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from chainercompat.migration.sources.errors import Refusal
 
@@ -14,8 +13,7 @@ _PUNCTUATION = re.compile(r"[\s,:]*")
 _LINE = re.compile(r".*\n|.+")
 
 
-@dataclass(frozen=True)
-class _Value:
+class _Value(NamedTuple):
     """A JSON value and its place in the text of the notebook."""
 
     notebook: str

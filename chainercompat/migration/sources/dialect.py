@@ -19,8 +19,6 @@ _OLD_MODULES = {
 }
 _OLD_ITERTOOLS = {"ifilter", "imap", "izip", "izip_longest"}
 _OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS, "s()[", "MethodType")
-# `six.iteritems(d)` and `six.moves.xrange` say nothing.
-_OLD_WORD = re.compile(rf"(?<!six\.)(?<!moves\.)(?:{'|'.join(map(re.escape, _OLD_WORDS))})")
 _RANGE_OF_QUOTIENT = re.compile(r"range\(.*[^/]/[^/]")
 _NEW_MODULES = {
     *("_pickle", "asyncio", "configparser", "dataclasses", "http.client", "http.server"),
@@ -47,8 +45,7 @@ def python2_trait(document: Document) -> Detected | None:
     if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
         return Detected(2, f"an implicit relative import of `{sibling}`")
     text = document.text
-    is_suspect = _OLD_WORD.search(text) if any(word in text for word in _OLD_WORDS) else None
-    is_suspect = is_suspect or _RANGE_OF_QUOTIENT.search(text)
+    is_suspect = _has_old_word(text) or _RANGE_OF_QUOTIENT.search(text)
     if not is_suspect or _uses_future(document):
         return None
     defined = {name for node in ast.walk(document.tree) for name in _names_defined(node)}
@@ -58,6 +55,15 @@ def python2_trait(document: Document) -> Detected | None:
         if use := _old_use(node):
             return Detected(2, f"{use} works only in Python 2")
     return None
+
+
+def _has_old_word(text: str) -> bool:
+    """`six.iteritems(d)` and `six.moves.xrange` say nothing."""
+    return any(
+        text.count(word) > text.count(f"six.{word}") + text.count(f"moves.{word}")
+        for word in _OLD_WORDS
+        if word in text
+    )
 
 
 def python3_trait(document: Document) -> Detected | None:

@@ -25,12 +25,12 @@ def python2_hint(documents: Iterable[Document], root: Path) -> Detected | None:
             return Detected(2, f"{readme.name} names only Python 2")
     for document in documents:
         may_floor = "division" not in document.text and _DIVISION_BY_INTEGER.search(document.text)
-        if may_floor and _uses_quotient_as_size(document.tree):
+        if may_floor and _uses_quotient_as_size(document.tree, document.text.split("\n")):
             return Detected(2, f"`/` gives an index or a size in {document.path.name}")
     return None
 
 
-def _uses_quotient_as_size(scope: ast.AST) -> bool:
+def _uses_quotient_as_size(scope: ast.AST, lines: list[str]) -> bool:
     """Python 3 gives a float there, which NumPy took only with a warning, until 1.12."""
     nodes = list(_own_nodes(scope))
     assignments = [node for node in nodes if isinstance(node, ast.Assign)]
@@ -40,7 +40,11 @@ def _uses_quotient_as_size(scope: ast.AST) -> bool:
     sizes = (term for node in nodes for size in _sizes(node) for term in _terms(size))
     if any(_is_quotient(it) or getattr(it, "id", None) in names for it in sizes):
         return True
-    return any(_uses_quotient_as_size(it) for it in nodes if isinstance(it, ast.FunctionDef))
+    return any(
+        _uses_quotient_as_size(it, lines)
+        for it in nodes
+        if isinstance(it, ast.FunctionDef) and "/" in "".join(lines[it.lineno - 1 : it.end_lineno])
+    )
 
 
 def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:

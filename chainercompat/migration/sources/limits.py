@@ -45,18 +45,14 @@ def check_chains(text: str) -> None:
 
 def check_depth(tree: ast.Module, text: str) -> None:
     """Each level takes a character at least, so only the few long nodes need a visit."""
-    line_ends = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    line_ends = [0, *accumulate(map(len, text.split("\n")))]
     pending: list[tuple[ast.AST, int, int]] = [(tree, 0, 1)]
     while pending:
         node, depth, line = pending.pop()
         if depth > MAX_DEPTH:
             raise Refusal(TOO_DEEP, line)
         if isinstance(node, (ast.stmt, ast.expr)):
-            line = min([node, *getattr(node, "decorator_list", ())], key=_first_line).lineno
+            line = (getattr(node, "decorator_list", None) or [node])[0].lineno
             if depth + line_ends[node.end_lineno or line] - line_ends[line - 1] < MAX_DEPTH:
                 continue
         pending += [(child, depth + 1, line) for child in ast.iter_child_nodes(node)]
-
-
-def _first_line(node: ast.stmt | ast.expr) -> int:
-    return node.lineno

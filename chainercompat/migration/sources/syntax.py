@@ -7,7 +7,7 @@ import symtable
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from chainercompat.migration.sources import limits, reserved, tabs
 from chainercompat.migration.sources.changes import Change
@@ -18,8 +18,7 @@ from chainercompat.migration.sources.lexing import position
 _GRAMMAR = min(sys.version_info[:2], (3, 13))
 
 
-@dataclass(frozen=True)
-class Modern:
+class Modern(NamedTuple):
     text: str
     tree: ast.Module
     origins: Sequence[int]  # For each line of `text`, the line of the old text it came from.

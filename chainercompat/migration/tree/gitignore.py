@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-@dataclass(frozen=True)
-class Ignores:
+class Ignores(NamedTuple):
     specs: tuple[tuple[Path, GitIgnoreSpec], ...] = ()  # The nearest file comes first.
 
     @classmethod

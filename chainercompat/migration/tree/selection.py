@@ -12,6 +12,7 @@ class Selection:
     def __init__(self, arguments: Iterable[str]) -> None:
         self._spellings = {Path(os.path.realpath(argument)): argument for argument in arguments}
         self.paths = list(self._spellings)
+        self._holders: dict[Path, Path | None] = {path: path for path in self.paths}
 
     def __contains__(self, path: Path) -> bool:
         return self._holder(path) is not None
@@ -24,7 +25,10 @@ class Selection:
         return spelling if path == holder else str(Path(spelling, path.relative_to(holder)))
 
     def _holder(self, path: Path) -> Path | None:
-        return next((place for place in (path, *path.parents) if place in self._spellings), None)
+        if path not in self._holders:
+            is_top = path.parent == path
+            self._holders[path] = None if is_top else self._holder(path.parent)
+        return self._holders[path]
 
 
 def is_excluded(path: Path, root: Path, globs: Sequence[str]) -> bool:
