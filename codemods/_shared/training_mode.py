@@ -131,7 +131,7 @@ def _ambient_readers(project: Files) -> set[Scope]:
         for scope in file.module.scopes.values():
             for node in scope.calls:
                 for target in reached.get(node, ()):
-                    if isinstance(target, Scope):
+                    if type(target) is Scope:
                         if not is_in_mode_block(node, file):
                             callers.setdefault(target, []).append(scope)
                     elif (target is None or target in OBEYING) and reads_ambient_mode(node, file):

@@ -44,7 +44,7 @@ from chainercompat.migration.analysis.values import (
     inferred,
     union,
 )
-from chainercompat.migration.analysis.widening import FEW, widen
+from chainercompat.migration.analysis.widening import FEW
 
 _CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES}
 # A method's name says little about the callee when many classes define it.
@@ -59,7 +59,7 @@ class Evaluator(Binder):
         if kind is not ast.Name or (values := self._plain_locals.get(node.id)) is None:
             values = _EVALUATORS[kind](self, node)
         if len(values) > 1:
-            values = self.flow.shared(widen(NOTHING, values) if len(values) > FEW else values)
+            values = self.flow.shared(self.flow.widened(values) if len(values) > FEW else values)
         node.inferred = values
         return values
 

@@ -79,6 +79,7 @@ class Flow:
         self.reached: dict[ast.AST | None, tuple[Target, ...]] = {}
         # One object for equal sets, which saves memory and makes comparing them quick.
         self.shared: Callable[[Values], Values] = functools.lru_cache(_RECENT_SETS)(frozenset)
+        self.widened = functools.lru_cache(_RECENT_SETS)(functools.partial(widen, _EMPTY))
         self._widen = widen
         self._interpret = interpret
         self._cells: dict[Hashable, Cell] = defaultdict(Cell)
@@ -87,9 +88,8 @@ class Flow:
         self._made: dict[Hashable, Any] = {}
         self.task: Task | None = None  # Runs again when a cell that is read now grows.
         self._depth = 0
-        self._running: set[Scope] = set()
         self._runs: dict[_Job, int] = {}
-        self._queue: list[tuple[int, int, _Job]] = []
+        self._queue: list[tuple[float, int, _Job]] = []
         self._queued: dict[_Job, list[Task]] = {}  # Each with the tasks that put it there.
         self.causes: list[Task] = []  # Of the run that has just begun.
         self._tickets = itertools.count()
@@ -145,19 +145,20 @@ class Flow:
             self._queued[job].append(task)
             return
         self._queued[job] = [task]
-        rank = self._runs.get(job, 0)
+        rank: float = self._runs.get(job, 0)
         if not isinstance(job, Scope):
             rank = -2
         elif job.parent is None and rank < 2:
             rank = -1
+        elif not rank and job.needs_arguments:
+            rank = 1.5  # Better to be entered by a caller than to run without them.
         heapq.heappush(self._queue, (rank, next(self._tickets), job))
 
     def enter(self, scope: Scope) -> None:
-        """Interpret a waiting scope now, so that whoever needs its result need not run twice."""
-        if scope in self._queued and scope not in self._running:
-            is_due = self._runs.get(scope, 0) < 2
-            if is_due and self.task and self._depth < _DEEPEST_CALL:
-                self._run(scope)
+        """Give a scope its first run now, so that whoever needs its result need not run twice."""
+        is_new = scope not in self._runs and scope in self._queued
+        if is_new and self.task and self._depth < _DEEPEST_CALL:
+            self._run(scope)
 
     def solve(self) -> None:
         while self._queue:
@@ -183,9 +184,7 @@ class Flow:
         outer = self.task, self.scope, self.node
         self.task = self.scope = scope
         self._depth += 1
-        self._running.add(scope)
         self._interpret(scope)
-        self._running.remove(scope)
         self._depth -= 1
         self.task, self.scope, self.node = outer
 

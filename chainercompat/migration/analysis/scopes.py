@@ -40,6 +40,13 @@ class Scope:
         self.has_closures = False
         self.is_generator = False
 
+    @property
+    def needs_arguments(self) -> bool:
+        """Whether it is a function with a parameter that has no default, other than `self`."""
+        args = getattr(self.node, "args", None)
+        is_method = bool(self.parent and self.parent.is_class)
+        return args is not None and len(args.args) - is_method > len(args.defaults)
+
     def binds(self, name: str) -> bool:
         return (name in self.assigned or name in self.imported) and name not in self.outer_names
 

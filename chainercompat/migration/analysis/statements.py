@@ -212,7 +212,8 @@ class Interpreter(Evaluator):
     def _Continue(self, node: ast.stmt) -> bool:
         for mark, carried in self._loops[-1:]:
             for name, values in self.environment.since(mark).items():
-                carried[name] = widen(carried.get(name, NOTHING), values)
+                if carried.get(name) is not values:
+                    carried[name] = widen(carried.get(name, NOTHING), values)
         return True
 
     _Break = _Continue

@@ -35,7 +35,7 @@ class Editor:
         self._speller = speller
         self._is_exported = is_exported
         # What each line of the source has become. A stretch of lines hangs on its first.
-        self._lines = [[OutputLine(text, n)] for n, text in enumerate(source.lines[:-1], 1)]
+        self._lines = [[line] for line in map(OutputLine, source.lines[:-1], itertools.count(1))]
         self._orphans: set[ast.Name] = set()
         self._imported: dict[str, list[ast.alias]] = defaultdict(list)
         for alias in module.nodes(ast.alias):
