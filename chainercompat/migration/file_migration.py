@@ -12,17 +12,17 @@ from chainercompat.migration.editing.editor import Editor
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.model import Finding, Options, Outcome
 from chainercompat.migration.registry import rules
-from chainercompat.migration.rules import File, Rule
+from chainercompat.migration.rules import File
+from chainercompat.migration.rules.dispatch import Dispatch
 from chainercompat.migration.sources import Document, SourceError, syntax
 
 
 def migrate_file(file: File, document: Document) -> Outcome:
     options = file.project.options
     _check_ignore_comments(file, document)
-    work, vocabulary = Collector(file, document), file.vocabulary
-    for rule in _enabled_rules(options):
-        for result in () if rule.words.isdisjoint(vocabulary) else rule.run(file):
-            work.take(rule.name, result)
+    work = Collector(file, document)
+    for rule, result in _enabled_rules(options).run(file):
+        work.take(rule, result)
     work.take_fallbacks()
     conversions = [finding for finding in document.conversions if options.enables(finding.rule)]
     text, data = document.text, document.data
@@ -45,8 +45,8 @@ def migrate_file(file: File, document: Document) -> Outcome:
 
 
 @functools.cache
-def _enabled_rules(options: Options) -> list[Rule]:
-    return [rule for name, rule in rules().items() if options.enables(name)]
+def _enabled_rules(options: Options) -> Dispatch:
+    return Dispatch(rule for name, rule in rules().items() if options.enables(name))
 
 
 def _place(finding: Finding) -> tuple[object, ...]:

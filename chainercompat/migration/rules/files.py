@@ -146,11 +146,13 @@ class File(_Remembering):
 
     def holding(self, test: Callable[[Value], bool]) -> list[ast.expr]:
         """The names, attributes, calls, subscripts and conditionals that may be such a value."""
-        return self.holding_any(frozenset(filter(test, NOTHING.union(*self._by_values))))
+        return self.holding_any(frozenset(filter(test, self._held)))
 
     def holding_any(self, wanted: Values) -> list[ast.expr]:
         """The same for values that are known beforehand, which is quicker."""
-        groups = filterfalse(wanted.isdisjoint, self._by_values) if wanted else ()
+        if wanted.isdisjoint(self._held):
+            return []
+        groups = filterfalse(wanted.isdisjoint, self._by_values)
         return [node for values in groups for node in self._by_values[values]]
 
     def attributes(self, *names: str) -> list[ast.Attribute]:
@@ -165,7 +167,7 @@ class File(_Remembering):
         """The library names for which `references` may find something."""
         return self._references.names
 
-    @functools.cached_property
+    @property
     def vocabulary(self) -> set[object]:
         """The names and the kinds of node that a rule may find here."""
         module = self.module
@@ -173,8 +175,7 @@ class File(_Remembering):
 
     def release(self) -> None:
         """Free what only this file's own migration needs. It comes back if asked for."""
-        for name in ("source", "vocabulary"):
-            vars(self).pop(name, None)
+        vars(self).pop("source", None)
         self.module.release()
 
     @functools.cached_property
@@ -205,6 +206,10 @@ class File(_Remembering):
             for node in self.nodes(kind):
                 index[getattr(node, "inferred", NOTHING)].append(node)
         return dict(index)
+
+    @functools.cached_property
+    def _held(self) -> Values:
+        return NOTHING.union(*self._by_values)
 
 
 def _is_read(node: ast.expr) -> bool:
@@ -258,7 +263,7 @@ def _all_calls(files: Files) -> Index[Call]:
 
 
 def _all_values(files: Files) -> Values:
-    return NOTHING.union(*{values for file in files for values in file._by_values})
+    return NOTHING.union(*[file._held for file in files])
 
 
 def _imported_names(files: Files) -> set[tuple[object, str]]:

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, TypeVar, Union
+from typing import Any, NamedTuple, TypeVar, Union
 
 from chainercompat.migration.editing.edits import Edit, Replace
 from chainercompat.migration.rules.files import File
@@ -63,6 +63,12 @@ _Words = frozenset[object]
 CheckT = TypeVar("CheckT", bound=Callable[..., Results])
 
 
+class Check(NamedTuple):
+    words: _Words  # It has nothing to do in a file whose vocabulary has none of these.
+    select: _Select
+    examine: Callable[..., Results]
+
+
 class Rule:
     """The registry fills in the name and the words from the rule's file and its docstring."""
 
@@ -75,8 +81,7 @@ class Rule:
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
         self.applies = applies
-        self.words: set[object] = set()  # It passes over a file whose vocabulary has none of these.
-        self._checks: list[tuple[_Words, _Select, Callable[..., Results]]] = []
+        self.checks: list[Check] = []
 
     def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
         """`check(call, file)` for each call that is sure to run one of these.
@@ -103,20 +108,19 @@ class Rule:
 
     def _on(self, words: _Words, select: _Select) -> Callable[[CheckT], CheckT]:
         def register(check: CheckT) -> CheckT:
-            self.words |= words
-            self._checks.append((words, select, check))
+            self.checks.append(Check(words, select, check))
             return check
 
         return register
 
+    def applies_to(self, file: File) -> bool:
+        return file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS
+
     def run(self, file: File) -> Results:
-        if not (file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS):
-            return
-        vocabulary = file.vocabulary
-        for words, select, check in self._checks:
-            if not words.isdisjoint(vocabulary):
-                for subject in select(file):
-                    yield from check(subject, file)
+        """This rule alone. `Dispatch` is quicker for many."""
+        for _, select, examine in self.checks if self.applies_to(file) else ():
+            for subject in select(file):
+                yield from examine(subject, file)
 
 
 def _words(names: tuple[str, ...]) -> _Words:
