@@ -25,6 +25,7 @@ from chainercompat.verify.staging import command_in_copy
 POLL_SECONDS = 0.02
 # When the other side crashes, the original gets this long to show that it does too.
 GRACE_SECONDS = 10
+REAPING_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,9 @@ class Executor:
             for group in (process.pid, *_living_groups(folder)):
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(group, signal.SIGKILL)
-            process.wait()
+            # An interrupt inside `poll` can leave its lock held, and a plain wait would never end.
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(REAPING_SECONDS)
             shutil.rmtree(folder / "tree", ignore_errors=True)
 
 
