@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 
 from chainercompat.migration.analysis.definitions import Instance
 from chainercompat.migration.analysis.kinds import NUMBERS, VARIABLES, VECTOR
@@ -12,7 +13,7 @@ from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import argument, called_name, last_name, literal
 from chainercompat.migration.rules.surroundings import method_call
-from chainercompat.migration.rules.variables import occurrences
+from chainercompat.migration.rules.variables import mentions, occurrences
 
 from ._axes import Axes
 from ._origins import origins
@@ -77,7 +78,26 @@ def _is_scalar(node: ast.expr, file: File, seen: set[ast.AST]) -> bool:
     is_root = any(method_call(it, file, "backward") for it in occurrences(node, file))
     if is_root or _LOSS_NAME.search(last_name(node) or ""):
         return True
-    return bool(made) and all(_is_scalar(it, file, seen) for it in made)
+    sources = [*((it, file) for it in made), *_unpacked_into(node, file)]
+    return bool(sources) and all(_is_scalar(it, home, seen) for it, home in sources)
+
+
+def _unpacked_into(node: ast.expr, file: File) -> Iterator[tuple[ast.expr, File]]:
+    """What `a, b = f()` gives the name, or the whole result where its parts do not show."""
+    for target in mentions(node, file, ast.Store):
+        names = file.parent(target)
+        call = getattr(file.parent(names), "value", None)
+        if not isinstance(names, ast.Tuple) or not isinstance(call, ast.Call):
+            continue
+        for callee in file.facts.targets(call):
+            if not isinstance(callee, Scope):
+                yield call, file
+                continue
+            home = file.project.by_module[callee.module]
+            for result in (it.value for it in home.within(callee.node, ast.Return) if it.value):
+                parts = getattr(result, "elts", ())
+                fits = len(parts) == len(names.elts)
+                yield parts[names.elts.index(target)] if fits else result, home
 
 
 def _gives_scalar(call: ast.Call, file: File, seen: set[ast.AST]) -> bool:
