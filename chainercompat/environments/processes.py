@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 import subprocess
+import sysconfig
 import textwrap
 from pathlib import Path
 
 from uv import find_uv_bin
 
 from chainercompat.errors import ToolError
+
+# Finding uv reads this table, and two threads that are the first to do so can see it half filled.
+sysconfig.get_config_vars()
 
 _QUOTED_LINES = 15
 _CURES = {
