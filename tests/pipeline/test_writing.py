@@ -10,6 +10,7 @@ import pytest
 
 from chainercompat.migration.pipeline import Migration
 from chainercompat.migration.project import kept_originals, load_project
+from chainercompat.migration.store import journal
 
 LSTM = "import chainer.links as L\n\nlink = L.LSTM(3, 4)\n"
 
@@ -54,6 +55,7 @@ def test_a_run_stopped_at_any_write_is_finished_by_the_next(here, monkeypatch, f
         here.write({f"{name}/{path}": text for path, text in project(here).items()})
         return here.contents(name)
 
+    monkeypatch.setattr(journal, "_BATCH", 2)
     old = write_as("whole")
     here.migrate("whole")
     whole = here.contents("whole")

@@ -98,6 +98,8 @@ class Interpreter(Evaluator):
         for memo in sorted(memos, key=_line):
             if not memo.is_stale:
                 continue
+            if "isinstance" in memo.statement.reads:  # What a test narrows is not in its effect.
+                return False
             effect = _effect(memo)
             for name, values in zip(memo.statement.reads, memo.seen):
                 if values is not None:
