@@ -26,8 +26,10 @@ class Turns:
         self.file = file
         self.body: list[ast.AST] = [*loop.body] if isinstance(loop, ast.For) else []
         if isinstance(loop, ast.comprehension):
-            parts = ast.iter_child_nodes(file.parent(loop))
-            self.body = [*(part for part in parts if part is not loop), *loop.ifs]
+            made = file.parent(loop)
+            inner = made.generators[made.generators.index(loop) + 1 :]
+            self.body = [part for part in ast.iter_child_nodes(made) if isinstance(part, ast.expr)]
+            self.body += [*loop.ifs, *(part for each in inner for part in (each.iter, *each.ifs))]
         calls = [call for part in self.body for call in file.within(part, ast.Call)]
         calls += [loop] if isinstance(loop, ast.Call) else []
         homes = file.project.by_module

@@ -66,6 +66,9 @@ REACHING = {
         ids = set(int(name[4:]) * 8 for name in names)
         show(np.random.permutation(list(ids)))
     """,
+    "draws in the inner loop of a comprehension": """
+        show([(name, x) for name in rows for x in np.random.rand(2).tolist() if x])
+    """,
     "a split": "keys = rows.keys()\nshow(keys[:30], keys[30:])",
     "keys that go with the rows of an array": """
         labels = []
