@@ -10,10 +10,12 @@ from multiprocessing.heap import Arena
 from typing import Any, Literal, NamedTuple
 
 import numpy
+from chainer import cuda
 
 # A flat ctypes array, like a `multiprocessing.RawArray`. Ours also have a `layout`.
 Handle = Any
 
+ARRAYS = (numpy.ndarray, cuda.ndarray)
 _CACHE_LINE = 64
 
 
@@ -26,8 +28,8 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, value: Any) -> Layout:
-        array = numpy.asarray(value)
-        scalar_type = None if isinstance(value, numpy.ndarray) else type(value)
+        scalar_type = None if isinstance(value, ARRAYS) else type(value)
+        array = numpy.asarray(value) if scalar_type else value
         return cls(array.dtype, array.shape, "F" if array.flags.fnc else "C", scalar_type)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
 import chainer
-import numpy
 
 from chainercompat.async_ import slots
-from chainercompat.async_.memory import Handle
+from chainercompat.async_.memory import ARRAYS, Handle
 from chainercompat.async_.pinning import Pinned
 from chainercompat.async_.slots import Slot
 from chainercompat.shims.links import persistent_slots
@@ -41,15 +41,20 @@ def make_params_not_shared(a: chainer.Link) -> None:
             param._data = list(param._data)
     persistents = (Slot(path, vars(owner), name) for path, owner, name in persistent_slots(a))
     found = (*(Slot(*named) for named in a.namedparams()), *persistents)
-    slots.detach([slot for slot in found if isinstance(slot.value, numpy.ndarray)])
+    slots.detach([slot for slot in found if isinstance(slot.value, ARRAYS)])
 
 
 def assert_params_not_shared(a: chainer.Link, b: chainer.Link) -> None:
     """Raise AssertionError if a parameter of `a` has the memory of its namesake in `b`."""
     others = dict(b.namedparams())
     for path, param in a.namedparams():
-        if param.data is not None and numpy.shares_memory(param.data, others[path].data):
+        if param.data is not None and _overlap(param.data, others[path].data):
             raise AssertionError(f"the two links share {path}")
+
+
+def _overlap(a: Any, b: Any) -> bool:
+    xp = chainer.cuda.get_array_module(a)
+    return xp is chainer.cuda.get_array_module(b) and xp.shares_memory(a, b)
 
 
 def require_initialized(link: chainer.Link) -> None:

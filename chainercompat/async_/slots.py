@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 import numpy
 
 from chainercompat.async_ import pinning
-from chainercompat.async_.memory import Handle, Layout, copy_to_block, handle_at, handle_of, view_of
+from chainercompat.async_.memory import (
+    ARRAYS,
+    Handle,
+    Layout,
+    copy_to_block,
+    handle_at,
+    handle_of,
+    view_of,
+)
 
 
 class Slot(NamedTuple):
@@ -33,10 +41,11 @@ class Slot(NamedTuple):
     def memory(self) -> Hashable:
         """Equal for tied slots: those that hold one array, or a transposed or reshaped view."""
         value = self.value
-        if not isinstance(value, numpy.ndarray):
+        if not isinstance(value, ARRAYS):
             return id(self.owner), self.name
         if value.flags.forc and value.size:
-            return value.ctypes.data, value.size, value.dtype
+            address = value.ctypes.data if isinstance(value, numpy.ndarray) else value.data.ptr
+            return address, value.size, value.dtype
         return id(value)
 
 

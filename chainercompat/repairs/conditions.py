@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import importlib
+import importlib.util
 import re
 import sys
 
@@ -22,6 +22,16 @@ def at_least(module: str, *release: int) -> bool:
 
 def numpy_2() -> bool:
     return at_least("numpy", 2)
+
+
+def has_cupy() -> bool:
+    """Without importing it: a broken CuPy may raise anything, which Chainer is ready for."""
+    return importlib.util.find_spec("cupy") is not None
+
+
+def cupy_14() -> bool:
+    """For the modules that load after Chainer has tried to import CuPy."""
+    return "cupy" in sys.modules and at_least("cupy", 14)
 
 
 @functools.cache

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import os
 from typing import Any
 
 import numpy
@@ -54,6 +56,23 @@ def define_messages(namespace: dict[str, Any], serialized_file: bytes) -> None:
     namespace["DESCRIPTOR"] = descriptor
     builder.BuildMessageAndEnumDescriptors(descriptor, namespace)
     builder.BuildTopDescriptorsAndMessages(descriptor, namespace["__name__"], namespace)
+
+
+def honour_chainer_seed(cupy: Any) -> None:
+    """Let CHAINER_SEED seed a GPU's generator. A program may set it until its first draw."""
+    generator: Any = getattr(cupy.random, "_generator", None)
+    if not hasattr(generator, "_random_states"):
+        return
+    stock = generator.get_random_state
+
+    @functools.wraps(stock)
+    def get_random_state() -> Any:
+        seed = None if "CUPY_SEED" in os.environ else os.environ.get("CHAINER_SEED")
+        if seed and cupy.cuda.Device().id not in generator._random_states:
+            generator.set_random_state(generator.RandomState(int(seed)))
+        return stock()
+
+    cupy.random.get_random_state = generator.get_random_state = get_random_state
 
 
 def process_context() -> Any:

@@ -20,12 +20,14 @@ def try_chainer() -> str:
     return chainer.__version__
 
 
-def try_training() -> str:
+def try_training(gpu: bool = False) -> str:
     import chainer
     import numpy
 
     layer = chainer.links.Linear(2, 1, initialW=numpy.array([[3, 4]], numpy.float32))
-    output = layer(numpy.array([[1, 2]], numpy.float32))
+    if gpu:
+        layer.to_gpu()
+    output = layer(layer.xp.array([[1, 2]], numpy.float32))
     layer.zerograds()
     chainer.functions.sum(output * output).backward()
     found = (output.data.tolist(), layer.W.grad.tolist())
@@ -47,10 +49,14 @@ def try_repairs() -> str:
 
 
 def try_cupy() -> str:
-    import chainer
+    from chainer import cuda
 
-    chainer.cuda.check_cuda_available()
-    return f"{chainer.cuda.cupy.cuda.runtime.getDeviceCount()} GPU(s)"
+    if not cuda.available:
+        raise cuda._resolution_error  # Chainer's own message has the cause on a later line.
+    count = cuda.cupy.cuda.runtime.getDeviceCount()
+    # CuPy imports without the compiler and the headers that its first kernel needs.
+    try_training(gpu=True)
+    return f"{count} GPU(s), with the right numbers; cuDNN {'on' if cuda.cudnn_enabled else 'off'}"
 
 
 def main() -> None:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from chainercompat.repairs.conditions import (
     at_least,
+    cupy_14,
     forkserver_replaced_fork,
+    has_cupy,
     numpy_2,
     old_build_tools_are_gone,
 )
@@ -123,6 +125,23 @@ REPAIRS = (
         lambda: at_least("numpy", 1, 25),
         # Only an array of objects is still sorted without SIMD, which orders ties differently.
         {r"\[-len\(x\) for x in lst\]": r"numpy.array(\g<0>, object)"},
+    ),
+    Repair(
+        "gpu-seed",
+        ("backends.cuda",),
+        has_cupy,
+        {r"^    _cupy_major = .*": r"\g<0>; _repair.honour_chainer_seed(cupy)"},
+    ),
+    Repair(
+        "gpu-float16",
+        (
+            "functions.array.resize_images",
+            "functions.loss.negative_sampling",
+            "links.loss.hierarchical_softmax",
+        ),
+        cupy_14,
+        # A product of two float16 is a float, which `atomicAdd` no longer converts.
+        {r"(atomicAdd\(&.*?\], )(.*)\);$": r"\1T(\2));"},
     ),
     Repair(
         "fork-workers",

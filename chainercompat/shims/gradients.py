@@ -9,6 +9,8 @@ import chainer
 import numpy
 from chainer import cuda
 
+from chainercompat.shims.values import is_writable
+
 
 def compute_grads_norm(optimizer: chainer.Optimizer) -> float:
     """The L2 norm of all the gradients of the optimizer's link, taken together."""
@@ -40,8 +42,7 @@ def _editable_gradients(link: chainer.Link) -> Iterator[tuple[Any, Any]]:
             if param.grad is None:
                 param.grad = cuda.get_array_module(param.data).zeros_like(param.data)
             base = param.grad if param.grad.base is None else param.grad.base
-            writable = getattr(param.grad.flags, "writeable", True)
-            if owners.setdefault(id(base), param) is not param or not writable:
+            if owners.setdefault(id(base), param) is not param or not is_writable(param.grad):
                 param.grad = param.grad.copy()
     for param in params:
         with cuda.get_device_from_array(param.data):

@@ -13,6 +13,13 @@ def array(v: Any) -> Any:
     return v.data if isinstance(v, chainer.Variable) else v
 
 
+def is_writable(array: Any) -> bool:
+    """CuPy has no read-only arrays, so it lets the elements of a broadcast overwrite each other."""
+    if isinstance(array, chainer.cuda.ndarray):
+        return all(stride or size < 2 for stride, size in zip(array.strides, array.shape))
+    return getattr(array.flags, "writeable", True)
+
+
 def int32_batch_size(n: SupportsInt, xp: Any = numpy) -> Any:
     """`n` as an `xp.int32`, which a Variable can be divided by whatever kind of integer `n` was.
 

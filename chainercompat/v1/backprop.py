@@ -7,6 +7,8 @@ from typing import Any
 
 import chainer
 
+from chainercompat.shims.values import is_writable
+
 
 def backward(y: Any, retain_grad: bool = False) -> None:
     """`y.backward()`, after which `y` keeps its gradient.
@@ -25,7 +27,7 @@ def backward(y: Any, retain_grad: bool = False) -> None:
     for leaf, earlier in leaves:
         if leaf.grad is earlier:
             continue
-        if earlier is None or not _is_writable(earlier):
+        if earlier is None or not is_writable(earlier):
             leaf.grad = leaf.grad.copy()
         else:
             earlier[...] = leaf.grad
@@ -35,22 +37,20 @@ def backward(y: Any, retain_grad: bool = False) -> None:
 def writable(grads: Iterable[Any]) -> tuple[Any, ...]:
     """The gradients that a Function's `backward` is given, free to be written to.
 
-    As in v1, the elements of one that comes from `F.sum` share their memory.
+    As in v1, the elements of one that comes from `F.sum` share their memory, on the CPU.
     """
-    return tuple(grad if grad is None or _is_writable(grad) else _unlock(grad) for grad in grads)
+    return tuple(grad if grad is None or is_writable(grad) else _unlock(grad) for grad in grads)
 
 
 def _unlock(array: Any) -> Any:
+    if isinstance(array, chainer.cuda.ndarray):
+        return array.copy()  # On a GPU, writes to shared memory would race.
     view = array.view()
     try:
         view.flags.writeable = True
     except ValueError:  # Its memory belongs to a scalar.
         return array.copy()
     return view
-
-
-def _is_writable(array: Any) -> bool:
-    return getattr(array.flags, "writeable", True)  # CuPy has no read-only arrays.
 
 
 def _leaves(y: Any) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """Each test states what Chainer did on the stack of its day, so it must pass on every stack."""
 
 import inspect
+import os
 import subprocess
 import sys
 import traceback
@@ -130,6 +131,43 @@ def test_tracebacks_quote_the_right_line_of_a_repaired_module():
         chainer.Summary().add(None)
     assert "self._x +=" in traceback.extract_tb(caught.tb)[-1].line
     assert inspect.getsource(chainer.Summary.compute_mean).lstrip().startswith("def compute_mean")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("variables", "seed"), [({}, 3), ({"CUPY_SEED": "4"}, 4)])
+def test_chainer_seed_seeds_the_gpu(variables, seed):
+    code = """
+import os, cupy, chainer
+os.environ["CHAINER_SEED"] = "3"
+print([float(cupy.random.rand()) for _ in range(2)])
+"""
+    output = subprocess.check_output([sys.executable, "-c", code], env={**os.environ, **variables})
+    generator = chainer.cuda.cupy.random.RandomState(seed)
+    assert output.decode().strip() == str([float(generator.rand()) for _ in range(2)])
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["resize", "negative sampling", "hierarchical softmax"])
+def test_float16_gradients_that_a_gpu_adds_up(name):
+    cupy = chainer.cuda.cupy
+
+    def gradient(dtype):
+        np.random.seed(0)
+        cupy.random.seed(0)
+        x, t = chainer.Variable(cupy.asarray(variable(2, 4).data, dtype)), cupy.array([0, 2], "i")
+        with chainer.using_config("dtype", dtype):
+            if name == "resize":
+                y = F.resize_images(x[None, None], (3, 5))
+            elif name == "negative sampling":
+                sampler = L.NegativeSampling(4, [1, 2, 3], 2)
+                sampler.W.data[...] = variable(3, 4).data
+                y = sampler.to_gpu()(x, t)
+            else:
+                y = L.BinaryHierarchicalSoftmax(4, ((0, 1), 2)).to_gpu()(x, t)
+        F.sum(y).backward()
+        return x.grad.get()
+
+    assert gradient(np.float16) == pytest.approx(gradient(np.float32), abs=0.01)
 
 
 UNGUARDED_SCRIPT = """
