@@ -26,6 +26,10 @@ _MERE_RENAME = "data-to-array"
 _SHUFFLE = "iterators shuffle differently from 5.0; use `chainercompat.v1.SerialIterator`"
 ORDER = "`params()`, `links()` and `children()` followed registration in v1, and are now sorted"
 ORDERED_LOOP = re.compile(r"\bin .*\.(?:(?:named)?(?:params|links|children)\(\)|parameters\b)")
+AGREED_ONCE = (
+    "the two agreed under another `PYTHONHASHSEED`, so a set may decide an order: "
+    "`_children` and `_params` were lists in v1"
+)
 _VOLATILE = "`volatile` has no effect from 2.0; use `chainer.no_backprop_mode()` round the uses"
 
 # A function or a link that gives another result from the same inputs.
@@ -52,7 +56,7 @@ _IN_PROGRAM = (
         "if the original is Python 2, a loop over a dict ran in another order there; "
         "`chainercompat.py2.ordered(d)` gives that order",
     ),
-    ("gradients|printed", r"\.volatile\s*=", _VOLATILE),
+    ("gradients|printed", r"\.volatile\s*=(?!=|.*\b(False|OFF|off)\b)", _VOLATILE),
     ("gradients", r"\bleaky_relu\b", "`leaky_relu`'s gradient at exactly 0 was 1 in v1"),
     (
         "gradients",
@@ -123,6 +127,8 @@ def _of_initial(onset: Onset, statement: str, program: str) -> str:
         return ORDER
     if "Orthogonal" in program:
         return "`Orthogonal` draws other weights from 6.0"
+    if "linalg.svd" in program:
+        return "the signs of the vectors from `linalg.svd` depend on NumPy's LAPACK"
     if re.search(r"\bbias\s*=", statement):
         return "`bias=b` was removed in 2.0; it is `initial_bias=b`"
     return "the link draws other random numbers, or is given another initializer"

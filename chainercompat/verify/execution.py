@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,11 @@ class Job:
     side: Side
     variables: dict[str, str]
     python2: bool = False
+    hash_seed: int = 0
+
+    def rehashed(self) -> Job:
+        """Python 3 orders a set of strings anew in each run, and a second run has to show that."""
+        return self if self.python2 else replace(self, hash_seed=self.hash_seed + 1)
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,10 @@ class Executor:
     cpu: bool
     timeout: float | None
 
-    def run(self, *jobs: Job, focus: int | None = None, again: bool = False) -> list[Recording]:
-        """Run the jobs at once, the original first. Two that run `again` are kept in step."""
+    def run(self, *jobs: Job, focus: int | None = None, in_step: bool = False) -> list[Recording]:
+        """Run the jobs at once, the original first. `in_step`, it hands on its gradients."""
         folders = [Path(tempfile.mkdtemp(dir=self.scratch)) for _ in jobs]
-        pipe = folders[0] / "gradients" if again and len(jobs) == 2 else None
+        pipe = folders[0] / "gradients" if in_step else None
         with ExitStack() as stack:
             ends = [stack.enter_context(ExitStack()) for _ in jobs]
             if pipe:
@@ -59,7 +64,7 @@ class Executor:
             for job, folder, end in zip(jobs, folders, ends):
                 settings = {"focus": focus, "pipe": pipe and str(pipe), "leads": job is jobs[0]}
                 settings["follows_python2"] = jobs[0].python2
-                processes.append(end.enter_context(self._started(job, folder, settings, again)))
+                processes.append(end.enter_context(self._started(job, folder, settings)))
             return self._wait(processes, folders, ends)
 
     def _wait(
@@ -80,13 +85,11 @@ class Executor:
 
     @contextmanager
     def _started(
-        self, job: Job, folder: Path, settings: dict[str, Any], again: bool
+        self, job: Job, folder: Path, settings: dict[str, Any]
     ) -> Iterator[subprocess.Popen[bytes]]:
         copy = job.side.copy_to(folder / "tree")
         settings.update(traces=str(folder), tree=str(copy), steps=self.steps, cpu=self.cpu)
-        # Python 3 orders a set of strings anew in each run, and a second run has to show that.
-        hash_seed = "1" if again and not job.python2 else "0"
-        variables = {"PYTHONHASHSEED": hash_seed, **job.variables, "PWD": str(copy)}
+        variables = {"PYTHONHASHSEED": str(job.hash_seed), **job.variables, "PWD": str(copy)}
         variables[SETTINGS_VARIABLE] = json.dumps(settings)
         command = command_in_copy(self.command, self.source, copy)
         with (folder / "stdout").open("ab") as stdout, (folder / "stderr").open("ab") as stderr:

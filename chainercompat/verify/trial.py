@@ -1,8 +1,7 @@
 """The runs that lead to a verdict.
 
-Both sides run freely. The original then runs again, to show that it repeats itself. If the two
-sides parted, the other one joins that second run and is kept in step, which leaves only the
-differences that rounding cannot explain.
+Both sides run freely, and then again, to show that they repeat themselves. If they parted, the
+second run keeps them in step, which leaves only the differences that rounding cannot explain.
 """
 
 from __future__ import annotations
@@ -13,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from chainercompat.verify import explaining
+from chainercompat.verify import causes, explaining
 from chainercompat.verify.clocks import Clocks
 from chainercompat.verify.computed import compare_computed
 from chainercompat.verify.differences import Tally
@@ -55,15 +54,21 @@ class Trial:
 
     def _judge(self, original: Recording, candidate: Recording) -> Verdict:
         tally = self._compare(original, candidate)
-        parted = tally.differences
-        focus = parted[0].step if parted else None
-        self._progress("Running both again, in step" if parted else "Running the original again")
+        parted = bool(tally.differences)
+        focus = tally.differences[0].step if parted else None
+        self._progress("Running both again, in step" if parted else "Running both again")
+        # Under another hash seed, a side that parted might agree by chance.
+        jobs = self._jobs[0].rehashed(), self._jobs[1] if parted else self._jobs[1].rehashed()
         time.sleep(1 - time.time() % 1)  # A seed of `int(time.time())` has to differ.
-        again = self._run(self._jobs if parted else self._jobs[:1], focus, again=True)
+        again = self._run(jobs, focus, in_step=parted)
         if unsteady := self._check_repeatable(original, again[0]):
             return unsteady
         if self._clocks.slots:
             tally = self._compare(original, candidate)
+        if not parted and (second := self._compare(*again)).differences:
+            tally, focus = second, second.differences[0].step
+            self._progress("Running both a third time, in step")
+            again = self._run(jobs, focus, in_step=True)
         if tally.differences:
             drift = tally.differences[0].step
             tally = self._compare(*again, lockstep=True)
@@ -77,23 +82,25 @@ class Trial:
         if tally.differences[0].step != focus:
             focus = tally.differences[0].step
             self._progress(f"Running both up to step {focus}, to find the line")
-            again = self._run(self._jobs, focus, again=True, steps=focus)
+            again = self._run(jobs, focus, in_step=True, steps=focus)
             exact = self._compare(*again, lockstep=True)
             if exact.differences and exact.differences[0].step == focus:
                 tally.differences[0] = exact.differences[0]  # With the clock of this run.
         verdict = self._parting(Result.DIFFERENT, tally, again[0])
         explaining.add_cause(verdict, self._sides, *again)
+        if not parted:
+            verdict.cause = causes.AGREED_ONCE
         return verdict
 
     def _run(
         self,
         jobs: Sequence[Job],
         focus: int | None = None,
-        again: bool = False,
+        in_step: bool = False,
         steps: int | None = None,
     ) -> list[Recording]:
         executor = replace(self._executor, steps=steps or self._executor.steps)
-        recordings = executor.run(*jobs, focus=focus, again=again)
+        recordings = executor.run(*jobs, focus=focus, in_step=in_step)
         stacks = {"original": "Chainer 1.24", "candidate": "today's stack"}
         for (role, stack), job, recording in sorted(
             zip(stacks.items(), jobs, recordings), key=lambda each: not each[2].crashed

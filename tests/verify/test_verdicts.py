@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from support.command import chainercompat, contents, verify
 from support.oracle import program
 
@@ -62,6 +64,15 @@ def test_unseeded_program_is_not_a_pass(tmp_path):
     main = program("import os\nnp.random.seed(list(os.urandom(4)))\nL.Linear(2, 2)(randn(1, 2))")
     verdict = verify(tmp_path, main)
     assert (verdict["verdict"], verdict["status"]) == ("not-deterministic", 2)
+
+
+@pytest.mark.parametrize("unlucky", ["0", "1"])
+def test_a_port_that_depends_on_the_hash_seed_is_different(tmp_path, unlucky):
+    main = program("import os\nprint(float(L.Linear(2, 1)(randn(1, 2) * SCALE).data[0, 0]))")
+    port = main.replace("SCALE", f"(1 + (os.environ['PYTHONHASHSEED'] == '{unlucky}'))")
+    verdict = verify(tmp_path, main.replace("SCALE", "1"), port=port)
+    assert verdict["verdict"] == "different"
+    assert ("agreed under another" in json.dumps(verdict)) == (unlucky == "1")
 
 
 def test_a_split_without_a_seed_gets_one(tmp_path):
