@@ -34,6 +34,16 @@ def test_a_gitignore_that_lists_what_to_keep(here):
     assert here.would_change(".") == ["sub/a.py"]
 
 
+def test_ignored_code_is_migrated_if_the_project_imports_it(here):
+    ignored = ["lib/net.py", "tools/trainer.py", "deep/a.py", "local.py", "run1/model.py", "x.py"]
+    here.write(dict.fromkeys([*ignored, "model.py"], here.OLD))
+    here.write({"lib/__init__.py": "import deep.a\n"})
+    here.write({"main.py": "import model, trainer\nfrom lib import net\nfrom . import local\n"})
+    here.write({".gitignore": "lib/\ntools\ndeep\nlocal.py\nrun*\nx.py\n"})
+    wanted = ["deep/a.py", "lib/net.py", "local.py", "model.py", "tools/trainer.py"]
+    assert here.would_change(".") == wanted
+
+
 def test_a_named_path_is_migrated_although_git_ignores_it(here):
     here.write({".git/HEAD": "", ".gitignore": "old/\n", "old/sub/a.py": here.OLD})
     assert here.would_change("old/sub") == here.would_change("old/sub/a.py") == ["old/sub/a.py"]

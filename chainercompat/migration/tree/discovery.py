@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,8 @@ HOUSEKEEPING = {".git", ".hg", ".svn", ".ipynb_checkpoints", "__pycache__", "__M
 INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", ".nox"}
 # A folder with more files than this that lack a suffix holds data, and they are not opened.
 MOST_SCRIPTS = 1000
+IGNORED = "ignored by git"
+IMPORT = re.compile(r'^[ \t"\ufeff]*(?:from|import) ([\w., ]+)', re.MULTILINE)  # Notebooks too.
 
 
 @dataclass
@@ -42,12 +45,47 @@ def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
             survey.files.add(path)
         else:
             survey.skipped[path] = "not a Python file"
+    while needed := _ignored_but_imported(survey):
+        for path in needed:
+            del survey.skipped[path]
+            if path.is_dir():
+                _walk(path, survey, visited)
+            else:
+                survey.files.add(path)
     return survey
 
 
 def is_environment(folder: Path) -> bool:
     signs = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py", "Scripts/activate_this.py")
     return any(os.path.exists(folder / sign) for sign in signs)
+
+
+def _ignored_but_imported(survey: Survey) -> list[Path]:
+    """Git tracks some of what `.gitignore` names: a submodule, or a `lib/` added by force."""
+    ignored = [path for path, reason in survey.skipped.items() if reason == IGNORED]
+    offers = {path: names for path in ignored if (names := _modules_in(path))}
+    if not offers:
+        return []
+    imported: set[str] = set()
+    for path in survey.files:
+        with suppress(OSError):  # Reported when the file is read for its own sake.
+            lines = IMPORT.findall(os.fsdecode(path.read_bytes()))
+            imported.update(re.findall(r"\w+", " ".join(lines)))
+    # A folder of results often holds a copy of the model's file, which nothing imports.
+    missing = imported - {name for path in survey.files for name in (path.stem, path.parent.name)}
+    return [path for path, names in offers.items() if names & missing]
+
+
+def _modules_in(path: Path) -> set[str]:
+    """The names that an import can take from it, as a module or as a folder on `sys.path`."""
+    if path.suffix == ".py":
+        return {path.stem}
+    try:
+        entries = [Path(entry) for entry in _candidates(path)]
+    except OSError:
+        return set()
+    inside = [it for it in entries if it.suffix == ".py" or os.path.isfile(it / "__init__.py")]
+    return {path.name, *(module.stem for module in inside)} if inside else set()
 
 
 def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
@@ -117,7 +155,7 @@ def _reason_to_skip(path: Path, is_folder: bool, ignores: Ignores) -> str | None
         return "build output"
     elif path.name in ("chainer", "cupy") and _is_chainer(path.with_name("chainer")):
         return "a copy of Chainer"
-    return "ignored by git" if ignores.match(path, is_folder) else None
+    return IGNORED if ignores.match(path, is_folder) else None
 
 
 def _is_chainer(folder: Path) -> bool:
