@@ -32,17 +32,18 @@ class Draft:
         self._path = path
         self._temporary = path.with_name(f"{_temporary_prefix(path)}{os.getpid()}.tmp")
         self._is_published = False
-        self._file = self._temporary.open("wb")
+        self._open_files = ExitStack()
         try:
+            self._file = self._open_files.enter_context(self._temporary.open("wb"))
             if like:
                 _copy_permissions(like, self._temporary)
             self._file.writelines([data] if isinstance(data, bytes) else data)
             self._file.flush()
+            with suppress(OSError, AttributeError):  # On Linux this starts the write to the disk.
+                os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         except BaseException:
             self.__exit__()
             raise
-        with suppress(OSError, AttributeError):  # On Linux this starts the write to the disk.
-            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
     def publish(self, replacing: str | None = None) -> None:
         """The file must still have the digest `replacing`."""
@@ -59,7 +60,7 @@ class Draft:
     def __exit__(self, *_: object) -> None:
         if not self._is_published:
             with suppress(OSError):  # A full disk fails the close too.
-                self._file.close()
+                self._open_files.close()
             self._temporary.unlink(missing_ok=True)
 
 
