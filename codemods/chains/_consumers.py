@@ -15,7 +15,7 @@ from chainercompat.migration.rules.nodes import leaves_ties, method_name
 from chainercompat.migration.rules.surroundings import is_searched
 
 from .._shared.links import stock_class
-from ._loops import carries_state
+from ._loops import carries_state, fills_walked_table, keeps_count
 
 _REDUCTIONS = {"all", "any", "len", "max", "mean", "min", "set", "frozenset", "sorted", "sum"}
 _CONVERSIONS = {"iter", "list", "tuple"}
@@ -115,9 +115,14 @@ def _has_effects(body: Sequence[ast.AST], file: File) -> bool:
     runs_layer = any(value.is_a(LINK) for call in calls for value in file.values(call.func))
     if runs_layer or not _all_pure(calls, file):
         return True
-    return not all(
-        _all_pure(scope.calls, file.project.by_module[scope.module])
-        for scope in file.facts.reachable(calls)
+    if any(fills_walked_table(each, file) for each in body):
+        return True
+    homes = {scope: file.project.by_module[scope.module] for scope in file.facts.reachable(calls)}
+    return any(
+        not _all_pure(scope.calls, home)
+        or fills_walked_table(scope.node, home)
+        or keeps_count(scope, home)
+        for scope, home in homes.items()
     )
 
 

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.analysis.scopes import Scope
 from chainercompat.migration.rules import File
 from chainercompat.migration.rules.nodes import names_in, start_of
-from chainercompat.migration.rules.variables import comprehension_of, same
+from chainercompat.migration.rules.surroundings import is_searched, member_taken
+from chainercompat.migration.rules.variables import (
+    comprehension_of,
+    mentions,
+    same,
+    spelled_alike,
+)
 
 _PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)
@@ -35,6 +42,45 @@ def carries_state(loop: ast.For, file: File) -> bool:
         else:
             local.add(text)
     return any(_is_read_after(name, loop, file) for name in local)
+
+
+def fills_walked_table(block: ast.AST, file: File) -> bool:
+    """Whether the block puts keys in a dict that may show, later on, in which order they came."""
+    if file.is_python2 and not file.calls("collections.OrderedDict"):
+        return False
+    return any(
+        isinstance(item.ctx, ast.Store)
+        and any(value.is_a("builtins.dict") for value in file.values(item.value))
+        and not _is_only_looked_up(item.value, file)
+        for item in file.within(block, ast.Subscript)
+    )
+
+
+def _is_only_looked_up(table: ast.expr, file: File) -> bool:
+    if isinstance(table, ast.Attribute):
+        uses: list[tuple[File, ast.expr]] = [*file.project.attributes(table.attr)]
+    elif mentions(table, file, ast.Store):
+        uses = [(file, use) for use in mentions(table, file, ast.Load)]
+    else:  # A parameter or an import, whose other uses are out of sight.
+        return False
+    return all(
+        isinstance(home.parent(use), ast.Subscript)
+        or isinstance(getattr(use, "ctx", None), ast.Store)
+        or member_taken(use, home) == "get"
+        or is_searched(use, home)
+        for home, use in uses
+    )
+
+
+def keeps_count(function: Scope, file: File) -> bool:
+    """Whether a call moves on something that the next call reads, as `self.offset += n` does."""
+    counters = [each.target for each in file.within(function.node, ast.AugAssign)]
+    return bool(function.outer_names) or any(
+        isinstance(use.ctx, ast.Load)
+        for counter in counters
+        if any(name == "self" or not function.binds(name) for name in names_in(counter))
+        for use in spelled_alike(counter, function.node, file)
+    )
 
 
 def _concatenates(node: ast.AST, file: File) -> bool:

@@ -40,6 +40,17 @@ ORDER_SHOWS = [
     "def first(things):\n    return next(iter(things))\nshow(first(model.params()).data)",
     "show(model._children[0], [name for name in model._children], model.a._params[-1])",
     "show([p.shape for p in eval('model').params()])",
+    "sizes = {}\nfor name, p in model.namedparams():\n    sizes[name] = p.size\nshow(list(sizes))",
+    "found = {}\ndef visit(path, link):\n    found[path] = link\n"
+    "    if isinstance(link, chainer.Chain):\n        for name in link._children:\n"
+    "            visit(path + name, link[name])\nvisit('', model)\nshow(list(found))",
+    "def note(table, name):\n    table[name] = 1\nseen = {}\n"
+    "for name, _ in model.namedparams():\n    note(seen, name)\nshow(list(seen))",
+    "class Filler:\n    n = 0\n    def fill(self, p):\n        self.n += 1\n"
+    "        p.data[...] = self.n\nfiller = Filler()\n"
+    "for p in model.params():\n    filler.fill(p)\nshow(model.a.b.data)",
+    "n = 0\ndef fill(p):\n    global n\n    n += 1\n    p.data[...] = n\n"
+    "for p in model.params():\n    fill(p)\nshow(model.a.b.data)",
 ]
 
 
@@ -54,6 +65,10 @@ ORDER_IS_HIDDEN = [
     "total = 0\nfor p in model.params():\n    n = float(abs(p.data).sum())\n"
     "    total += n\nshow(total)",
     "for p in model.params():\n    p.data *= 2\nshow(model.a.W.data)",
+    "sizes = {}\nfor name, p in model.namedparams():\n    sizes[name] = p.size\n"
+    "show(sizes['/a/W'], '/a/b' in sizes)",
+    "def decay(p):\n    p.data -= p.data / 2\n"
+    "for p in model.params():\n    decay(p)\nshow(model.a.W.data)",
     "table = dict(model.namedparams())\nshow(table['/a/W'].data)",
     "twin = Net()\nfor p, q in zip(twin.params(), model.params()):\n    p.data[...] = q.data\n"
     "show(twin.z.W.data)",
