@@ -1,11 +1,14 @@
 """Keep the weights that `Orthogonal` draws.
 
 v1 took the singular vectors of a random matrix, and Chainer 6 takes its QR factor.
+A project's own copy of that initializer is reported: the vectors' signs are LAPACK's choice.
 """
 
 import ast
+import re
 
-from chainercompat.migration.rules import File, Results, Rule, Todo
+from chainercompat.migration.rules import Call, File, Results, Rule, Todo
+from chainercompat.migration.rules.variables import latest_assignment
 
 from .._shared.link_classes import swap
 
@@ -17,11 +20,25 @@ rule = Rule(
     """,
 )
 
+_DRAW = re.compile(r"\b(random|randn?|(standard_)?normal|uniform)\(")
+
 
 @rule.references("chainer.initializers.Orthogonal")
 def check(node: ast.expr, file: File) -> Results:
-    if file.project.calls("numpy.random.seed") and not file.directives.has_todo(rule.name):
-        message = "NumPy 2 may flip some signs of these seeded weights"
-        yield Todo(node, message)
+    yield from _warn_of_signs(node, file)
     if file.target > 2:
         yield from swap(node, file, "the same seed now gives another matrix")
+
+
+@rule.calls("numpy.linalg.svd", "scipy.linalg.svd")
+def check_own(call: Call, file: File) -> Results:
+    matrices = [*call.node.args[:1]]
+    matrices += [each.value for it in matrices if (each := latest_assignment(it, file))]
+    is_drawn = any(_DRAW.search(ast.unparse(matrix)) for matrix in matrices)
+    if is_drawn and not any(keyword.arg == "compute_uv" for keyword in call.node.keywords):
+        yield from _warn_of_signs(call.node, file)
+
+
+def _warn_of_signs(node: ast.expr, file: File) -> Results:
+    if file.project.calls("numpy.random.seed") and not file.directives.has_todo(rule.name):
+        yield Todo(node, "NumPy 2 may flip some signs of these seeded weights")

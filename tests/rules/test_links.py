@@ -2,7 +2,13 @@ import random
 
 import pytest
 
-from support.migration import assert_rewrites, assert_same_numbers, assert_untouched, migrate_body
+from support.migration import (
+    assert_rewrites,
+    assert_same_numbers,
+    assert_untouched,
+    migrate,
+    migrate_body,
+)
 from support.oracle import program
 
 SHOW_WEIGHTS = """
@@ -296,6 +302,20 @@ def test_what_is_not_at_risk_is_left_alone(body):
 
 def test_a_square_gru_names_its_size_twice():
     assert_rewrites("L.GRU(n, n), L.GRU(n)\n", "L.StatelessGRU(n, n), L.StatelessGRU(n, n)\n")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("np.random.seed(1)\nu, _, v = np.linalg.svd(np.random.randn(4, 6))", ["orthogonal"]),
+        ("np.random.seed(1)\na = rng.normal(0, 1, (4, 6))\nu = np.linalg.svd(a)", ["orthogonal"]),
+        ("np.random.seed(1)\ns = np.linalg.svd(np.random.randn(4, 6), compute_uv=False)", []),
+        ("np.random.seed(1)\nu, s, _ = np.linalg.svd(covariance)", []),
+        ("u, _, v = np.linalg.svd(np.random.randn(4, 6))", []),
+    ],
+)
+def test_a_seeded_orthogonal_matrix_of_the_projects_own_is_reported(body, expected):
+    assert migrate(f"import chainer\nimport numpy as np\n{body}\n").manual == expected
 
 
 def test_later_code_keeps_its_own_defaults():
