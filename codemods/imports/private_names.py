@@ -2,13 +2,22 @@
 
 Most are gone, or take other arguments under the same name. Each is reported once in a file.
 `_log_softmax`, which every copy of the cross entropy loss calls, is mended: its second argument
-was `use_cudnn`, and is now the axis.
+was `use_cudnn`, and is now the axis. An alias that nothing reads is deleted.
 """
 
 import ast
 import re
 
-from chainercompat.migration.rules import Call, Fallback, File, Fix, Manual, Results, Rule
+from chainercompat.migration.rules import (
+    Call,
+    Fallback,
+    File,
+    Fix,
+    Manual,
+    ReplaceStatement,
+    Results,
+    Rule,
+)
 from chainercompat.migration.rules.nodes import short_name
 
 from ._homes import is_chainer_module
@@ -36,11 +45,23 @@ def check(_: ast.Module, file: File) -> Results:
     mended = {call.node.func for call in file.calls(_LOG_SOFTMAX) if not call.is_opaque}
     private = [path for path in file.referenced_names if "._" in path and _is_private(path)]
     for node in sorted(file.references(*private), key=lambda node: node.lineno):
-        if node not in mended:
+        if _is_idle_alias(statement := file.parent(node), file):
+            message = "nothing reads this alias of a private name, which may be gone"
+            yield Fix(node, message, ReplaceStatement(statement))
+        elif node not in mended:
             first_uses.setdefault(short_name(file.name_of(node) or ""), node)
     for name, node in first_uses.items():
         message = f"`{name}` is private, and may be gone or changed: copy v1's into the project"
         yield Fallback(Manual(node, message))
+
+
+def _is_idle_alias(statement: ast.AST, file: File) -> bool:
+    if not (isinstance(statement, ast.Assign) and file.parent(statement) is file.module.tree):
+        return False
+    return all(
+        isinstance(name, ast.Name) and file.names(name.id) == [name] and not file.exports(name.id)
+        for name in statement.targets
+    )
 
 
 def _is_private(path: str) -> bool:

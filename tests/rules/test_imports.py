@@ -114,6 +114,17 @@ def test_reported(source, rules):
     assert migrate(source + "\n", from_chainer=1).manual == rules
 
 
+def test_an_alias_of_a_private_name_goes_unless_it_is_read():
+    alias = (
+        "from chainer.functions.connection import convolution_2d\n"
+        "_accepts = convolution_2d._check_cudnn_acceptable_type\n"
+    )
+    assert assert_same_numbers(alias + "show(randn(1))").manual == []
+    assert migrate(alias + "_accepts(1, 2)\n", from_chainer=1).manual == ["private-names"]
+    files = {"layers.py": alias, "main.py": "from layers import _accepts\n"}
+    assert migrate(files, from_chainer=1).manual == ["private-names"]
+
+
 def test_cuda_helpers():
     assert_rewrites(
         """
