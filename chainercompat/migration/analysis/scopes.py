@@ -160,7 +160,8 @@ class ParsedModule:
         node.parent = parent
         self._nodes[kind].append(node)
         if kind is Name:
-            self.names[name := node.id].append(node)
+            name = node.id
+            self.names[name].append(node)
             if type(node.ctx) is Load:
                 self._reads.append(name)
             else:
