@@ -44,6 +44,8 @@ def example():
 
 
 def lint():
+    if sys.version_info < (3, 11):
+        sys.exit("lint needs Python 3.11 or later, for today's mypy and NumPy's type stubs")
     set_up(".[dev]")
     python("-m", "ruff", "check")
     python("-m", "ruff", "format", "--check")
