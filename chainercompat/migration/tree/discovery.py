@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,7 +45,8 @@ def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
             survey.files.add(path)
         else:
             survey.skipped[path] = "not a Python file"
-    while needed := _ignored_but_imported(survey):
+    imported_by = functools.cache(_imported_by)
+    while needed := _ignored_but_imported(survey, imported_by):
         for path in needed:
             del survey.skipped[path]
             if path.is_dir():
@@ -60,20 +61,24 @@ def is_environment(folder: Path) -> bool:
     return any(os.path.exists(folder / sign) for sign in signs)
 
 
-def _ignored_but_imported(survey: Survey) -> list[Path]:
+def _ignored_but_imported(survey: Survey, imported_by: Callable[[Path], set[str]]) -> list[Path]:
     """Git tracks some of what `.gitignore` names: a submodule, or a `lib/` added by force."""
     ignored = [path for path, reason in survey.skipped.items() if reason == IGNORED]
     offers = {path: names for path in ignored if (names := _modules_in(path))}
     if not offers:
         return []
-    imported: set[str] = set()
-    for path in survey.files:
-        with suppress(OSError):  # Reported when the file is read for its own sake.
-            lines = IMPORT.findall(os.fsdecode(path.read_bytes()))
-            imported.update(re.findall(r"\w+", " ".join(lines)))
+    imported = {name for path in survey.files for name in imported_by(path)}
     # A folder of results often holds a copy of the model's file, which nothing imports.
     missing = imported - {name for path in survey.files for name in (path.stem, path.parent.name)}
     return [path for path, names in offers.items() if names & missing]
+
+
+def _imported_by(path: Path) -> set[str]:
+    try:
+        lines = IMPORT.findall(os.fsdecode(path.read_bytes()))
+    except OSError:  # Reported when the file is read for its own sake.
+        return set()
+    return set(re.findall(r"\w+", " ".join(lines)))
 
 
 def _modules_in(path: Path) -> set[str]:
