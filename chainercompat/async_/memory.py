@@ -10,12 +10,12 @@ from multiprocessing.heap import Arena
 from typing import Any, Literal, NamedTuple
 
 import numpy
-from chainer import cuda
+
+from chainercompat.shims.values import ARRAYS
 
 # A flat ctypes array, like a `multiprocessing.RawArray`. Ours also have a `layout`.
 Handle = Any
 
-ARRAYS = (numpy.ndarray, cuda.ndarray)
 _CACHE_LINE = 64
 
 

@@ -8,10 +8,11 @@ from typing import Any
 import chainer
 
 from chainercompat.async_ import slots
-from chainercompat.async_.memory import ARRAYS, Handle
+from chainercompat.async_.memory import Handle
 from chainercompat.async_.pinning import Pinned
 from chainercompat.async_.slots import Slot
 from chainercompat.shims.links import persistent_slots
+from chainercompat.shims.values import ARRAYS
 from chainercompat.shims.version import ON_V1
 
 

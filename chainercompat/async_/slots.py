@@ -10,15 +10,8 @@ from typing import Any, NamedTuple
 import numpy
 
 from chainercompat.async_ import pinning
-from chainercompat.async_.memory import (
-    ARRAYS,
-    Handle,
-    Layout,
-    copy_to_block,
-    handle_at,
-    handle_of,
-    view_of,
-)
+from chainercompat.async_.memory import Handle, Layout, copy_to_block, handle_at, handle_of, view_of
+from chainercompat.shims.values import ARRAYS
 
 
 class Slot(NamedTuple):

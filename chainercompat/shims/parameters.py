@@ -10,8 +10,9 @@ from typing import Any
 
 import chainer
 import numpy
-from chainer import cuda, initializers
+from chainer import initializers
 
+from chainercompat.shims.values import ARRAYS
 from chainercompat.shims.version import ON_V1
 
 
@@ -25,7 +26,7 @@ class V1Parameter(chainer.Variable):
         self._waiting_link: chainer.Link | None = None
         if shape is not None:
             self.initialize(shape)
-        elif isinstance(initializer, (numpy.ndarray, cuda.ndarray)):
+        elif isinstance(initializer, ARRAYS):
             self.data = initializer
 
     def initialize(self, shape: Any) -> None:

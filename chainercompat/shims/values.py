@@ -7,6 +7,8 @@ from typing import Any, SupportsInt
 import chainer
 import numpy
 
+ARRAYS = (numpy.ndarray, chainer.cuda.ndarray)
+
 
 def array(v: Any) -> Any:
     """The array that a Variable holds. Anything else, such as an array, comes back as it is."""

@@ -14,6 +14,7 @@ import chainer
 import numpy
 from chainer import cuda
 
+from chainercompat.shims.values import ARRAYS
 from chainercompat.v1 import optimizer_hooks, order
 from chainercompat.v1.link_copies import on_device_of
 
@@ -49,7 +50,7 @@ class Optimizer(chainer.Optimizer):
                 self._states[path] = state
             elif cuda.available:
                 for key, value in state.items():
-                    if isinstance(value, (numpy.ndarray, cuda.ndarray)):
+                    if isinstance(value, ARRAYS):
                         state[key] = on_device_of(param.data, value)
 
     def init_state(self, param: chainer.Parameter, state: State) -> None:

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 import chainer
-import numpy
 from chainer import training
 from chainer.dataset import concat_examples
 from chainer.training import extensions
 
+from chainercompat.shims.values import ARRAYS
 from chainercompat.v1.link_copies import addgrads, copyparams
 from chainercompat.v1.volatile import Variable
 
@@ -136,7 +136,7 @@ class Evaluator(extensions.Evaluator):
 
 def _feed(model: Callable[..., Any], inputs: Any, variable: Callable[[Any], Any]) -> Any:
     def wrap(x: Any) -> Any:
-        return variable(x) if isinstance(x, (numpy.ndarray, chainer.cuda.ndarray)) else x
+        return variable(x) if isinstance(x, ARRAYS) else x
 
     if isinstance(inputs, dict):
         return model(**{name: wrap(x) for name, x in inputs.items()})

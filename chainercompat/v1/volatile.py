@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import chainer
-import numpy
 
+from chainercompat.shims.values import ARRAYS
 from chainercompat.v1 import volatile_hook
 from chainercompat.v1.flag import AUTO, OFF
-
-_ARRAYS = (numpy.ndarray, chainer.cuda.ndarray)
 
 
 class _StandsForStockVariable(type):
@@ -42,13 +40,13 @@ class Variable(chainer.Variable, metaclass=_StandsForStockVariable):
 def volatile_of(x: Any) -> Any:
     """`x.volatile`. An array, which later Chainer passes where v1 passed a Variable, is 'auto'."""
     volatile_hook.install()
-    return AUTO if isinstance(x, _ARRAYS) else x.volatile
+    return AUTO if isinstance(x, ARRAYS) else x.volatile
 
 
 def set_volatile(x: Any, flag: Any) -> None:
     """`x.volatile = flag`. An array has no graph and cannot hold a flag, so it is left alone."""
     volatile_hook.install()
-    if not isinstance(x, _ARRAYS):
+    if not isinstance(x, ARRAYS):
         x.volatile = flag
 
 
