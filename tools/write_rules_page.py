@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from chainercompat.migration.registry import rules
+from chainercompat.migration.engine.registry import rules
 
 PAGE = Path(__file__).parents[1] / "docs" / "rules.md"
 OPENING = """\

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from chainercompat.cli.terminal import print_styled, with_progress
 from chainercompat.errors import ToolError, explain
-from chainercompat.migration.flags import add_settings, given_settings
 from chainercompat.migration.model import Tier
+from chainercompat.migration.output.machine_report import as_annotations, as_json
+from chainercompat.migration.output.patch import patch_lines
+from chainercompat.migration.output.results import Mode, Results
+from chainercompat.migration.output.text_report import describe_error, report_lines
 from chainercompat.migration.pipeline import Migration
-from chainercompat.migration.report.machine import as_annotations, as_json
-from chainercompat.migration.report.patch import patch_lines
-from chainercompat.migration.report.text import describe_error, report_lines
-from chainercompat.migration.results import Mode, Results
+from chainercompat.migration.project.flags import add_settings, given_settings
 
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

@@ -9,9 +9,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from chainercompat.cli.terminal import print_styled
-from chainercompat.migration.registry import Rule, rules
-from chainercompat.migration.report.text import Line
-from chainercompat.migration.settings import rules_named
+from chainercompat.migration.engine.registry import Rule, rules
+from chainercompat.migration.output.text_report import Line
+from chainercompat.migration.project.settings import rules_named
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,13 +10,13 @@ from typing import Any
 import libcst
 from libcst.codemod import CodemodCommand, CodemodContext, SkipFile
 
-from chainercompat.migration.flags import add_settings, given_settings
 from chainercompat.migration.model import Options, Tier
-from chainercompat.migration.project import Project
-from chainercompat.migration.settings import load_settings
-from chainercompat.migration.store.record import Record
-from chainercompat.migration.tree.roots import find_root
-from chainercompat.migration.tree.selection import is_excluded
+from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.flags import add_settings, given_settings
+from chainercompat.migration.project.loading import Project
+from chainercompat.migration.project.roots import find_root
+from chainercompat.migration.project.selection import is_excluded
+from chainercompat.migration.project.settings import load_settings
 
 
 class Migrate(CodemodCommand):

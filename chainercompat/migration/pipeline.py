@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from chainercompat.migration.model import Options
-from chainercompat.migration.planning import Scope, plan_project
-from chainercompat.migration.project import Project
-from chainercompat.migration.results import FileResult, Mode, Results
-from chainercompat.migration.settings import load_settings
-from chainercompat.migration.store.journal import Journal
-from chainercompat.migration.store.originals import find_originals
-from chainercompat.migration.store.undo import restore
-from chainercompat.migration.tree.copying import Copy
-from chainercompat.migration.tree.discovery import discover
-from chainercompat.migration.tree.roots import find_roots
-from chainercompat.migration.tree.selection import Selection
+from chainercompat.migration.output.journal import Journal
+from chainercompat.migration.output.originals import find_originals
+from chainercompat.migration.output.planning import Scope, plan_project
+from chainercompat.migration.output.results import FileResult, Mode, Results
+from chainercompat.migration.output.undo import restore
+from chainercompat.migration.project.copying import Copy
+from chainercompat.migration.project.discovery import discover
+from chainercompat.migration.project.loading import Project
+from chainercompat.migration.project.roots import find_roots
+from chainercompat.migration.project.selection import Selection
+from chainercompat.migration.project.settings import load_settings
 
 Progress = Callable[[Sequence[Path]], Iterable[Path]]
 

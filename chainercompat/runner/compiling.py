@@ -13,12 +13,12 @@ from types import CodeType
 
 from chainercompat.errors import ToolError
 from chainercompat.migration.model import Outcome, Tier
-from chainercompat.migration.project import Project
-from chainercompat.migration.settings import load_settings
+from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.loading import Project
+from chainercompat.migration.project.roots import find_root
+from chainercompat.migration.project.selection import is_excluded
+from chainercompat.migration.project.settings import load_settings
 from chainercompat.migration.sources import SourceError
-from chainercompat.migration.store.record import Record
-from chainercompat.migration.tree.roots import find_root
-from chainercompat.migration.tree.selection import is_excluded
 from chainercompat.runner.cache import Index, stamp
 
 _SETTINGS = ("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py")

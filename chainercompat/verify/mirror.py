@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from chainercompat.migration.tree.discovery import HOUSEKEEPING, is_environment
+from chainercompat.migration.project.discovery import HOUSEKEEPING, is_environment
 
 LARGE = 4 * 2**20  # Bytes, of one file or of the smaller files in one folder.
 

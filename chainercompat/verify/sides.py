@@ -11,11 +11,11 @@ from pathlib import Path
 from chainercompat.errors import ToolError
 from chainercompat.migration import sources
 from chainercompat.migration.model import Finding
-from chainercompat.migration.project import kept_originals, load_project
-from chainercompat.migration.settings import load_settings
+from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.loading import kept_originals, load_project
+from chainercompat.migration.project.selection import is_excluded
+from chainercompat.migration.project.settings import load_settings
 from chainercompat.migration.sources.changes import RESERVED_NAMES
-from chainercompat.migration.store.record import Record
-from chainercompat.migration.tree.selection import is_excluded
 from chainercompat.verify.events import Site
 from chainercompat.verify.mirror import Mirror
 

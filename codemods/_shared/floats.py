@@ -9,14 +9,14 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, MATRIX, NONE, PARAMETER
-from chainercompat.migration.analysis.models.arrays import of_dtype
-from chainercompat.migration.analysis.scopes import parameters_of
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.kinds import FLOAT, FLOAT_ARRAY, MATRIX, NONE, PARAMETER
+from chainercompat.migration.inference.models.arrays import of_dtype
+from chainercompat.migration.inference.scopes import parameters_of
+from chainercompat.migration.queries.surroundings import callee
+from chainercompat.migration.queries.syntax import argument, short_name
+from chainercompat.migration.queries.variables import attribute_writes, spellings
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, short_name
-from chainercompat.migration.rules.surroundings import callee
-from chainercompat.migration.rules.variables import attribute_writes, spellings
 
 from .writes import Located, just_stored, only_write_that_reaches, results, written
 

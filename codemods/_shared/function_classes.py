@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.inference.values import Values
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Files
-from chainercompat.migration.rules.nodes import short_name
 
 _V1 = api.release(1)
 CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]

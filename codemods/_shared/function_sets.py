@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.values import UNKNOWN, Values, union
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
 from chainercompat.migration.rules import File, Files
 
 from .members import assignments, is_in_init_scope

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.values import FOREIGN, UNKNOWN
+from chainercompat.migration.queries.surroundings import is_in_isinstance
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Call, File, Fix, Replace, Results, shim
-from chainercompat.migration.rules.nodes import short_name
-from chainercompat.migration.rules.surroundings import is_in_isinstance
 
 
 def links(names: str) -> list[str]:

@@ -6,13 +6,13 @@ import ast
 import functools
 from collections.abc import Callable
 
-from chainercompat.migration.analysis.definitions import Class, Instance, Super
-from chainercompat.migration.analysis.externals import Object
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.models.links import LINK, descendants
-from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
+from chainercompat.migration.inference.definitions import Class, Instance, Super
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.models.links import LINK, descendants
+from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
+from chainercompat.migration.queries.syntax import argument, literal, method_name
 from chainercompat.migration.rules import Call, File, Files
-from chainercompat.migration.rules.nodes import argument, literal, method_name
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from fnmatch import fnmatchcase
 
-from chainercompat.migration.analysis.kinds import NONE, patterns
-from chainercompat.migration.analysis.models.links import CHAIN, LINK
+from chainercompat.migration.inference.kinds import NONE, patterns
+from chainercompat.migration.inference.models.links import CHAIN, LINK
+from chainercompat.migration.queries.syntax import called_name
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import called_name
 
 _BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
 _CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")

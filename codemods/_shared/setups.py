@@ -7,12 +7,12 @@ import functools
 from collections import defaultdict
 from dataclasses import dataclass
 
-from chainercompat.migration.analysis.definitions import Class
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.models.training import OPTIMIZER
-from chainercompat.migration.analysis.values import UNKNOWN, Values
+from chainercompat.migration.inference.definitions import Class
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.models.training import OPTIMIZER
+from chainercompat.migration.inference.values import UNKNOWN, Values
+from chainercompat.migration.queries.syntax import all_arguments
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import all_arguments
 
 from .links import family, holder_name, sources_of
 

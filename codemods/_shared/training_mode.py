@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.facts import Facts
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.syntax import literal, method_name
 from chainercompat.migration.rules import Call, File, Files, Part, negation
-from chainercompat.migration.rules.nodes import literal, method_name
 
 _V1 = api.release(1)
 _TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]

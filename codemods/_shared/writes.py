@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.variables import same
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.variables import same
 
 Located = tuple[ast.expr, File]
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Sequence
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import parameter_uses
+from chainercompat.migration.queries.surroundings import is_searched
+from chainercompat.migration.queries.syntax import leaves_ties, method_name
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.functions import parameter_uses
-from chainercompat.migration.rules.nodes import leaves_ties, method_name
-from chainercompat.migration.rules.surroundings import is_searched
 
 from .._shared.links import stock_class
 from ._loops import carries_state, fills_walked_table, keeps_count

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import names_in, start_of
-from chainercompat.migration.rules.surroundings import is_searched, member_taken
-from chainercompat.migration.rules.variables import (
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.surroundings import is_searched, member_taken
+from chainercompat.migration.queries.syntax import names_in, start_of
+from chainercompat.migration.queries.variables import (
     comprehension_of,
     mentions,
     same,
     spelled_alike,
 )
+from chainercompat.migration.rules import File
 
 _PLACES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Break, ast.Return, ast.Yield, ast.YieldFrom)

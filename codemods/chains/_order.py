@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.models.links import CHAIN_LIST
-from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Values, union
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.models.links import CHAIN_LIST
+from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values, union
+from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.surroundings import member_taken
 
 from .._shared.links import family, has_lazy_links, link_method_call, stock_class
 from .._shared.members import NAME_LISTS, SET_METHODS, is_name_set

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import ARRAYS, PARAMETER
+from chainercompat.migration.inference.kinds import ARRAYS, PARAMETER
 from chainercompat.migration.rules import (
     Call,
     File,

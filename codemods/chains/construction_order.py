@@ -9,7 +9,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.surroundings import is_call_of
+from chainercompat.migration.queries.syntax import method_name, short_name
 from chainercompat.migration.rules import (
     Call,
     Edit,
@@ -24,9 +27,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.functions import receiver_at
-from chainercompat.migration.rules.nodes import method_name, short_name
-from chainercompat.migration.rules.surroundings import is_call_of
 
 from .._shared.links import is_lazy, made_by, may_share
 from .._shared.members import opens_init_scope

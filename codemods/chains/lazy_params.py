@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.syntax import all_arguments, keyword_arguments, literal
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -27,7 +28,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import all_arguments, keyword_arguments, literal
 
 from .._shared.links import has_lazy_links, lazy_names, literal_name, stock_class
 from ._order import ordered_links

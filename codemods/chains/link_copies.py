@@ -10,9 +10,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import PARAMETER
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.syntax import all_arguments, last_name, literal
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -24,7 +25,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import all_arguments, last_name, literal
 
 from .._shared.links import family, has_lazy_links, link_method_call
 

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.queries.surroundings import is_call_of, member_taken
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -22,7 +23,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.surroundings import is_call_of, member_taken
 
 from .._shared.members import NAME_LISTS, is_name_set
 from ._order import names_need_order

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Super
+from chainercompat.migration.inference.definitions import Super
+from chainercompat.migration.queries.syntax import keyword_arguments
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -21,7 +22,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import keyword_arguments
 
 from .._shared.links import has_lazy_links, link_method_call, may_share
 from ._order import WALKS, ordered_links, walk_needs_order

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.scopes import parameters_of
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.scopes import parameters_of
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Edit, File, Fix, Manual, Rename, Results, Rule
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="""

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -21,8 +23,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.surroundings import is_call_of
 
 from .._shared.links import defines, stock_class
 

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Class, Instance, Super
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.models.links import CHAIN_LIST, LINK
-from chainercompat.migration.analysis.values import UNKNOWN, Value
+from chainercompat.migration.inference.definitions import Class, Instance, Super
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.inference.values import UNKNOWN, Value
+from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -24,7 +25,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import literal
 
 from .._shared.links import defines, literal_name, stock_class
 

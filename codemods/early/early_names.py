@@ -9,9 +9,9 @@ import ast
 import functools
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.scopes import bound_name
+from chainercompat.migration.inference.scopes import bound_name
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Fix, Manual, MoveImport, Ref, Replace, Results, Rule
-from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(before="chainer.cuda.GPUArray", after="chainer.cuda.ndarray")
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.models.training import OPTIMIZER
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.models.training import OPTIMIZER
+from chainercompat.migration.queries.variables import same
 from chainercompat.migration.rules import Call, Code, File, Fix, Manual, Replace, Results, Rule
-from chainercompat.migration.rules.variables import same
 
 from .._shared.links import stock_class
 

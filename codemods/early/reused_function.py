@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import loops_around
+from chainercompat.migration.queries.syntax import end_of, method_name
+from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules import File, Manual, Results, Rule
-from chainercompat.migration.rules.nodes import end_of, method_name
-from chainercompat.migration.rules.surroundings import loops_around
-from chainercompat.migration.rules.variables import spelled_alike
 
 from .._shared.function_classes import function_objects
 

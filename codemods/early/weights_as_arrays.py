@@ -9,11 +9,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from chainercompat.migration.analysis.kinds import PARAMETER
+from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.queries.functions import parameter_uses
+from chainercompat.migration.queries.surroundings import loop_over, member_taken, taker
+from chainercompat.migration.queries.variables import reads, uses
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
-from chainercompat.migration.rules.functions import parameter_uses
-from chainercompat.migration.rules.surroundings import loop_over, member_taken, taker
-from chainercompat.migration.rules.variables import reads, uses
 
 rule = Rule(
     before="""

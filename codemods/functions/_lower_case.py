@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.values import UNKNOWN, Values, union
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Call, Code, File, Files, Part, Ref, Replace, call_of
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.function_classes import function_objects, function_of
 

@@ -6,8 +6,8 @@ from the first, so the same seed drops other units.
 
 import ast
 
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import short_name
 
 rule = Rule(
     before="hy, ys = F.n_step_bigru(2, 0.5, hx, ws, bs, xs)",

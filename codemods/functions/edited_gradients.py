@@ -8,6 +8,9 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.surroundings import is_edited_in_place
+from chainercompat.migration.queries.syntax import precedes
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -19,9 +22,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.nodes import precedes
-from chainercompat.migration.rules.surroundings import is_edited_in_place
 
 rule = Rule(
     before="""

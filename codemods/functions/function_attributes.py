@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.functions import function_name_at
 from chainercompat.migration.rules import File, Files, Fix, Rename, Results, Rule
-from chainercompat.migration.rules.functions import function_name_at
 
 rule = Rule(
     before="""

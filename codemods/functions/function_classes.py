@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.function_classes import CLASSES, SHIMMED_CLASSES
 from ._lower_case import as_function

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import MATRIX, VARIABLES
+from chainercompat.migration.inference.kinds import MATRIX, VARIABLES
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
 
 rule = Rule(

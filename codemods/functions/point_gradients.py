@@ -8,8 +8,8 @@ batch. A project that only runs saved weights forward is left alone.
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_constant, short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import is_constant, short_name
 
 rule = Rule(
     before="h = F.leaky_relu(conv(x))",

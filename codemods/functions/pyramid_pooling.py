@@ -3,7 +3,7 @@
 Chainer 5 replaced the `pooling_class` argument. Max pooling was the only one that worked.
 """
 
-from chainercompat.migration.analysis.kinds import Text
+from chainercompat.migration.inference.kinds import Text
 from chainercompat.migration.rules import Applies, Call, Edit, File, Fix, Quoted, Results, Rule
 
 rule = Rule(

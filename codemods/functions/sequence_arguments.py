@@ -3,7 +3,7 @@
 v1 unpacked any iterable. From Chainer 3 they need a sequence.
 """
 
-from chainercompat.migration.analysis.kinds import VARIABLES
+from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.rules import Call, File, Fix, Ref, Results, Rule, call_of
 
 rule = Rule(

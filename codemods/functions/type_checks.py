@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Class
-from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.inference.definitions import Class
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.queries.syntax import last_name, names_in
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -22,7 +23,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import last_name, names_in
 
 rule = Rule(
     before="""

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.externals import External
-from chainercompat.migration.analysis.modules import STARS, Module
-from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.inference.modules import STARS, Module
+from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.function_classes import SHIMMED_CLASSES
 

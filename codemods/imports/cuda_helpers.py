@@ -11,7 +11,8 @@ from __future__ import annotations
 import ast
 import functools
 
-from chainercompat.migration.analysis.scopes import bound_name
+from chainercompat.migration.inference.scopes import bound_name
+from chainercompat.migration.queries.syntax import last_name, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -27,7 +28,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import last_name, short_name
 
 rule = Rule(
     before="h = chainer.cuda.zeros((2, 3))",

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.scopes import bound_name
+from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.rules import (
     Applies,
     Fallback,

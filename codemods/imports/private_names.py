@@ -8,6 +8,7 @@ was `use_cudnn`, and is now the axis. An alias that nothing reads is deleted.
 import ast
 import re
 
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Call,
     Fallback,
@@ -18,7 +19,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import short_name
 
 from ._homes import is_chainer_module
 

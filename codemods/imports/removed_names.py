@@ -5,7 +5,7 @@ These are Chainer's internals, for the most part. The program would stop at each
 
 import ast
 
-from chainercompat.migration.analysis.scopes import bound_name
+from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.rules import Applies, Fallback, File, Manual, Results, Rule
 
 from ._homes import broken_imports, broken_references, home, is_known, shim_for

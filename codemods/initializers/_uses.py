@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import Value
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import Value
+from chainercompat.migration.queries.surroundings import call_taking
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.surroundings import call_taking
 
 _CLASSES = ("chainer.initializers.*", f"{api.SHIM_PACKAGE}.*")
 # Expressions and statements that only hand a value on, to a place where we meet it again.

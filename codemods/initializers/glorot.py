@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_constant
 from chainercompat.migration.rules import File, Results, Rule
-from chainercompat.migration.rules.nodes import is_constant
 
 from .._shared.link_classes import links, swap
 from ._uses import is_only_given_to

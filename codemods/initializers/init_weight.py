@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_repeatable
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -21,7 +22,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import is_repeatable
 
 from .._shared.link_classes import may_be_none
 

@@ -4,8 +4,8 @@ In v1 `Deconvolution2D`, `DilatedConvolution2D`, `EmbedID`, `Bilinear` and the L
 even with `Normal(dtype=np.float64)`. Now they take that dtype, or refuse it.
 """
 
+from chainercompat.migration.queries.syntax import is_none
 from chainercompat.migration.rules import Call, File, Fix, Results, Rule
-from chainercompat.migration.rules.nodes import is_none
 
 from .._shared.link_classes import links
 from ._uses import is_only_given_to

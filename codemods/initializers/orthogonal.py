@@ -7,8 +7,8 @@ A project's own copy of that initializer is reported: the vectors' signs are LAP
 import ast
 import re
 
+from chainercompat.migration.queries.variables import latest_assignment
 from chainercompat.migration.rules import Call, File, Results, Rule, Todo
-from chainercompat.migration.rules.variables import latest_assignment
 
 from .._shared.link_classes import swap
 

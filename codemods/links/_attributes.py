@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.externals import Object
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.queries.surroundings import taker
 from chainercompat.migration.rules import Call, File, Files
-from chainercompat.migration.rules.surroundings import taker
 
 REMOVED = ("wscale", "initialW", "_W_initializer", "use_cudnn", "deterministic")
 

@@ -6,9 +6,10 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Optional
 
-from chainercompat.migration.analysis.definitions import Class
-from chainercompat.migration.analysis.externals import External
-from chainercompat.migration.analysis.values import Method
+from chainercompat.migration.inference.definitions import Class
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.inference.values import Method
+from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -21,7 +22,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
 from .._shared.link_classes import is_written_for_later, to_shim
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
 from chainercompat.migration.rules import Call, File, Manual, Results, Rule
-from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
 from .._shared.link_classes import is_written_for_later, swap
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_none
 from chainercompat.migration.rules import Call, File, Fix, Manual, Results, Rule
-from chainercompat.migration.rules.nodes import is_none
 
 from .._shared.link_classes import swap
 

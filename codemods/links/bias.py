@@ -6,8 +6,8 @@ initial weights.
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.syntax import is_constant, is_none, is_repeatable
 from chainercompat.migration.rules import Call, Code, Edit, Rule
-from chainercompat.migration.rules.nodes import is_constant, is_none, is_repeatable
 
 from .._shared.link_classes import WEIGHTED, may_be_none
 from ._constructors import edit_or_swap

@@ -7,8 +7,8 @@ is not affected.
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.syntax import is_constant
 from chainercompat.migration.rules import Call, Edit, Rule
-from chainercompat.migration.rules.nodes import is_constant
 
 from .._shared.link_classes import BIDIRECTIONAL
 from ._constructors import edit_or_swap

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import Call, File, Fix, Replace, Results, Rule, call_of, shim
-from chainercompat.migration.rules.surroundings import is_call_of
 
 rule = Rule(
     before="cell = getattr(L, kind)(3, 4)",

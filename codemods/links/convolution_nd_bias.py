@@ -6,8 +6,8 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import Call, Code, Edit, Rule
-from chainercompat.migration.rules.nodes import is_none, is_repeatable
 
 from .._shared.link_classes import links, may_be_none
 from ._attributes import REMOVED, is_inspected

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
+from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -21,8 +23,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import is_none, is_repeatable
-from chainercompat.migration.rules.surroundings import is_compared, is_in_isinstance
 
 from .._shared.link_classes import may_be_none
 from ._constructors import edit_or_swap

@@ -10,7 +10,8 @@ from __future__ import annotations
 import ast
 import math
 
-from chainercompat.migration.analysis.kinds import ARRAYS, NUMBERS
+from chainercompat.migration.inference.kinds import ARRAYS, NUMBERS
+from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -23,7 +24,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import is_none, is_repeatable
 
 from .._shared.link_classes import SCALED
 from ._attributes import is_inspected

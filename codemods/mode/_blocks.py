@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
+from chainercompat.migration.queries.syntax import SUSPENDING, is_repeatable, start_of
+from chainercompat.migration.queries.variables import attribute_writes
 from chainercompat.migration.rules import Call, File
-from chainercompat.migration.rules.nodes import SUSPENDING, is_repeatable, start_of
-from chainercompat.migration.rules.variables import attribute_writes
 
 from .._shared.training_mode import Flag, flag_of, may_read_ambient_mode, obeying_calls
 from ._unseen import obeys_mode_unseen

@@ -8,13 +8,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from chainercompat.migration.analysis.containers import Collection, Mapping
-from chainercompat.migration.analysis.kinds import PARAMETER, VARIABLES
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import UNKNOWN, Key, Values
+from chainercompat.migration.inference.containers import Collection, Mapping
+from chainercompat.migration.inference.kinds import PARAMETER, VARIABLES
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import UNKNOWN, Key, Values
+from chainercompat.migration.queries.surroundings import member_taken
+from chainercompat.migration.queries.syntax import SUSPENDING, method_name
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import SUSPENDING, method_name
-from chainercompat.migration.rules.surroundings import member_taken
 
 from .._shared.training_mode import calls_the_unknown
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.rules import File, Files
 
 from .._shared.training_mode import obeying_calls, reads_ambient_mode

@@ -7,9 +7,9 @@ import enum
 from dataclasses import dataclass, field
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import BOOL
+from chainercompat.migration.inference.kinds import BOOL
+from chainercompat.migration.queries.syntax import is_repeatable, method_name, short_name, start_of
 from chainercompat.migration.rules import Call, File, Files
-from chainercompat.migration.rules.nodes import is_repeatable, method_name, short_name, start_of
 
 from ._blocks import words
 from ._confinement import computed_with, is_confined, variables_assigned

@@ -10,6 +10,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.queries.syntax import (
+    COMPREHENSIONS,
+    is_repeatable,
+    last_name,
+    short_name,
+)
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -27,7 +33,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import COMPREHENSIONS, is_repeatable, last_name, short_name
 
 from .._shared.training_mode import (
     BATCH_NORMALIZATION,

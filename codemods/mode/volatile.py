@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_repeatable
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -26,7 +27,6 @@ from chainercompat.migration.rules import (
     negation,
     shim,
 )
-from chainercompat.migration.rules.nodes import is_repeatable
 
 from ._volatility import (
     VARIABLE,

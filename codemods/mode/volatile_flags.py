@@ -6,6 +6,7 @@ with that argument.
 
 import ast
 
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     File,
     Fix,
@@ -16,7 +17,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import short_name
 
 from ._volatility import flag_arguments
 

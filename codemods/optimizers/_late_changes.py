@@ -6,11 +6,11 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.functions import callers, function_name_at, receiver_at
+from chainercompat.migration.queries.surroundings import loops_around, member_taken
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.functions import callers, function_name_at, receiver_at
-from chainercompat.migration.rules.surroundings import loops_around, member_taken
 
 from .._shared.function_sets import link_assignments
 from .._shared.links import family, lazy_names, link_method_call, literal_name, may_share

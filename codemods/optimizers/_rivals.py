@@ -7,12 +7,12 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.values import UNKNOWN, Values
+from chainercompat.migration.inference.values import UNKNOWN, Values
+from chainercompat.migration.queries.functions import argument_for, callers
+from chainercompat.migration.queries.surroundings import loops_around
+from chainercompat.migration.queries.syntax import method_name, names_in
+from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.functions import argument_for, callers
-from chainercompat.migration.rules.nodes import method_name, names_in
-from chainercompat.migration.rules.surroundings import loops_around
-from chainercompat.migration.rules.variables import spelled_alike
 
 from .._shared.links import family, holder_name, may_share
 from .._shared.setups import Setup, importers, is_new, optimizers_in, setups

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.externals import Object
-from chainercompat.migration.analysis.models.training import OPTIMIZER
-from chainercompat.migration.analysis.values import UNKNOWN, Value, Values
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.inference.models.training import OPTIMIZER
+from chainercompat.migration.inference.values import UNKNOWN, Value, Values
 from chainercompat.migration.rules import File, Files
 
 from .._shared.links import defines

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.values import Values, union
+from chainercompat.migration.inference.values import Values, union
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.links import stock_class
 

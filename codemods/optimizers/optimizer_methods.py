@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import all_arguments
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -22,7 +23,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import all_arguments
 
 from ._state import METHODS, is_rewritable, is_v1_optimizer
 

@@ -11,12 +11,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.models.training import OPTIMIZER
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.models.training import OPTIMIZER
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.surroundings import classes_tested_for, is_call_of
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.nodes import short_name
-from chainercompat.migration.rules.surroundings import classes_tested_for, is_call_of
 
 from .._shared.links import stock_class
 from ._state import reasons

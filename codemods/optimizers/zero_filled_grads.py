@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import PARAMETER
-from chainercompat.migration.analysis.models.training import UPDATER
+from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.models.training import UPDATER
 from chainercompat.migration.rules import Code, File, Files, Fix, Insert, Manual, Results, Rule
 
 from .._shared.links import may_share

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.containers import Collection
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import Value
-from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import names_in
-from chainercompat.migration.rules.surroundings import (
+from chainercompat.migration.inference.containers import Collection
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import Value
+from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     is_searched,
     loop_over,
     taker,
 )
+from chainercompat.migration.queries.syntax import names_in
+from chainercompat.migration.rules import File, Files
 
 # These read their argument to the end, once, before they return.
 _EXHAUSTING = frozenset(

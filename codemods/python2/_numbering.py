@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import is_constant, names_in
-from chainercompat.migration.rules.surroundings import (
+from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     loop_over,
     method_call,
     taker,
 )
+from chainercompat.migration.queries.syntax import is_constant, names_in
+from chainercompat.migration.rules import File
 
 
 def is_numbered(sequence: ast.expr, file: File) -> bool:

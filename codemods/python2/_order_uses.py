@@ -9,12 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Union
 
-from chainercompat.migration.analysis.containers import Collection
-from chainercompat.migration.analysis.values import Value, Values
-from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.functions import callers
-from chainercompat.migration.rules.nodes import argument, leaves_ties, method_name, short_name
-from chainercompat.migration.rules.surroundings import (
+from chainercompat.migration.inference.containers import Collection
+from chainercompat.migration.inference.values import Value, Values
+from chainercompat.migration.queries.functions import callers
+from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     is_searched,
@@ -23,7 +21,9 @@ from chainercompat.migration.rules.surroundings import (
     method_call,
     taker,
 )
-from chainercompat.migration.rules.variables import mentions, uses
+from chainercompat.migration.queries.syntax import argument, leaves_ties, method_name, short_name
+from chainercompat.migration.queries.variables import mentions, uses
+from chainercompat.migration.rules import File, Files
 
 from .._shared.seeds import seeds_anything
 from ._numbering import is_numbered, uses_position

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from chainercompat.migration.analysis.modules import Module
-from chainercompat.migration.analysis.scopes import ParsedModule
+from chainercompat.migration.inference.modules import Module
+from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.rules import File, Files
 
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import literal
-from chainercompat.migration.rules.surroundings import (
+from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     loop_over,
     method_call,
     taker,
 )
-from chainercompat.migration.rules.variables import reads, uses
+from chainercompat.migration.queries.syntax import literal
+from chainercompat.migration.queries.variables import reads, uses
+from chainercompat.migration.rules import File
 
 OPENERS = ("builtins.open", "builtins.file", "gzip.open", "bz2.open")
 

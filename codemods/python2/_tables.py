@@ -7,12 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from chainercompat.migration.analysis.containers import Collection, Mapping
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN, Value
-from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import names_in
-from chainercompat.migration.rules.surroundings import (
+from chainercompat.migration.inference.containers import Collection, Mapping
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import FOREIGN, UNKNOWN, Value
+from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     is_library_method,
@@ -21,7 +19,9 @@ from chainercompat.migration.rules.surroundings import (
     method_call,
     taker,
 )
-from chainercompat.migration.rules.variables import uses
+from chainercompat.migration.queries.syntax import names_in
+from chainercompat.migration.queries.variables import uses
+from chainercompat.migration.rules import File, Files
 
 ORDERED = "chainercompat.py2.ordered"
 HUFFMAN = ".create_huffman_tree"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import callee, taker
+from chainercompat.migration.queries.syntax import argument, literal
+from chainercompat.migration.queries.variables import uses
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, literal
-from chainercompat.migration.rules.surroundings import callee, taker
-from chainercompat.migration.rules.variables import uses
 
 from ._streams import handles_bytes, is_binary_mode, is_bytes_literal, is_text, streams
 

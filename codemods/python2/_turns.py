@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import method_name
 
 from ._tables import Place
 

@@ -7,6 +7,9 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import loop_over, taker
+from chainercompat.migration.queries.syntax import argument, is_constant, keyword_arguments, literal
+from chainercompat.migration.queries.variables import reads
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -21,9 +24,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, is_constant, keyword_arguments, literal
-from chainercompat.migration.rules.surroundings import loop_over, taker
-from chainercompat.migration.rules.variables import reads
 
 from ._common import serves_both
 from ._streams import OPENERS, Stream, is_binary_mode, streams

@@ -14,8 +14,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.values import Value
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.values import Value
+from chainercompat.migration.queries.surroundings import is_call_of
+from chainercompat.migration.queries.syntax import start_of
 from chainercompat.migration.rules import (
     Applies,
     File,
@@ -28,8 +30,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import start_of
-from chainercompat.migration.rules.surroundings import is_call_of
 
 from ._common import py2
 from ._order_uses import Stake, stake_in

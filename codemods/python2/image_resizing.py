@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -24,8 +26,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument
-from chainercompat.migration.rules.surroundings import is_library_method
 
 rule = Rule(
     before="""

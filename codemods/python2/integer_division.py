@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import BOOL, INT, INT_ARRAY, NONE
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY, NONE
+from chainercompat.migration.queries.surroundings import call_taking, is_call_of, taker
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -26,7 +27,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.surroundings import call_taking, is_call_of, taker
 
 from .._shared.floats import is_floating
 from ._common import py2

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import is_none
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -23,8 +25,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import is_none
-from chainercompat.migration.rules.surroundings import is_library_method
 
 from ._common import builtin, serves_both
 from ._consumers import is_consumed_at_once, range_needs_list

@@ -10,6 +10,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from chainercompat.migration.queries.syntax import COMPREHENSIONS, end_of, names_in
+from chainercompat.migration.queries.variables import comprehension_of, takes_effect
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -21,8 +23,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import COMPREHENSIONS, end_of, names_in
-from chainercompat.migration.rules.variables import comprehension_of, takes_effect
 
 rule = Rule(
     before="""

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import NONE
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.queries.syntax import argument, is_none, literal
+from chainercompat.migration.queries.variables import spelled_alike, spellings
 from chainercompat.migration.rules import Applies, Code, File, Fix, Replace, Results, Rule
-from chainercompat.migration.rules.nodes import argument, is_none, literal
-from chainercompat.migration.rules.variables import spelled_alike, spellings
 
 rule = Rule(
     before="""

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from chainercompat.migration.analysis.scopes import bound_name
+from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.rules import (
     Applies,
     File,

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import is_repeatable, short_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -23,8 +25,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import is_repeatable, short_name
-from chainercompat.migration.rules.surroundings import is_library_method
 
 from ._common import builtin, py2, serves_both
 

@@ -10,6 +10,8 @@ from __future__ import annotations
 import ast
 import re
 
+from chainercompat.migration.queries.surroundings import call_taking, callee, taker
+from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Applies,
     File,
@@ -23,8 +25,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import literal
-from chainercompat.migration.rules.surroundings import call_taking, callee, taker
 
 rule = Rule(
     before="""

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import taker
+from chainercompat.migration.queries.variables import reads, spellings
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -19,8 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.surroundings import taker
-from chainercompat.migration.rules.variables import reads, spellings
 
 from ._common import builtin, py2
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -18,7 +19,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.seeds import seeds_random
 from ._common import py2

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import keyword_arguments
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -20,8 +22,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import keyword_arguments
-from chainercompat.migration.rules.surroundings import is_library_method
 
 rule = Rule(
     before="ranked = sorted([2, 1], cmp=lambda a, b: b - a)",

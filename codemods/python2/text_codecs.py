@@ -9,6 +9,9 @@ from __future__ import annotations
 import ast
 import codecs
 
+from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import argument, keyword_arguments, literal
+from chainercompat.migration.queries.variables import uses
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -20,9 +23,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, keyword_arguments, literal
-from chainercompat.migration.rules.surroundings import is_library_method
-from chainercompat.migration.rules.variables import uses
 
 from ._common import builtin, py2, serves_both
 from ._texts import is_bytes, is_read_as_bytes, is_wanted_as_text

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.externals import External
-from chainercompat.migration.analysis.kinds import INT, NONE, SHAPE
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.inference.kinds import INT, NONE, SHAPE
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import function_name_at
+from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import Call, Code, File, Ref, call_of
-from chainercompat.migration.rules.functions import function_name_at
-from chainercompat.migration.rules.nodes import literal
 
 from .._shared.links import lazy_names
 

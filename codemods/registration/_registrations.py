@@ -7,10 +7,10 @@ import keyword
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.syntax import literal, method_name
+from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules import Call, Code, File, Line, Part
-from chainercompat.migration.rules.functions import receiver_at
-from chainercompat.migration.rules.nodes import literal, method_name
-from chainercompat.migration.rules.variables import spelled_alike
 
 from .._shared.function_sets import FUNCTION_SET
 from .._shared.members import opens_init_scope

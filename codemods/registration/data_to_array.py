@@ -6,8 +6,8 @@ receiver that is known to be a Variable is renamed; `.data` works in every versi
 
 import ast
 
-from chainercompat.migration.analysis.containers import Collection
-from chainercompat.migration.analysis.kinds import INPUT, NONE, NUMBERS, VARIABLES
+from chainercompat.migration.inference.containers import Collection
+from chainercompat.migration.inference.kinds import INPUT, NONE, NUMBERS, VARIABLES
 from chainercompat.migration.rules import File, Fix, Rename, Results, Rule
 
 rule = Rule(

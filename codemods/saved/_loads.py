@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from chainercompat.migration.analysis.containers import CONTENTS
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import NONE
-from chainercompat.migration.analysis.models.training import OPTIMIZER, TRAINER
-from chainercompat.migration.analysis.values import UNKNOWN, Value, Values, union
+from chainercompat.migration.inference.containers import CONTENTS
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.inference.models.training import OPTIMIZER, TRAINER
+from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
 from chainercompat.migration.rules import Files
 
 from .._shared.links import is_lazy, made_by

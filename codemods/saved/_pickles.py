@@ -5,15 +5,15 @@ from __future__ import annotations
 import ast
 from collections import Counter, OrderedDict
 
-from chainercompat.migration.analysis.containers import CONTENTS, Collection, Mapping
-from chainercompat.migration.analysis.externals import Object
-from chainercompat.migration.analysis.kinds import VARIABLES
-from chainercompat.migration.analysis.models.pickles import (
+from chainercompat.migration.inference.containers import CONTENTS, Collection, Mapping
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.inference.kinds import VARIABLES
+from chainercompat.migration.inference.models.pickles import (
     OTHER_PICKLERS,
     PICKLE_MODULES,
     Unpickled,
 )
-from chainercompat.migration.analysis.values import UNKNOWN, Value
+from chainercompat.migration.inference.values import UNKNOWN, Value
 from chainercompat.migration.rules import Call, File, Files
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.models.pickles import OTHER_PICKLERS, PICKLE_MODULES
+from chainercompat.migration.inference.models.pickles import OTHER_PICKLERS, PICKLE_MODULES
 from chainercompat.migration.rules import (
     Applies,
     Call,

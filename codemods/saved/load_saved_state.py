@@ -10,7 +10,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import NONE
+from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Call,
     Edit,
@@ -23,7 +24,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import short_name
 
 from .._shared.links import family, may_share
 from ._loads import LOADERS, is_plain_model, lazy_links

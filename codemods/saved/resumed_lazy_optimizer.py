@@ -6,7 +6,9 @@ parameter's momentum afresh. A stock optimizer loads it, and takes other steps.
 
 from __future__ import annotations
 
-from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.inference.values import Values
+from chainercompat.migration.queries.surroundings import classes_tested_for
+from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -18,8 +20,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import short_name
-from chainercompat.migration.rules.surroundings import classes_tested_for
 
 from .._shared.links import may_share
 from .._shared.setups import setups

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import MATRIX, VECTOR
+from chainercompat.migration.inference.kinds import MATRIX, VECTOR
+from chainercompat.migration.queries.functions import argument_for, callers
+from chainercompat.migration.queries.syntax import argument, called_name, last_name, literal
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.functions import argument_for, callers
-from chainercompat.migration.rules.nodes import argument, called_name, last_name, literal
 
 from ._names import numpy_name
 from ._origins import origins

@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 import re
 
+from chainercompat.migration.queries.syntax import argument, last_name
+from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, last_name
-from chainercompat.migration.rules.variables import mentions
 
 from ._names import numpy_name
 from ._origins import ingredients, origins

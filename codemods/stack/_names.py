@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Iterator, Mapping
 
-from chainercompat.migration.analysis.externals import External
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.queries.syntax import last_name
 from chainercompat.migration.rules import (
     File,
     Files,
@@ -16,7 +17,6 @@ from chainercompat.migration.rules import (
     Replace,
     Results,
 )
-from chainercompat.migration.rules.nodes import last_name
 
 _FALLBACK_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError"}
 _VERSION_TESTS = {"PY2", "PY3", "version_info", "__version__", "hasattr"}

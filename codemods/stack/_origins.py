@@ -8,10 +8,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.scopes import parameters_of
+from chainercompat.migration.inference.scopes import parameters_of
+from chainercompat.migration.queries.surroundings import method_call
+from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.surroundings import method_call
-from chainercompat.migration.rules.variables import mentions
 
 # Beyond this a name could be anything, and following it would take cubic time.
 _MOST_WRITES = 40

@@ -6,14 +6,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.kinds import NUMBERS, VARIABLES, VECTOR
-from chainercompat.migration.analysis.models.links import LINK
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.kinds import NUMBERS, VARIABLES, VECTOR
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.surroundings import method_call
+from chainercompat.migration.queries.syntax import argument, called_name, last_name, literal
+from chainercompat.migration.queries.variables import mentions, occurrences
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, called_name, last_name, literal
-from chainercompat.migration.rules.surroundings import method_call
-from chainercompat.migration.rules.variables import mentions, occurrences
 
 from ._axes import Axes
 from ._origins import origins

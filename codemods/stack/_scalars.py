@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY, NUMBERS, SHAPE
+from chainercompat.migration.inference.kinds import FLOAT, FLOAT_ARRAY, NUMBERS, SHAPE
+from chainercompat.migration.queries.syntax import argument, called_name
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import argument, called_name
 
 from ._names import numpy_name
 from ._origins import origins

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.containers import Collection
-from chainercompat.migration.analysis.kinds import BOOL, INT, INT_ARRAY
+from chainercompat.migration.inference.containers import Collection
+from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY
+from chainercompat.migration.queries.syntax import argument, called_name, last_name
+from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
-from chainercompat.migration.rules.nodes import argument, called_name, last_name
-from chainercompat.migration.rules.variables import mentions
 
 from .._shared.floats import is_floating
 from ._names import numpy_name

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
+from chainercompat.migration.queries.syntax import last_name
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     Wrap,
 )
-from chainercompat.migration.rules.nodes import last_name
 
 rule = Rule(
     before="""

@@ -6,6 +6,7 @@ is written to gets the old mode back.
 
 import ast
 
+from chainercompat.migration.queries.syntax import argument, last_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -17,7 +18,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.rules.nodes import argument, last_name
 
 from ._origins import origins
 

@@ -6,6 +6,7 @@ a set, and `yaml.load` without a loader.
 
 import ast
 
+from chainercompat.migration.queries.syntax import argument, called_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, called_name
 
 from .._shared.seeds import seeds_random
 from ._names import has_fallback

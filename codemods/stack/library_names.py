@@ -6,8 +6,8 @@ Among them are the abstract classes in `collections` (gone in Python 3.10), `tim
 
 import ast
 
+from chainercompat.migration.queries.syntax import last_name
 from chainercompat.migration.rules import Applies, File, Fix, Rename, Results, Rule
-from chainercompat.migration.rules.nodes import last_name
 
 from ._moves import MOVES
 from ._names import defined_functions, respell

@@ -6,6 +6,7 @@ methods `tostring` and `ptp`, and stacking an iterator.
 
 import ast
 
+from chainercompat.migration.queries.syntax import argument, keyword_arguments
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -19,7 +20,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, keyword_arguments
 
 from ._names import defined_functions, sibling
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import FLOAT, FLOAT_ARRAY
+from chainercompat.migration.inference.kinds import FLOAT, FLOAT_ARRAY
+from chainercompat.migration.queries.syntax import argument, called_name, last_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, called_name, last_name
 
 from ._names import numpy_name
 from ._origins import ingredients, origins

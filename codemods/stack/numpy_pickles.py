@@ -8,10 +8,10 @@ project saves objects with NumPy.
 import ast
 import re
 
-from chainercompat.migration.analysis.definitions import Instance
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.queries.syntax import argument, keyword_arguments, last_name
+from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import Applies, Call, File, Files, Fix, Quoted, Results, Rule
-from chainercompat.migration.rules.nodes import argument, keyword_arguments, last_name
-from chainercompat.migration.rules.variables import mentions
 
 from ._origins import origins
 from ._ragged import is_ragged

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import NUMBERS, VARIABLES
+from chainercompat.migration.inference.kinds import NUMBERS, VARIABLES
+from chainercompat.migration.queries.syntax import argument, called_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -23,7 +24,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.nodes import argument, called_name
 
 from ._axes import Axes
 from ._origins import ingredients

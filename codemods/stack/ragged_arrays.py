@@ -7,7 +7,8 @@ so `v1.ragged_array` decides at run time.
 
 import ast
 
-from chainercompat.migration.analysis.values import Values, union
+from chainercompat.migration.inference.values import Values, union
+from chainercompat.migration.queries.syntax import argument, last_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -21,7 +22,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-from chainercompat.migration.rules.nodes import argument, last_name
 
 from ._origins import ingredients
 from ._ragged import is_ragged

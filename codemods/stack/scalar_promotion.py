@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import ARRAYS, INPUT
-from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN
+from chainercompat.migration.inference.kinds import ARRAYS, INPUT
+from chainercompat.migration.inference.values import FOREIGN, UNKNOWN
 from chainercompat.migration.rules import (
     Applies,
     Call,

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules import Call, File, Files
-from chainercompat.migration.rules.nodes import method_name
 
 FLAG = "invoke_before_training"
 EXTEND = "chainer.training.Trainer.extend"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import INPUT
-from chainercompat.migration.analysis.scopes import Scope
+from chainercompat.migration.inference.kinds import INPUT
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.syntax import has_spread
 from chainercompat.migration.rules import File, Files
-from chainercompat.migration.rules.nodes import has_spread
 
 from ._runners import Risk, Runner
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.definitions import Class
-from chainercompat.migration.analysis.models.training import CONCAT_EXAMPLES
-from chainercompat.migration.analysis.scopes import Scope
-from chainercompat.migration.analysis.values import UNKNOWN, Values, union
+from chainercompat.migration.inference.definitions import Class
+from chainercompat.migration.inference.models.training import CONCAT_EXAMPLES
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.surroundings import is_in_isinstance, taker
+from chainercompat.migration.queries.syntax import method_name, short_name
 from chainercompat.migration.rules import File, Files, Fix, Manual, Replace, Results, shim
-from chainercompat.migration.rules.nodes import method_name, short_name
-from chainercompat.migration.rules.surroundings import is_in_isinstance, taker
 
 
 class Risk(NamedTuple):

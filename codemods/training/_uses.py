@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import LOOPS
+from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import File
-from chainercompat.migration.rules.nodes import LOOPS
-from chainercompat.migration.rules.variables import mentions
 
 
 def uses_of(node: ast.expr, file: File) -> list[ast.expr]:

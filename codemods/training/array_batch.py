@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.kinds import ARRAYS
-from chainercompat.migration.analysis.values import FOREIGN, UNKNOWN
+from chainercompat.migration.inference.kinds import ARRAYS
+from chainercompat.migration.inference.values import FOREIGN, UNKNOWN
 from chainercompat.migration.rules import Applies, Call, File, Fix, Ref, Results, Rule, call_of
 
 rule = Rule(

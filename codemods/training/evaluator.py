@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules import File, Results, Rule
-from chainercompat.migration.rules.nodes import method_name
 
 from .._shared.training_mode import may_read_ambient_mode
 from ._inputs import input_risk

@@ -10,8 +10,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.definitions import Instance
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.rules import (
     Call,
     Code,

@@ -10,7 +10,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import ARRAYS
+from chainercompat.migration.inference.kinds import ARRAYS
+from chainercompat.migration.queries.syntax import is_none, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -25,7 +26,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import is_none, short_name
 
 from ._uses import uses_of
 

@@ -10,8 +10,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.containers import CONTENTS, Mapping
-from chainercompat.migration.analysis.values import Values
+from chainercompat.migration.inference.containers import CONTENTS, Mapping
+from chainercompat.migration.inference.values import Values
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.surroundings import method_call
+from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -24,9 +27,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.nodes import literal
-from chainercompat.migration.rules.surroundings import method_call
 
 rule = Rule(
     before="chainer.report({'loss': loss, 'counts': (hits, total)}, model)",

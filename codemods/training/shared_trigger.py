@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import literal, method_name, short_name
 from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
-from chainercompat.migration.rules.nodes import literal, method_name, short_name
 
 from ._uses import is_in_loop, uses_of
 

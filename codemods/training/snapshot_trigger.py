@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.syntax import is_none, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.nodes import is_none, short_name
 
 from ._extending import as_extend
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.analysis.values import UNKNOWN, Values, union
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.surroundings import is_in_isinstance
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -21,7 +22,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-from chainercompat.migration.rules.surroundings import is_in_isinstance
 
 from ._extending import FLAG, remaining_flags
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.surroundings import is_edited_in_place
+from chainercompat.migration.queries.syntax import precedes
+from chainercompat.migration.queries.variables import latest_assignment, occurrences
 from chainercompat.migration.rules import File, Manual, Results, Rule
-from chainercompat.migration.rules.nodes import precedes
-from chainercompat.migration.rules.surroundings import is_edited_in_place
-from chainercompat.migration.rules.variables import latest_assignment, occurrences
 
 rule = Rule(
     before="""

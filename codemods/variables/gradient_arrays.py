@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.functions import function_name_at
+from chainercompat.migration.queries.surroundings import is_edited_in_place, loops_around
+from chainercompat.migration.queries.syntax import all_arguments, precedes
+from chainercompat.migration.queries.variables import latest_assignment, occurrences, same
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, call_of, shim
-from chainercompat.migration.rules.functions import function_name_at
-from chainercompat.migration.rules.nodes import all_arguments, precedes
-from chainercompat.migration.rules.surroundings import is_edited_in_place, loops_around
-from chainercompat.migration.rules.variables import latest_assignment, occurrences, same
 
 from ._uses import backward_calls
 

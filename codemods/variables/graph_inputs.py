@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.variables import latest_assignment
 from chainercompat.migration.rules import File, Manual, Results, Rule
-from chainercompat.migration.rules.variables import latest_assignment
 
 rule = Rule(
     before="h = y.creator.inputs[0].data",

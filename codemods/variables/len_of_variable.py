@@ -9,11 +9,11 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.kinds import NONE, NUMBERS, VARIABLES
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.kinds import NONE, NUMBERS, VARIABLES
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.variables import occurrences
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule, shim
-from chainercompat.migration.rules.functions import is_method_of
-from chainercompat.migration.rules.variables import occurrences
 
 rule = Rule(
     before="n = len(F.flatten(x))",

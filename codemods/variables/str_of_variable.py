@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.analysis.kinds import PARAMETER
+from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.rules import (
     Code,
     File,

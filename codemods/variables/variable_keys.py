@@ -9,9 +9,9 @@ from __future__ import annotations
 import ast
 import itertools
 
-from chainercompat.migration.analysis.containers import Mapping
-from chainercompat.migration.analysis.kinds import VARIABLES
-from chainercompat.migration.analysis.values import UNKNOWN
+from chainercompat.migration.inference.containers import Mapping
+from chainercompat.migration.inference.kinds import VARIABLES
+from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.rules import File, Fix, Insert, Results, Rule, call_of, shim
 
 rule = Rule(

@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from chainercompat.migration.analysis.facts import Facts
-from chainercompat.migration.analysis.scopes import ParsedModule
 from chainercompat.migration.editing.editor import Editor
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.rules import (
     Code,
     Insert,

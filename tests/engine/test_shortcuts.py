@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from chainercompat.migration import sources
-from chainercompat.migration.analysis.facts import Facts
-from chainercompat.migration.analysis.scopes import ParsedModule
-from chainercompat.migration.analysis.statements import Interpreter
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.inference.statements import Interpreter
 
 CASES = Path(__file__).parent.parent / "cases"
 

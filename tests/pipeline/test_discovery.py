@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from chainercompat.migration.tree.roots import find_root
+from chainercompat.migration.project.roots import find_root
 
 
 def test_finds_scripts_and_says_what_it_skips(here):

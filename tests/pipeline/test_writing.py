@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from chainercompat.migration.output import journal
 from chainercompat.migration.pipeline import Migration
-from chainercompat.migration.project import kept_originals, load_project
-from chainercompat.migration.store import journal
+from chainercompat.migration.project.loading import kept_originals, load_project
 
 LSTM = "import chainer.links as L\n\nlink = L.LSTM(3, 4)\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from chainercompat.migration.registry import rules
+from chainercompat.migration.engine.registry import rules
 from chainercompat.migration.rules import Applies
 from support.migration import migrate_body
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from chainercompat.migration import sources
-from chainercompat.migration.engine import Engine
+from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.model import Options
 from support.forms import notebook
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from chainercompat.migration.engine import Engine
-from chainercompat.migration.language import detect
+from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.model import Options
+from chainercompat.migration.project.language import detect
 from chainercompat.migration.sources import SourceError, load
 from support.forms import notebook
 

@@ -1,6 +1,6 @@
 import pytest
 
-from chainercompat.migration.language import detect
+from chainercompat.migration.project.language import detect
 from chainercompat.migration.sources import read
 from support.forms import notebook
 from support.oracle import write_files

@@ -1,6 +1,6 @@
 import pytest
 
-from chainercompat.migration.pins import Pin, find_chainer_pins
+from chainercompat.migration.project.pins import Pin, find_chainer_pins
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chainercompat.migration import sources
-from chainercompat.migration.engine import Engine
+from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.model import Options, Tier
 from support import oracle
 

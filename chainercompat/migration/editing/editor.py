@@ -9,7 +9,6 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from chainercompat.migration.analysis.scopes import ParsedModule, bound_name, parent_of
 from chainercompat.migration.editing import imports, layout
 from chainercompat.migration.editing.code import Code
 from chainercompat.migration.editing.edits import Edit, MoveImport, Wrap
@@ -18,6 +17,7 @@ from chainercompat.migration.editing.long_lines import break_long_lines
 from chainercompat.migration.editing.renderer import Piece, Renderer, Span
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import NewImport, Speller
+from chainercompat.migration.inference.scopes import ParsedModule, bound_name, parent_of
 
 
 class Editor:

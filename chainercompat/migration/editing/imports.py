@@ -8,12 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from chainercompat.migration.analysis.externals import FOREIGN_PACKAGES
-from chainercompat.migration.analysis.scopes import bound_name, parent_of
 from chainercompat.migration.editing import plain_lists
 from chainercompat.migration.editing.edits import MoveImport, ReplaceStatement
 from chainercompat.migration.editing.source import Source, first_line
 from chainercompat.migration.editing.spelling import NewImport
+from chainercompat.migration.inference.externals import FOREIGN_PACKAGES
+from chainercompat.migration.inference.scopes import bound_name, parent_of
 
 _THIRD_PARTY = frozenset(
     {"PIL", "chainer", "chainercompat", "cupy", "cv2", "gym", "h5py", "matplotlib", "numpy"}

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from chainercompat.migration.analysis.scopes import ParsedModule, parent_of
 from chainercompat.migration.editing import edits
 from chainercompat.migration.editing.arguments import plan_arguments
 from chainercompat.migration.editing.code import Code, Part, Quoted, Ref, shape_of
 from chainercompat.migration.editing.precedence import ATOM, BARE, ELEMENT, needed, precedence
 from chainercompat.migration.editing.source import TOKEN, Source
 from chainercompat.migration.editing.spelling import Speller
+from chainercompat.migration.inference.scopes import ParsedModule, parent_of
 
 _OPERATOR = re.compile(r"(?:#[^\n]*\n|[\s)\\])*((?:\*\*|//|<<|>>|\S)=?)")
 _PLACEHOLDER = re.compile(r"\b_(\d+)_\b")

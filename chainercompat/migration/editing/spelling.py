@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.externals import NAMES
-from chainercompat.migration.analysis.facts import Facts
-from chainercompat.migration.analysis.modules import starred
-from chainercompat.migration.analysis.scopes import ParsedModule, Scope, parent_of
-from chainercompat.migration.analysis.values import inferred
+from chainercompat.migration.inference.externals import NAMES
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.modules import starred
+from chainercompat.migration.inference.scopes import ParsedModule, Scope, parent_of
+from chainercompat.migration.inference.values import inferred
 
 _CUSTOMARY_ALIASES = {"chainer.functions": "F", "chainer.links": "L", "numpy": "np"}
 # Importing the package is enough to reach these of its modules.

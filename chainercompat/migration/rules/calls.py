@@ -7,13 +7,13 @@ import functools
 from typing import TYPE_CHECKING
 
 from chainercompat.migration import api
-from chainercompat.migration.analysis.containers import Mapping, read_named
-from chainercompat.migration.analysis.definitions import Class
-from chainercompat.migration.analysis.externals import External
-from chainercompat.migration.analysis.values import Method, Values
 from chainercompat.migration.editing.code import Code, Part
 from chainercompat.migration.editing.edits import EditArgument, Replace
-from chainercompat.migration.rules.nodes import has_spread, keyword_arguments
+from chainercompat.migration.inference.containers import Mapping, read_named
+from chainercompat.migration.inference.definitions import Class
+from chainercompat.migration.inference.externals import External
+from chainercompat.migration.inference.values import Method, Values
+from chainercompat.migration.queries.syntax import has_spread, keyword_arguments
 
 if TYPE_CHECKING:
     from chainercompat.migration.rules.files import File

@@ -10,18 +10,18 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
 
-from chainercompat.migration.analysis.externals import NAMES
-from chainercompat.migration.analysis.facts import Facts
-from chainercompat.migration.analysis.kinds import NONE, VARIABLES
-from chainercompat.migration.analysis.modules import STARS, Module
-from chainercompat.migration.analysis.scopes import NodeT, ParsedModule, Scope
-from chainercompat.migration.analysis.values import NOTHING, UNKNOWN, Value, Values
-from chainercompat.migration.directives import Directives
 from chainercompat.migration.editing.source import Source
+from chainercompat.migration.inference.externals import NAMES
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.kinds import NONE, VARIABLES
+from chainercompat.migration.inference.modules import STARS, Module
+from chainercompat.migration.inference.scopes import NodeT, ParsedModule, Scope
+from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Value, Values
 from chainercompat.migration.model import Options
-from chainercompat.migration.pins import Pin
-from chainercompat.migration.readme import named_minor_versions
+from chainercompat.migration.project.pins import Pin
+from chainercompat.migration.project.readme import named_minor_versions
 from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.directives import Directives
 from chainercompat.migration.rules.index import Index
 
 T = TypeVar("T")

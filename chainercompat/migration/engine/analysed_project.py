@@ -1,0 +1,86 @@
+"""Analyses a project once, and then migrates any of its files in memory."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from chainercompat.migration.engine.deep_stack import with_deep_stack
+from chainercompat.migration.engine.file_migration import migrate_file
+from chainercompat.migration.inference.facts import Facts
+from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.model import Detected, Options, Origin, Outcome
+from chainercompat.migration.project import language, source_version
+from chainercompat.migration.project.pins import find_chainer_pins
+from chainercompat.migration.rules import File, Files
+from chainercompat.migration.sources import Document, SourceError
+
+
+class Engine:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        root: Path,
+        options: Options,
+        recorded: Mapping[Path, Origin],
+        *,
+        all_read: bool = True,
+    ) -> None:
+        self._all_read = all_read
+        self.origins: dict[Path, Origin] = {}
+        self._files: dict[Path, File] = {}
+        self.uses_chainer = options.from_chainer is not None or any(
+            map(_imports_chainer, documents)
+        )
+        if self.uses_chainer:
+            with_deep_stack(lambda: self._analyse(documents, root, options, recorded))
+
+    def _analyse(
+        self,
+        documents: Sequence[Document],
+        root: Path,
+        options: Options,
+        recorded: Mapping[Path, Origin],
+    ) -> None:
+        pythons = language.detect(documents, root, all_read=self._all_read)
+        pythons |= {
+            path: it.python for path, it in recorded.items() if it.python != language.PROVISIONAL
+        }
+        if options.from_python:
+            pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
+        modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
+        files = Files(Facts(modules, root), options, find_chainer_pins(root), root)
+        for module, document in zip(modules, documents):
+            self._files[module.path] = files.by_module[module] = File(module, document.text, files)
+        if options.from_chainer:
+            chainers = dict.fromkeys(self._files, Detected(options.from_chainer, "--from"))
+        else:
+            known = {path: origin.chainer for path, origin in recorded.items()}
+            chainers = source_version.detect(files, root, known)
+        for path, file in self._files.items():
+            self.origins[path] = Origin(chainers[path], pythons[path])
+            file.is_v1 = chainers[path].version == 1
+
+    def migrate(self, document: Document) -> Outcome:
+        try:
+            return with_deep_stack(lambda: migrate_file(self._files[document.path], document))
+        except SourceError:
+            raise
+        except Exception as error:
+            # A fault of ours in one file must not cost the user the others.
+            cause = f"chainercompat failed on this file and left it as it was: {error!r}"
+            raise SourceError(document.path, cause) from error
+
+
+def _imports_chainer(document: Document) -> bool:
+    for node in ast.walk(document.tree) if "chainer" in document.text else ():
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            names = [node.module or ""]
+        else:
+            continue
+        if any(name.partition(".")[0] in ("chainer", "chainercompat") for name in names):
+            return True
+    return False

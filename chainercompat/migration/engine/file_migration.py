@@ -1,0 +1,78 @@
+"""Runs the rules over one file, and applies what they ask for."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+from collections.abc import Sequence
+
+from chainercompat.migration.editing.abridging import abridged
+from chainercompat.migration.editing.editor import Editor
+from chainercompat.migration.editing.spelling import Speller
+from chainercompat.migration.engine.collector import Collector
+from chainercompat.migration.engine.dispatch import Dispatch
+from chainercompat.migration.engine.registry import rules
+from chainercompat.migration.model import Finding, Options, Outcome
+from chainercompat.migration.rules import File
+from chainercompat.migration.sources import Document, SourceError, syntax
+
+
+def migrate_file(file: File, document: Document) -> Outcome:
+    options = file.project.options
+    _check_ignore_comments(file, document)
+    work = Collector(file, document)
+    for rule, result in _enabled_rules(options).run(file):
+        work.take(rule, result)
+    work.take_fallbacks()
+    conversions = [finding for finding in document.conversions if options.enables(finding.rule)]
+    text, data = document.text, document.data
+    origins: Sequence[int] = range(1, text.count("\n") + 1)
+    if work.edits:
+        text, origins = _edit(file, document, work)
+    if work.edits or conversions:
+        conversions = list(document.conversions)
+        data = document.render(text, origins)
+    findings = {*work.findings, *conversions, *document.skipped}
+    file.release()
+    return Outcome(
+        data,
+        text,
+        document.saved_lines(origins),
+        tuple(sorted(findings, key=_place)),
+        frozenset(work.notes),
+        document.renamed if options.enables("reserved-names") else None,
+    )
+
+
+@functools.cache
+def _enabled_rules(options: Options) -> Dispatch:
+    return Dispatch(rule for name, rule in rules().items() if options.enables(name))
+
+
+def _place(finding: Finding) -> tuple[object, ...]:
+    where = finding.location
+    return where.cell or 0, where.line, where.column, finding.rule, finding.message
+
+
+def _check_ignore_comments(file: File, document: Document) -> None:
+    for name, line in file.directives.named_rules.items():
+        if name not in rules():
+            close = difflib.get_close_matches(name, rules(), n=1)
+            hint = f"did you mean {close[0]!r}?" if close else "`chainercompat rules` lists them"
+            cause = f"unknown rule {name!r} in an ignore comment; {hint}"
+            raise SourceError(document.path, cause, document.locate(line, 0).line)
+
+
+def _edit(file: File, document: Document, work: Collector) -> tuple[str, list[int]]:
+    speller = Speller(file.module, file.text, file.facts, file.target)
+    lines = Editor(file.source, file.module, speller, file.exports).apply(work.edits, work.comments)
+    text = "\n".join([*[line.text for line in lines], ""])
+    try:
+        if not syntax.is_valid(abridged(lines, file.source, file.module.tree)):
+            syntax.parse(text)
+    except SyntaxError as error:
+        origin = lines[min(error.lineno or 1, len(lines)) - 1].origin
+        cause = f"the edits would break the file ({error.msg}), so it is left as it was"
+        line = document.locate(origin, 0).line
+        raise SourceError(document.path, cause, line) from error
+    return text, [line.origin for line in lines]

@@ -1,0 +1,89 @@
+"""Runs the analysis over a project, and answers questions about the result."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from chainercompat.migration.inference import models  # noqa: F401  (registers the models)
+from chainercompat.migration.inference.definitions import Class, Function
+from chainercompat.migration.inference.flow import Flow, Target
+from chainercompat.migration.inference.modules import ModuleFinder
+from chainercompat.migration.inference.scopes import ParsedModule, Scope
+from chainercompat.migration.inference.statements import interpret
+from chainercompat.migration.inference.values import UNKNOWN, Values, attribute, elements
+from chainercompat.migration.inference.widening import widen
+from chainercompat.migration.inference.world import GIVEN_UP, World
+
+
+class Facts:
+    def __init__(self, modules: Sequence[ParsedModule], root: Path) -> None:
+        self.flow = Flow(widen, lambda scope: interpret(self._world, scope))
+        self.finder = ModuleFinder(modules, root)
+        self._world = World(self.flow, self.finder, modules)
+        self._targets: dict[Values, set[Target]] = {}
+        self._callees: dict[Scope, set[Scope]] = {}
+        for module in modules:
+            self.flow.schedule(module.scope)
+        self._solve()
+        while self._world.memos:
+            self._world.memos.pop().statement.memo = None
+        self.flow.finish()
+
+    def _solve(self) -> None:
+        world, flow = self._world, self.flow
+        flow.solve()
+        # What the project never calls, its users may call with anything.
+        for function in list(world.functions.values()):
+            if not function.is_called:
+                function.escape(flow)
+        flow.solve()
+        while dry := [each for each in world.doubts.items() if each[1] is not GIVEN_UP]:
+            for node, task in dry:
+                world.doubts[node] = GIVEN_UP
+                flow.schedule(task)
+            flow.solve()
+
+    def values(self, node: ast.AST) -> Values:
+        """What an expression may be. Also of an import's alias, a `def` and a `class`."""
+        return getattr(node, "inferred", None) or UNKNOWN.alone
+
+    def attribute(self, values: Values, name: str) -> Values:
+        return attribute(self.flow, values, name) or UNKNOWN.alone
+
+    def elements(self, values: Values) -> Values:
+        return elements(self.flow, values) or UNKNOWN.alone
+
+    def targets(self, call: ast.Call) -> set[Target]:
+        """What the call runs first."""
+        callees = getattr(call.func, "inferred", None) or UNKNOWN.alone
+        if callees not in self._targets:
+            self._targets[callees] = {each for v in callees for each in v.targets(self.flow)}
+        return self._targets[callees]
+
+    def reached(self, node: ast.AST) -> set[Target]:
+        """Its targets, and what those call back: a Classifier's predictor, a `map`'s function."""
+        return set(self.flow.reached.get(node, ()))
+
+    def reachable(self, calls: Iterable[ast.Call]) -> set[Scope]:
+        """Every function of the project that may run during these calls."""
+        found: set[Scope] = set()
+        fresh = self._functions_reached(calls)
+        while fresh:
+            found |= fresh
+            for scope in fresh - self._callees.keys():
+                self._callees[scope] = self._functions_reached(scope.calls)
+            fresh = set().union(*map(self._callees.__getitem__, fresh)) - found
+        return found
+
+    def _functions_reached(self, calls: Iterable[ast.Call]) -> set[Scope]:
+        reached = self.flow.reached
+        return {each for call in calls for each in reached.get(call, ()) if type(each) is Scope}
+
+    def function(self, scope: Scope) -> Function | None:
+        return self._world.functions.get(scope)
+
+    @property
+    def classes(self) -> list[Class]:
+        return list(self._world.classes.values())

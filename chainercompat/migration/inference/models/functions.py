@@ -1,0 +1,141 @@
+"""Variables, Chainer's functions and the project's own Functions."""
+
+from __future__ import annotations
+
+from chainercompat.migration.inference.containers import Collection, collection, fixed_tuple
+from chainercompat.migration.inference.externals import Object, models_function, models_method
+from chainercompat.migration.inference.flow import Flow
+from chainercompat.migration.inference.kinds import (
+    ARRAY,
+    INT,
+    MATRIX,
+    NONE,
+    OF_KNOWN_RANK,
+    PARAMETER,
+    STR,
+    VARIABLE,
+    VECTOR,
+)
+from chainercompat.migration.inference.values import (
+    FOREIGN,
+    NOTHING,
+    Arguments,
+    Values,
+    call,
+    union,
+)
+
+F = "chainer.functions"
+
+
+def variables(flow: Flow) -> Values:
+    return collection(flow, "tuple", VARIABLE.alone)
+
+
+def states_and_outputs(flow: Flow, is_lstm: bool) -> Values:
+    return fixed_tuple(flow, [VARIABLE.alone] * (1 + is_lstm) + [variables(flow)])
+
+
+@models_function("chainer", "Variable as_variable")
+@models_function(F, "*")
+def _variable(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return VARIABLE.alone
+
+
+@models_function("chainer", "Parameter")
+@models_function("chainercompat", "Parameter")
+def _parameter(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return PARAMETER.alone
+
+
+@models_function(F, "linear matmul")
+def _matrix(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return MATRIX.alone
+
+
+@models_function(F, "relu leaky_relu elu tanh sigmoid softmax log_softmax softplus dropout")
+@models_function(F, "exp log sqrt square clip transpose normalize")
+def _same_rank(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return frozenset(value if value in OF_KNOWN_RANK else VARIABLE for value in arguments.get(0))
+
+
+@models_function(F, "select_item flatten batch_l2_norm_squared")
+def _vector(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return VECTOR.alone
+
+
+@models_function(F, "sum max min logsumexp")
+def _reduced(flow: Flow, name: str, arguments: Arguments) -> Values:
+    drops_an_axis = INT in arguments.get(1, "axis") and not arguments.get(2, "keepdims")
+    may_be_vector = drops_an_axis and MATRIX in arguments.get(0, "x")
+    return VARIABLE.alone | (VECTOR.alone if may_be_vector else NOTHING)
+
+
+@models_function(F, "reshape broadcast_to")
+def _reshaped(flow: Flow, name: str, arguments: Arguments) -> Values:
+    shapes = arguments.get(1, "shape")
+    return frozenset(MATRIX if getattr(shape, "slots", 0) == 2 else VARIABLE for shape in shapes)
+
+
+@models_function(F, "lstm slstm tree_lstm separate broadcast transpose_sequence moments")
+@models_function(F, "classification_summary precision recall f1_score")
+def _several(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return variables(flow)
+
+
+@models_function(F, "split_axis")
+def _split(flow: Flow, name: str, arguments: Arguments) -> Values:
+    """In v1, a split into one piece gives the piece itself."""
+    may_be_one = INT in arguments.get(1, "indices_or_sections")
+    return variables(flow) | (VARIABLE.alone if may_be_one else NOTHING)
+
+
+@models_function(F, "identity")
+def _identity(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return VARIABLE.alone if len(arguments.positional) == 1 else variables(flow) | VARIABLE.alone
+
+
+@models_function(F, "argmax_crf1d")
+def _viterbi(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return fixed_tuple(flow, [VARIABLE.alone, FOREIGN.alone])
+
+
+@models_function(F, "n_step_rnn n_step_birnn n_step_gru n_step_bigru n_step_lstm n_step_bilstm")
+def _n_step(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return states_and_outputs(flow, name.endswith("lstm"))
+
+
+_SHIM_RESULTS = {"len_of": INT, "str_of": STR, "backward": NONE, "ragged_array": ARRAY}
+
+
+@models_function("chainercompat.v1", " ".join(_SHIM_RESULTS))
+def _shim_result(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return _SHIM_RESULTS[name.rpartition(".")[2]].alone
+
+
+@models_function(F, "forget")
+@models_function("chainercompat.v1", "call")
+def _forwarded(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return call(flow, arguments.get(0), arguments.after(1))
+
+
+@models_method("chainer.Function", "__call__")
+@models_method("chainer.FunctionNode", "__call__")
+def _apply(flow: Flow, function: Object, arguments: Arguments) -> Values:
+    arrays = collection(flow, "tuple", ARRAY.alone, tag="inputs")
+    call(flow, function.own_method(flow, "check_type_forward"), Arguments([FOREIGN.alone]))
+    outputs = NOTHING
+    for device in ("", "_cpu", "_gpu"):
+        outputs |= call(flow, function.own_method(flow, f"forward{device}"), Arguments([arrays]))
+        call(flow, function.own_method(flow, f"backward{device}"), Arguments([arrays, arrays]))
+    if function.base and function.base.stock_name.startswith(F):
+        is_multiple = function.is_a(
+            *(f"{F}.{n}" for n in ("LSTM", "SLSTM", "SplitAxis", "Broadcast"))
+        )
+        return VARIABLE.alone | (variables(flow) if is_multiple else NOTHING)
+    return union(
+        VARIABLE.alone
+        if isinstance(output, Collection) and output.slots == 1
+        else VARIABLE.alone | variables(flow)
+        for output in outputs
+    )

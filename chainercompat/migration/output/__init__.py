@@ -1,0 +1,1 @@
+"""What a run leaves behind: the edited files, the record, the originals and the reports."""

@@ -1,0 +1,134 @@
+"""Works out what becomes of each file that the user asked for, without writing."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from chainercompat.migration import cython
+from chainercompat.migration.engine.deep_stack import with_deep_stack
+from chainercompat.migration.model import Finding, Location, Tier
+from chainercompat.migration.output.journal import Edit
+from chainercompat.migration.output.results import FileResult, Results
+from chainercompat.migration.project.loading import Project
+from chainercompat.migration.project.pins import Pin, find_chainer_pins
+from chainercompat.migration.project.selection import Selection, is_excluded
+from chainercompat.migration.project.settings import Settings
+from chainercompat.migration.rules.directives import IGNORE_COMMENT
+from chainercompat.migration.sources import SourceError
+
+PIN_RULE = "chainer-pin"
+# A thread for each file is slow, and one for all would take the progress bar with it.
+_FILES_A_THREAD = 25
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The part of one project that may be changed."""
+
+    root: Path
+    selection: Selection
+    settings: Settings
+
+    @property
+    def named(self) -> list[Path]:
+        return [path for path in self.selection.paths if path.is_relative_to(self.root)]
+
+    def __contains__(self, path: Path) -> bool:
+        return path in self.selection and path.is_relative_to(self.root) and not self.excludes(path)
+
+    def excludes(self, path: Path) -> bool:
+        return is_excluded(path, self.root, self.settings.exclude)
+
+
+def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results: Results) -> None:
+    for path, cause in sorted(project.survey.unreadable.items()):
+        if path in scope:
+            results.files.append(FileResult(path, scope.selection.spell(path), error=cause))
+    files = (FileResult(path, scope.selection.spell(path)) for path in paths)
+    while batch := list(itertools.islice(files, _FILES_A_THREAD)):
+        with_deep_stack(functools.partial(_plan_files, project, batch, results.notes))
+        results.files += batch
+    for path, reason in sorted(_skipped(project, scope)):
+        results.skipped[scope.selection.spell(path)] = reason
+    if project.engine.uses_chainer and scope.settings.options.enables(PIN_RULE):
+        _report_pins(scope, results)
+    if project.engine.uses_chainer and scope.settings.options.enables(cython.RULE):
+        _report_cython(project, scope, results)
+    if project.documents and not project.engine.uses_chainer:
+        results.notes.add(
+            "No file imports Chainer, so none is migrated. `--from 1` overrides that."
+        )
+
+
+def _plan_files(project: Project, files: list[FileResult], notes: set[str]) -> None:
+    for file in files:
+        _plan_file(project, file, notes)
+
+
+def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
+    try:
+        outcome = project.migrate(file.path)
+    except SourceError as error:
+        file.fail(error.cause, error.line)
+        return
+    notes.update(outcome.notes)
+    file.findings = outcome.findings
+    if project.engine.uses_chainer:
+        file.origin = project.engine.origins[file.path]
+    before = project.documents[file.path].data
+    if outcome.renamed and os.path.lexists(outcome.renamed):
+        file.fail(f"must be renamed to {outcome.renamed.name}, which already exists")
+    elif outcome.renamed or outcome.data != before:
+        file.changed, file.lines = True, outcome.lines
+        new_name = os.path.relpath(outcome.renamed or file.path, file.path.parent)
+        file.edit = Edit(file.path, before, outcome.data, new_name)
+
+
+def _report_pins(scope: Scope, results: Results) -> None:
+    """Whoever migrates a folder should hear of a pin above it; a hook on one file should not."""
+    names_a_folder = any(path.is_dir() for path in scope.named)
+    files = {file.path: file for file in results.files}
+    for pin in find_chainer_pins(scope.root):
+        is_wanted = (names_a_folder or pin.path in scope) and not scope.excludes(pin.path)
+        if pin.major != 1 or not is_wanted or _is_ignored(pin):
+            continue
+        if pin.path not in files:
+            files[pin.path] = FileResult(pin.path, scope.selection.spell(pin.path))
+            results.files.append(files[pin.path])
+        advice = f"ask for Chainer {scope.settings.options.target} instead"
+        message = f"`{pin.text}` allows only Chainer 1, where migrated code does not run: {advice}"
+        finding = Finding(Location(pin.line, pin.column), PIN_RULE, message, Tier.MANUAL)
+        files[pin.path].findings += (finding,)
+
+
+def _report_cython(project: Project, scope: Scope, results: Results) -> None:
+    for path in sorted(filter(scope.__contains__, project.survey.cython)):
+        try:
+            finding = cython.removed_names(path)
+        except OSError as error:
+            results.skipped[scope.selection.spell(path)] = f"cannot be read: {error.strerror}"
+            continue
+        if finding:
+            results.files.append(FileResult(path, scope.selection.spell(path), findings=(finding,)))
+
+
+def _is_ignored(pin: Pin) -> bool:
+    line = pin.path.read_text(encoding="utf-8", errors="replace").split("\n")[pin.line - 1]
+    comment = IGNORE_COMMENT.search(line)
+    return comment is not None and PIN_RULE in (comment[1] or PIN_RULE)
+
+
+def _skipped(project: Project, scope: Scope) -> Iterator[tuple[Path, str]]:
+    for path, reason in project.survey.skipped.items():
+        # A link to something that is migrated anyway loses nothing.
+        target = Path(os.path.realpath(path))
+        if path in scope and not (target in project.survey.files and target in scope):
+            yield path, reason
+    for path in project.survey.files:
+        if path in scope.selection and scope.excludes(path):
+            yield path, "excluded"

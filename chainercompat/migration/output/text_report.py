@@ -1,0 +1,111 @@
+"""The report for people: manual work first, the summary and the next command last."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from chainercompat.migration.model import Finding, Tier
+from chainercompat.migration.output.results import FileResult, Mode, Results
+
+# A line is a row of (text, style) pieces. Only a terminal shows the styles.
+Line = Sequence[tuple[str, str]]
+EXAMPLES = 3
+
+
+def report_lines(results: Results, next_step: str | None) -> Iterator[Line]:
+    changed = {Mode.WRITE: "Changed", Mode.PREVIEW: "Would change", Mode.UNDO: "Restored"}
+    sections = {
+        "To do by hand": [_manual(results, *pair) for pair in results.findings(Tier.MANUAL)],
+        changed[results.mode]: [_changed(file) for file in results.changed],
+        "Detected": _indented(_detected(results)),
+        "Skipped": _indented(_skipped(results)),
+        "Notes": _indented(sorted(results.notes)),
+    }
+    for heading, lines in sections.items():
+        if lines:
+            yield [(f"{heading}:", "bold")]
+            yield from lines
+            yield []
+    manual = results.findings(Tier.MANUAL)
+    colour = "red" if results.failed else "yellow" if manual else "green"
+    yield [(_summary(results), f"bold {colour}")]
+    if next_step:
+        yield [("Next: ", "bold"), (next_step, "cyan")]
+
+
+def describe_error(file: FileResult) -> str:
+    place = f"{file.name}:{file.error_line}" if file.error_line else file.name
+    return f"{place}: {file.error}"
+
+
+def _manual(results: Results, file: FileResult, finding: Finding) -> Line:
+    at = finding.location
+    cell = "" if at.cell is None else f":cell {at.cell}"
+    moved = results.mode is Mode.WRITE and file.new_line(finding) != at.line
+    return [
+        (f"{file.name}{cell}:{at.line}:{at.column}: ", "bold"),
+        (f"{finding.rule}: ", "yellow"),
+        (finding.message, ""),
+        (f" (now line {file.new_line(finding)})" if moved else "", "dim"),
+    ]
+
+
+def _changed(file: FileResult) -> Line:
+    rules = Counter(each.rule for each in file.findings if each.tier is not Tier.MANUAL)
+    edits = ", ".join(rule if n == 1 else f"{rule} ({n})" for rule, n in rules.most_common())
+    moved = f" -> {file.edit.new_name}" if file.edit and file.edit.destination != file.path else ""
+    return [(f"  {file.name}{moved}", ""), (f"  {edits}" if edits else "", "dim")]
+
+
+def _detected(results: Results) -> Iterator[str]:
+    reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for origin in (file.origin for file in results.files if file.origin):
+        later = "" if origin.chainer.version == 1 else " or later"
+        reasons[f"Chainer v{origin.chainer.version}{later}"][origin.chainer.reason] += 1
+        reasons[f"Python {origin.python.version}"][origin.python.reason] += 1
+    for version, counts in sorted(reasons.items()):
+        why = _some([reason for reason, _ in counts.most_common()], "; ")
+        yield f"{version} in {_count(sum(counts.values()), 'file')}: {why}"
+
+
+def _skipped(results: Results) -> Iterator[str]:
+    paths = defaultdict(list)
+    for path, reason in results.skipped.items():
+        paths[reason].append(path)
+    for reason, names in sorted(paths.items()):
+        yield f"{reason}: {_some(names, ', ')}"
+
+
+def _summary(results: Results) -> str:
+    changed, failed = len(results.changed), len(results.failed)
+    manual = len(results.findings(Tier.MANUAL))
+    if results.mode is Mode.UNDO:
+        parts = [f"Restored {_count(changed, 'file')}" if results.files else "Nothing to undo"]
+    elif changed:
+        verb = "Migrated" if results.mode is Mode.WRITE else "Would migrate"
+        plain, shims = len(results.findings(Tier.PLAIN)), len(results.findings(Tier.SHIM))
+        edits = f" ({_count(plain, 'plain edit')}, {shims} with a shim)" if plain or shims else ""
+        parts = [f"{verb} {changed} of {_count(len(results.files), 'file')}{edits}"]
+    elif results.files:
+        parts = [f"Changed none of {_count(len(results.files), 'file')}"]
+    else:
+        parts = ["Found no Python files to migrate"]
+    if manual:
+        parts.append(f"{_count(manual, 'place')} to mend by hand")
+    if failed:
+        parts.append(_count(failed, "error"))
+    return "; ".join(parts) + "."
+
+
+def _indented(texts: Iterable[str]) -> list[Line]:
+    return [[(f"  {text}", "")] for text in texts]
+
+
+def _some(items: Sequence[str], separator: str) -> str:
+    more = [f"and {len(items) - EXAMPLES} more"] if len(items) > EXAMPLES else []
+    return separator.join([*items[:EXAMPLES], *more])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

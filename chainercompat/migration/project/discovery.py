@@ -1,0 +1,167 @@
+"""Lists a project's Python files, and says what it passed over."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chainercompat.migration.output.record import STORE
+from chainercompat.migration.project.gitignore import Ignores
+
+SUFFIXES = (".py", ".pyw", ".ipynb")
+CYTHON = (".pyx", ".pxd", ".pxi")
+SHEBANG = re.compile(rb"#![^\r\n]*\b(python|pypy)")
+# Folders of tools, which hold nothing that the user wrote.
+HOUSEKEEPING = {".git", ".hg", ".svn", ".ipynb_checkpoints", "__pycache__", "__MACOSX", STORE}
+INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", ".nox"}
+# A folder with more files than this that lack a suffix holds data, and they are not opened.
+MOST_SCRIPTS = 1000
+IGNORED = "ignored by git"
+IMPORT = re.compile(r'^[ \t"\ufeff]*(?:from|import) ([\w., ]+)', re.MULTILINE)  # Notebooks too.
+
+
+@dataclass
+class Survey:
+    files: set[Path] = field(default_factory=set)
+    cython: set[Path] = field(default_factory=set)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    stores: set[Path] = field(default_factory=set)  # The folders that have a `.chainercompat/`.
+
+
+def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
+    """Surveys `root`. The `named` paths count even where they would have been skipped."""
+    survey = Survey(stores={folder for folder in root.parents if (folder / STORE).is_dir()})
+    visited: set[Path] = set()
+    for path in (root, *named):
+        survey.skipped.pop(path, None)
+        if path.is_dir():
+            _walk(path, survey, visited)
+        elif path.is_file() and (path.name.endswith(SUFFIXES) or _has_shebang(path)):
+            survey.files.add(path)
+        else:
+            survey.skipped[path] = "not a Python file"
+    imported_by = functools.cache(_imported_by)
+    while needed := _ignored_but_imported(survey, imported_by):
+        for path in needed:
+            del survey.skipped[path]
+            if path.is_dir():
+                _walk(path, survey, visited)
+            else:
+                survey.files.add(path)
+    return survey
+
+
+def is_environment(folder: Path) -> bool:
+    signs = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py", "Scripts/activate_this.py")
+    return any(os.path.exists(folder / sign) for sign in signs)
+
+
+def _ignored_but_imported(survey: Survey, imported_by: Callable[[Path], set[str]]) -> list[Path]:
+    """Git tracks some of what `.gitignore` names: a submodule, or a `lib/` added by force."""
+    ignored = [path for path, reason in survey.skipped.items() if reason == IGNORED]
+    offers = {path: names for path in ignored if (names := _modules_in(path))}
+    if not offers:
+        return []
+    imported = {name for path in survey.files for name in imported_by(path)}
+    # A folder of results often holds a copy of the model's file, which nothing imports.
+    missing = imported - {name for path in survey.files for name in (path.stem, path.parent.name)}
+    return [path for path, names in offers.items() if names & missing]
+
+
+def _imported_by(path: Path) -> set[str]:
+    try:
+        lines = IMPORT.findall(os.fsdecode(path.read_bytes()))
+    except OSError:  # Reported when the file is read for its own sake.
+        return set()
+    return set(re.findall(r"\w+", " ".join(lines)))
+
+
+def _modules_in(path: Path) -> set[str]:
+    """The names that an import can take from it, as a module or as a folder on `sys.path`."""
+    if path.suffix == ".py":
+        return {path.stem}
+    try:
+        entries = [Path(entry) for entry in _candidates(path)]
+    except OSError:
+        return set()
+    inside = [it for it in entries if it.suffix == ".py" or os.path.isfile(it / "__init__.py")]
+    return {path.name, *(module.stem for module in inside)} if inside else set()
+
+
+def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
+    waiting = [] if top in visited else [(top, Ignores.above(top))]
+    while waiting:
+        folder, ignores = waiting.pop()
+        visited.add(folder)
+        try:
+            entries = _candidates(folder)
+        except OSError as error:
+            survey.unreadable[folder] = f"cannot list the folder: {error.strerror}"
+            continue
+        ignores = ignores.entering(folder)
+        for entry in entries:
+            path, is_folder = folder / entry.name, os.path.isdir(entry)
+            if entry.name == STORE:
+                survey.stores.add(folder)
+            if entry.name in HOUSEKEEPING or path in visited:
+                continue
+            if not (is_folder or entry.name.endswith(SUFFIXES + CYTHON) or _has_shebang(path)):
+                continue
+            reason = _reason_to_skip(path, is_folder, ignores)
+            if reason:
+                survey.skipped[path] = reason
+            elif is_folder:
+                waiting.append((path, ignores))
+            elif entry.name.endswith(CYTHON):
+                survey.cython.add(path)
+            else:
+                survey.files.add(path)
+
+
+def _candidates(folder: Path) -> list[os.DirEntry[str]]:
+    """The entries worth a closer look, chosen without a system call for each."""
+    likely: list[os.DirEntry[str]] = []
+    bare: list[os.DirEntry[str]] = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(SUFFIXES + CYTHON) or entry.is_dir(follow_symlinks=False):
+                likely.append(entry)
+            elif "." not in entry.name and len(bare) <= MOST_SCRIPTS:
+                bare.append(entry)
+    return likely + bare if len(bare) <= MOST_SCRIPTS else likely
+
+
+def _has_shebang(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(SHEBANG.match(file.read(200)))
+    except OSError:
+        return False
+
+
+def _reason_to_skip(path: Path, is_folder: bool, ignores: Ignores) -> str | None:
+    if path.is_symlink():
+        return "a symbolic link"
+    if not is_folder:
+        if not path.is_file() or path.name.startswith("._"):  # macOS keeps metadata in `._name`.
+            return "not a Python file"
+    elif is_environment(path):
+        return "a virtual environment"
+    elif path.name in INSTALLED:
+        return "installed packages"
+    elif path.name in ("build", "dist") and not os.path.exists(path / "__init__.py"):
+        return "build output"
+    elif path.name in ("chainer", "cupy") and _is_chainer(path.with_name("chainer")):
+        return "a copy of Chainer"
+    return IGNORED if ignores.match(path, is_folder) else None
+
+
+def _is_chainer(folder: Path) -> bool:
+    return all(os.path.exists(folder / name) for name in ("__init__.py", "variable.py"))

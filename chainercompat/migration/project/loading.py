@@ -1,0 +1,60 @@
+"""A project, read and analysed. Nothing here writes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from chainercompat.migration import sources
+from chainercompat.migration.engine.analysed_project import Engine
+from chainercompat.migration.model import Options, Origin, Outcome
+from chainercompat.migration.output.originals import Original, find_originals
+from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.discovery import discover
+from chainercompat.migration.project.roots import find_root
+from chainercompat.migration.project.settings import load_settings
+
+
+class Project:
+    """Every Python file under `root`, and the `named` paths even where they would be skipped."""
+
+    def __init__(self, root: Path, options: Options, named: Iterable[Path] = ()) -> None:
+        self.root = root
+        self.survey = discover(root, named)
+        self.documents: dict[Path, sources.Document] = {}
+        self.errors: dict[Path, sources.SourceError] = {}
+        for path in sorted(self.survey.files):
+            try:
+                self.documents[path] = sources.read(path)
+            except sources.SourceError as error:
+                self.errors[path] = error
+        recorded: dict[Path, Origin] = {}
+        for folder in sorted(self.survey.stores, key=lambda folder: (folder == root, folder)):
+            recorded.update(Record(folder).origins)
+        self.engine = Engine(
+            list(self.documents.values()), root, options, recorded, all_read=not self.errors
+        )
+
+    def migrate(self, path: Path) -> Outcome:
+        """What one of `survey.files` would become. Raises `SourceError` if it cannot be done."""
+        if path in self.errors:
+            raise self.errors[path]
+        document = self.documents[path]
+        if self.engine.uses_chainer:
+            return self.engine.migrate(document)
+        lines = range(1, document.text.count("\n") + 2)
+        return Outcome(document.data, document.text, tuple(lines))
+
+
+def load_project(path: Path, options: Options | None = None) -> Project:
+    """The project that holds `path`, with its own settings unless `options` are given."""
+    path = path.resolve()
+    root = find_root(path)
+    return Project(root, options or load_settings(root, {}).options, [path])
+
+
+def kept_originals(folder: Path) -> list[Original]:
+    """The originals of the migrated files under `folder`."""
+    folder = folder.resolve()
+    originals = find_originals(discover(folder).stores)
+    return [original for original in originals if original.path.is_relative_to(folder)]

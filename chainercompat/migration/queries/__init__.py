@@ -1,0 +1,1 @@
+"""What rules ask about a project. Each question is answered once, here."""

@@ -1,0 +1,53 @@
+"""The project's own functions: who calls them, and with what."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+
+from chainercompat.migration.inference.definitions import Function
+from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.syntax import argument
+from chainercompat.migration.rules.files import File, Files
+
+
+def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
+    """The calls that may run each function, also as a callback."""
+    found, reached = defaultdict(list), project.facts.flow.reached
+    for file in project:
+        for call in file.nodes(ast.Call):
+            for target in reached.get(call, ()):
+                if isinstance(target, Scope):
+                    found[target].append((call, file))
+    return found
+
+
+def argument_for(parameter: str, function: Function, call: ast.Call) -> ast.expr | None:
+    """What the call passes for one of the function's positional parameters."""
+    return argument(call, function.positional.index(parameter), parameter)
+
+
+def parameter_uses(target: object, slot: int, project: Files) -> tuple[list[ast.Name], File] | None:
+    """Where a call's target names the parameter in this slot; None unless it is the project's."""
+    function = project.facts.function(target) if isinstance(target, Scope) else None
+    if function is None or slot >= len(function.positional):
+        return None
+    home = project.by_module[function.scope.module]
+    return home.names(function.positional[slot], function.scope.node), home
+
+
+def is_method_of(scope: Scope, file: File, *classes: str) -> bool:
+    """Whether it is a method of a subclass of one of these library classes."""
+    function = file.facts.function(scope)
+    return bool(function and function.owner and function.owner.instance.is_a(*classes))
+
+
+def receiver_at(node: ast.AST, file: File) -> str | None:
+    """What the method that the node is in calls `self`."""
+    function = file.facts.function(file.scope(node))
+    return function.receiver if function else None
+
+
+def function_name_at(node: ast.AST, file: File) -> str:
+    """Empty at the top of the file, and in a lambda."""
+    return getattr(file.scope(node).node, "name", "")

@@ -1,1 +1,0 @@
-"""The results of a migration, written out for people and for programs."""

@@ -1,1 +1,0 @@
-"""Changing files safely, and what `.chainercompat/` remembers about it."""
