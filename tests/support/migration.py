@@ -7,9 +7,12 @@ from pathlib import Path
 from chainercompat.migration import sources
 from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.model import Options, Tier
+from chainercompat.migration.rules import Applies
 from support import oracle
 
 ROOT = Path("/no/such/project")
+# The other files that a rule's example needs.
+BESIDE_EXAMPLE = {"relative-imports": {"__init__.py": "from . import main\n", "layers.py": ""}}
 
 
 @dataclass
@@ -28,22 +31,32 @@ class Migrated:
         return [finding.rule for finding in self.findings if finding.tier is Tier.MANUAL]
 
 
-def _once(files, options, recorded):
+def _outcomes(files, options, recorded):
     documents = {
         name: sources.load(ROOT / name, text.encode())
         for name, text in files.items()
         if name.endswith(".py")
     }
     engine = Engine(list(documents.values()), ROOT, options, recorded)
+    due = documents if engine.uses_chainer else {}
+    return {name: engine.migrate(document) for name, document in due.items()}, engine.origins
+
+
+def migrate_once(files, **options):
+    """The `Outcome` of each file, from a single run."""
+    return _outcomes(files, Options(**options), {})[0]
+
+
+def _once(files, options, recorded):
+    outcomes, origins = _outcomes(files, options, recorded)
     migrated = Migrated(dict(files), [], set())
-    for name, document in documents.items() if engine.uses_chainer else ():
-        outcome = engine.migrate(document)
+    for name, outcome in outcomes.items():
         del migrated.files[name]
-        path = outcome.renamed or document.path
+        path = outcome.renamed or ROOT / name
         migrated.files[path.relative_to(ROOT).as_posix()] = outcome.data.decode()
         migrated.findings += outcome.findings
         migrated.notes |= outcome.notes
-    return migrated, engine.origins
+    return migrated, origins
 
 
 def migrate(files, select=None, **options):
@@ -68,8 +81,20 @@ def migrate_body(body, beside=None, **options):
     """What `body` becomes after the usual imports; `.text` leaves those, and new ones, out."""
     files = {"main.py": oracle.program(body), **(beside or {})}
     migrated = migrate(files, **{"from_chainer": 1, **options})
-    migrated.files["main.py"] = migrated.text.partition("astype(np.float32)\n\n\n")[2]
+    migrated.files["main.py"] = body_of(migrated.text)
     return migrated
+
+
+def example_project(rule):
+    """The files and the options with which a rule's own example is migrated."""
+    files = {"main.py": oracle.program(rule.before + "\n"), **BESIDE_EXAMPLE.get(rule.name, {})}
+    python = 2 if rule.applies is Applies.PYTHON2 else 3
+    return files, {"from_chainer": 1, "from_python": python}
+
+
+def body_of(text):
+    """What follows the usual imports, and any that were added to them."""
+    return text.partition("astype(np.float32)\n\n\n")[2]
 
 
 def assert_rewrites(before, after, **options):
