@@ -11,6 +11,9 @@ _PREFIX = "chainercompat.migration."
 # A package's row covers the modules in it that have no row of their own.
 CURRENT_PATH = {
     "analysis": "inference",
+    "analysis.flow": "inference.solver",
+    "analysis.rest": "inference.varargs",
+    "analysis.world": "inference.project_state",
     "collector": "engine.collector",
     "deep_stack": "engine.deep_stack",
     "directives": "rules.directives",

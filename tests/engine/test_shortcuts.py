@@ -43,7 +43,7 @@ def inferred(root):
 def assert_same_without_shortcuts(root, monkeypatch):
     quick = inferred(root)
     monkeypatch.setattr(Interpreter, "refresh", lambda self, memos: False)
-    monkeypatch.setattr(Interpreter, "_recall", lambda self, node, step: step(self, node))
+    monkeypatch.setattr(Interpreter, "_memoized", lambda self, node, step: step(self, node))
     assert quick == inferred(root) != []
 
 

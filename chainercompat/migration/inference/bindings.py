@@ -10,6 +10,7 @@ from chainercompat.migration.inference.containers import collection
 from chainercompat.migration.inference.environment import Environment
 from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.kinds import ARRAY, VARIABLE
+from chainercompat.migration.inference.project_state import ProjectState
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import (
     NOTHING,
@@ -20,21 +21,20 @@ from chainercompat.migration.inference.values import (
     inferred,
     union,
 )
-from chainercompat.migration.inference.world import GIVEN_UP, World
 
 _INSTANCE_OF = {"chainer.Variable": VARIABLE, "numpy.ndarray": ARRAY}
 
 
 class Binder(ABC):
-    def __init__(self, world: World, scope: Scope) -> None:
-        self.world = world
-        self.flow = world.flow
+    def __init__(self, state: ProjectState, scope: Scope) -> None:
+        self.state = state
+        self.flow = state.flow
         self.scope = scope
         self.environment = Environment()
         self.locals = self.environment.names
         # Without `global` and `nonlocal`, nothing else can assign them.
         self._plain_locals = {} if scope.module.shared_names else self.locals
-        self.doubts = world.doubts
+        self.unresolved = state.unresolved
 
     @abstractmethod
     def evaluate(self, node: Any) -> Values: ...
@@ -43,13 +43,14 @@ class Binder(ABC):
         node.inferred = values
 
     def or_unknown(self, node: ast.AST, values: Values) -> Values:
-        if not values or node in self.doubts:
-            if self.doubts.get(node) is GIVEN_UP:
+        """What a read found. If nothing turns up by the end, it runs again and gives UNKNOWN."""
+        if not values or node in self.unresolved:
+            if node in self.unresolved and self.unresolved[node] is None:
                 return values | UNKNOWN.alone
             if values:
-                del self.doubts[node]
+                del self.unresolved[node]
             else:
-                self.doubts[node] = self.flow.task
+                self.unresolved[node] = self.flow.task
         return values
 
     def bind(self, name: str, values: Values) -> None:
@@ -60,7 +61,7 @@ class Binder(ABC):
             return
         self.environment.set(name, values)
         if scope.is_class:
-            self.flow.write(self.world.classes[scope], name, values)
+            self.flow.write(self.state.classes[scope], name, values)
         elif scope.has_closures or scope.parent is None:
             self.flow.write(scope, name, values)
 

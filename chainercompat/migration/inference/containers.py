@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from fnmatch import fnmatchcase
 
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import INT, NONE, NUMBERS, Text, patterns, text
 from chainercompat.migration.inference.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    Flow,
     Inert,
     Key,
     Value,

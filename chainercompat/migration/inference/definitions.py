@@ -7,14 +7,14 @@ from typing import Union
 
 from chainercompat.migration.inference.containers import Mapping
 from chainercompat.migration.inference.externals import External, Object
-from chainercompat.migration.inference.flow import Flow, Target
 from chainercompat.migration.inference.kinds import STR, text
-from chainercompat.migration.inference.rest import Rest
 from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.solver import Target
 from chainercompat.migration.inference.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    Flow,
     Key,
     Value,
     Values,
@@ -22,6 +22,7 @@ from chainercompat.migration.inference.values import (
     elements,
     union,
 )
+from chainercompat.migration.inference.varargs import VarArgs
 
 RESULT = "<result>"
 INSTANCES = "<instances>"
@@ -43,7 +44,7 @@ class Function(Value):
         self.receiver = names[0] if takes_receiver else None
         self.positional = names[takes_receiver:]
         self.named = [*self.positional, *(parameter.arg for parameter in args.kwonlyargs)]
-        self.rest = Rest() if args.vararg else None
+        self.rest = VarArgs() if args.vararg else None
         self.other_keywords = Mapping("dict") if args.kwarg else None
         self.is_called = False
         self.bound = Bound(self)

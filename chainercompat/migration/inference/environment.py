@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Optional
-
-from chainercompat.migration.inference.values import NOTHING, Values
+from chainercompat.migration.inference.solver import Changes
+from chainercompat.migration.inference.values import NOTHING, Value, Values
 
 Bindings = dict[str, Values]
-Changes = list[tuple[str, Optional[Values], Values]]  # A name, with its old and new values.
 
 
 class Environment:
     def __init__(self) -> None:
         self.names: Bindings = {}
-        self.trail: Changes = []
+        self.trail: Changes[Value] = []
 
     def set(self, name: str, values: Values) -> None:
         self.trail.append((name, self.names.get(name), values))
         self.names[name] = values
 
-    def redo(self, changes: Changes) -> None:
+    def redo(self, changes: Changes[Value]) -> None:
         names = self.names
         for name, _, values in changes:
             self.trail.append((name, names.get(name), values))

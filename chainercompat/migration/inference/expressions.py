@@ -30,7 +30,6 @@ from chainercompat.migration.inference.kinds import (
     text,
 )
 from chainercompat.migration.inference.modules import BUILTINS, starred
-from chainercompat.migration.inference.rest import Rest
 from chainercompat.migration.inference.scopes import FunctionNode
 from chainercompat.migration.inference.values import (
     FOREIGN,
@@ -44,31 +43,34 @@ from chainercompat.migration.inference.values import (
     inferred,
     union,
 )
-from chainercompat.migration.inference.widening import FEW
+from chainercompat.migration.inference.varargs import VarArgs
+from chainercompat.migration.inference.widening import WIDENING_LIMIT
 
 _CONSTANTS = {type(None): NONE, bool: BOOL, int: INT, float: FLOAT, bytes: BYTES}
 # A method's name says little about the callee when many classes define it.
-_MOST_NAMESAKES = 6
+_MOST_METHODS_OF_ONE_NAME = 6
 _METHODS = "every method"
 
 
 class Evaluator(Binder):
     def evaluate(self, node: Any) -> Values:
-        kind = type(node)
+        node_type = type(node)
         # A third of all nodes are local names, so they are spared the dispatch.
-        if kind is not ast.Name or (values := self._plain_locals.get(node.id)) is None:
-            values = _EVALUATORS[kind](self, node)
+        if node_type is not ast.Name or (values := self._plain_locals.get(node.id)) is None:
+            values = _EVALUATORS[node_type](self, node)
         if len(values) > 1:
-            values = self.flow.shared(self.flow.widened(values) if len(values) > FEW else values)
+            values = self.flow.shared(
+                self.flow.widened(values) if len(values) > WIDENING_LIMIT else values
+            )
         node.inferred = values
         return values
 
     def define(self, node: FunctionNode, role: str = "function") -> Function:
         scope = self.scope.module.scopes[node]
-        function = self.world.functions.get(scope)
+        function = self.state.functions.get(scope)
         if function is None:
-            owner = self.world.classes.get(self.scope)
-            function = self.world.functions[scope] = Function(scope, owner, role)
+            owner = self.state.classes.get(self.scope)
+            function = self.state.functions[scope] = Function(scope, owner, role)
             if owner and not isinstance(node, ast.Lambda):
                 self.flow.write(_METHODS, node.name, function.bound.alone)
             self.flow.schedule(scope)
@@ -127,9 +129,9 @@ class Evaluator(Binder):
         found = attribute(self.flow, owners, node.attr)
         if FOREIGN in found and node.attr == "shape":  # Integers, whichever library made the array.
             found = found - FOREIGN.alone | SHAPE.alone
-        if found and node not in self.doubts:
+        if found and node not in self.unresolved:
             return found
-        if found or node.attr in self.world.settable:
+        if found or node.attr in self.state.settable_attributes:
             return self.or_unknown(node, found)
         # No later round will find it, unless a link registers it under a name that it builds.
         is_inherited = all(
@@ -152,12 +154,16 @@ class Evaluator(Binder):
         flow.node = node
         if type(func) is ast.Attribute:
             if UNKNOWN in callees:
-                namesakes = flow.read(_METHODS, func.attr)
-                call(flow, namesakes if len(namesakes) <= _MOST_NAMESAKES else NOTHING, arguments)
+                candidates = flow.read(_METHODS, func.attr)
+                call(
+                    flow,
+                    candidates if len(candidates) <= _MOST_METHODS_OF_ONE_NAME else NOTHING,
+                    arguments,
+                )
             elif func.attr == "format" and isinstance(func.value, ast.Constant):
                 return operators.formatted(str(func.value.value))
         found = call(flow, callees, arguments)
-        return found if found and node not in self.doubts else self.or_unknown(node, found)
+        return found if found and node not in self.unresolved else self.or_unknown(node, found)
 
     def _arguments(self, node: ast.Call) -> Arguments:
         arguments = Arguments()
@@ -183,11 +189,11 @@ class Evaluator(Binder):
                     named[name] = named.get(name, NOTHING) | held
         return arguments
 
-    def _passed_on(self, starred: Any, call: ast.Call) -> Rest | None:
+    def _passed_on(self, starred: Any, call: ast.Call) -> VarArgs | None:
         """A function's own `*args`, where nothing follows whose position would depend on it."""
         first, *others = inferred(starred.value) or [None]
         is_last = starred is call.args[-1]
-        return first if type(first) is Rest and is_last and not others else None
+        return first if type(first) is VarArgs and is_last and not others else None
 
     def _Starred(self, node: ast.Starred) -> Values:
         iterable = self.evaluate(node.value)
@@ -287,13 +293,13 @@ class Evaluator(Binder):
             values = elements(self.flow, values)
         self.flow.node = self.scope.node
         generator = collection(self.flow, "iterator", values)
-        self.flow.write(self.world.functions.get(self.scope), RESULT, generator)
+        self.flow.write(self.state.functions.get(self.scope), RESULT, generator)
         return UNKNOWN.alone
 
     _YieldFrom = _Yield
 
 
 _EVALUATORS: dict[type, Callable[[Evaluator, Any], Values]] = {
-    kind: getattr(Evaluator, f"_{kind.__name__}", Evaluator._opaque)
-    for kind in ast.expr.__subclasses__()
+    node_type: getattr(Evaluator, f"_{node_type.__name__}", Evaluator._opaque)
+    for node_type in ast.expr.__subclasses__()
 }

@@ -8,20 +8,21 @@ from typing import TypeVar
 
 from chainercompat.migration import api
 from chainercompat.migration.inference.containers import CONTENTS, read_named, store_named
-from chainercompat.migration.inference.flow import Flow, Target
 from chainercompat.migration.inference.kinds import FLOAT, NONE, VARIABLES, patterns
+from chainercompat.migration.inference.solver import Target
 from chainercompat.migration.inference.values import (
     FOREIGN,
-    LOOSE,
     NOTHING,
     UNKNOWN,
+    UNKNOWN_OWNER,
     Arguments,
-    Group,
+    Flow,
     Key,
     Method,
     MethodModel,
     Value,
     Values,
+    WideningGroup,
     bind_method,
     call,
     elements,
@@ -177,7 +178,9 @@ class Object(Value):
     def set_base(self, base: External | None) -> None:
         """Its class or, for a class of the project, the nearest library class above it."""
         self.base = base
-        self.group = Group.CHAINER if base and api.lineage(base.stock_name) else Group.OTHER
+        self.group = (
+            WideningGroup.CHAINER if base and api.lineage(base.stock_name) else WideningGroup.OTHER
+        )
 
     def is_a(self, *classes: str) -> bool:
         return self.base is not None and not self.base.lineage.isdisjoint(classes)
@@ -189,7 +192,7 @@ class Object(Value):
         member = self.member(flow, name)
         if member:
             return member | flow.read(self, name)
-        return self.field(flow, name) | flow.read(LOOSE, name)
+        return self.field(flow, name) | flow.read(UNKNOWN_OWNER, name)
 
     def attributes_like(self, flow: Flow, pattern: str) -> Values:
         return self.field(flow, pattern) if self._keeps(pattern) else UNKNOWN.alone

@@ -8,40 +8,41 @@ from pathlib import Path
 
 from chainercompat.migration.inference import models  # noqa: F401  (registers the models)
 from chainercompat.migration.inference.definitions import Class, Function
-from chainercompat.migration.inference.flow import Flow, Target
 from chainercompat.migration.inference.modules import ModuleFinder
+from chainercompat.migration.inference.project_state import ProjectState
 from chainercompat.migration.inference.scopes import ParsedModule, Scope
+from chainercompat.migration.inference.solver import Target
 from chainercompat.migration.inference.statements import interpret
-from chainercompat.migration.inference.values import UNKNOWN, Values, attribute, elements
+from chainercompat.migration.inference.values import UNKNOWN, Flow, Values, attribute, elements
 from chainercompat.migration.inference.widening import widen
-from chainercompat.migration.inference.world import GIVEN_UP, World
 
 
 class Facts:
     def __init__(self, modules: Sequence[ParsedModule], root: Path) -> None:
-        self.flow = Flow(widen, lambda scope: interpret(self._world, scope))
+        self.flow = Flow(widen, lambda scope, causes: interpret(self._state, scope, causes))
         self.finder = ModuleFinder(modules, root)
-        self._world = World(self.flow, self.finder, modules)
+        self._state = ProjectState(self.flow, self.finder, modules)
         self._targets: dict[Values, set[Target]] = {}
         self._callees: dict[Scope, set[Scope]] = {}
         for module in modules:
             self.flow.schedule(module.scope)
         self._solve()
-        while self._world.memos:
-            self._world.memos.pop().statement.memo = None
+        while self._state.memos:
+            self._state.memos.pop().statement.memo = None
         self.flow.finish()
 
     def _solve(self) -> None:
-        world, flow = self._world, self.flow
+        state, flow = self._state, self.flow
         flow.solve()
         # What the project never calls, its users may call with anything.
-        for function in list(world.functions.values()):
+        for function in list(state.functions.values()):
             if not function.is_called:
                 function.escape(flow)
         flow.solve()
-        while dry := [each for each in world.doubts.items() if each[1] is not GIVEN_UP]:
-            for node, task in dry:
-                world.doubts[node] = GIVEN_UP
+        # What is still not found comes from code that we cannot see.
+        while waiting := [(node, task) for node, task in state.unresolved.items() if task]:
+            for node, task in waiting:
+                state.unresolved[node] = None
                 flow.schedule(task)
             flow.solve()
 
@@ -82,8 +83,8 @@ class Facts:
         return {each for call in calls for each in reached.get(call, ()) if type(each) is Scope}
 
     def function(self, scope: Scope) -> Function | None:
-        return self._world.functions.get(scope)
+        return self._state.functions.get(scope)
 
     @property
     def classes(self) -> list[Class]:
-        return list(self._world.classes.values())
+        return list(self._state.classes.values())

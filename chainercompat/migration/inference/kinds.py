@@ -5,18 +5,18 @@ from __future__ import annotations
 import functools
 import re
 
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.values import (
     FOREIGN,
-    LOOSE,
     NOTHING,
     UNKNOWN,
-    Group,
+    UNKNOWN_OWNER,
+    Flow,
     Inert,
     Key,
     MethodModel,
     Value,
     Values,
+    WideningGroup,
     bind_method,
 )
 
@@ -24,7 +24,7 @@ from chainercompat.migration.inference.values import (
 class Kind(Inert):
     """Its attributes and methods are tables, filled in below."""
 
-    group = Group.KIND
+    group = WideningGroup.KIND
 
     def __init__(self, label: str, *classes: str) -> None:
         super().__init__(label)
@@ -38,11 +38,11 @@ class Kind(Inert):
     def attribute(self, flow: Flow, name: str) -> Values:
         if name in self.methods:
             return bind_method(flow, self, f"{self.classes[-1]}.{name}", self.methods[name])
-        return self.members.get(name) or self.other_members | flow.read(LOOSE, name)
+        return self.members.get(name) or self.other_members | flow.read(UNKNOWN_OWNER, name)
 
     def store(self, flow: Flow, name: str, values: Values) -> None:
         if self in VARIABLES and name not in self.members:
-            flow.write(LOOSE, name, values)
+            flow.write(UNKNOWN_OWNER, name, values)
 
     def elements(self, flow: Flow) -> Values:
         return self.contents
@@ -132,7 +132,7 @@ for _kind in VARIABLES:
 class Text(Kind):
     """A string that may name an attribute. `pattern` is the string, or a glob such as `bn*`."""
 
-    group = Group.TEXT
+    group = WideningGroup.TEXT
     # There are thousands, so they share these.
     classes, _classes, members, methods = STR.classes, STR._classes, STR.members, STR.methods
     contents, other_members = STR.alone, FOREIGN.alone

@@ -14,9 +14,8 @@ from chainercompat.migration.inference.externals import (
     external,
     external_named,
 )
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.inference.values import NOTHING, Inert, Value, Values, union
+from chainercompat.migration.inference.values import NOTHING, Flow, Inert, Value, Values, union
 from chainercompat.migration.sources.reserved import RESERVED
 
 STARS = "<stars>"

@@ -7,7 +7,6 @@ import functools
 import re
 
 from chainercompat.migration.inference.containers import Collection, collection
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     ARRAYS,
@@ -31,6 +30,7 @@ from chainercompat.migration.inference.values import (
     FOREIGN,
     NOTHING,
     UNKNOWN,
+    Flow,
     Value,
     Values,
     elements,

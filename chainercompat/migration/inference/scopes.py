@@ -94,8 +94,8 @@ class ParsedModule:
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
         self.floors_division = is_python2 and "division" not in self.scope.imported
 
-    def nodes(self, kind: type[NodeT]) -> list[NodeT]:
-        return self._nodes.get(kind, [])
+    def nodes(self, node_type: type[NodeT]) -> list[NodeT]:
+        return self._nodes.get(node_type, [])
 
     @functools.cached_property
     def assigned_names(self) -> set[str]:
@@ -111,14 +111,14 @@ class ParsedModule:
     def release(self) -> None:
         self._ordered.clear()
 
-    def within(self, node: Any, kind: type[NodeT]) -> list[NodeT]:
+    def within(self, node: Any, node_type: type[NodeT]) -> list[NodeT]:
         """The nodes of one kind in a statement or expression, far quicker than `ast.walk`."""
         if node is self.tree:
-            return self.nodes(kind)
-        if kind not in self._ordered:
-            ordered = sorted(self.nodes(kind), key=_start)
-            self._ordered[kind] = ordered, list(map(_start, ordered))
-        ordered, starts = self._ordered[kind]
+            return self.nodes(node_type)
+        if node_type not in self._ordered:
+            ordered = sorted(self.nodes(node_type), key=_start)
+            self._ordered[node_type] = ordered, list(map(_start, ordered))
+        ordered, starts = self._ordered[node_type]
         found = ordered[
             bisect.bisect_left(starts, _start(node)) : bisect.bisect_left(starts, _end(node))
         ]
@@ -148,40 +148,40 @@ class ParsedModule:
 
     def _walk(self, node: Any, parent: ast.AST | None, scope: Scope) -> None:
         """The commonest kinds are spelled out, for speed."""
-        kind = type(node)
-        while kind is Attribute:
+        node_type = type(node)
+        while node_type is Attribute:
             node.parent = parent
-            self._nodes[kind].append(node)
+            self._nodes[node_type].append(node)
             self.attributes[node.attr].append(node)
             if type(node.ctx) is Store:
                 self.stored_attributes.append(node)
             parent, node = node, node.value
-            kind = type(node)
+            node_type = type(node)
         node.parent = parent
-        self._nodes[kind].append(node)
-        if kind is Name:
+        self._nodes[node_type].append(node)
+        if node_type is Name:
             name = node.id
             self.names[name].append(node)
             if type(node.ctx) is Load:
                 self._reads.append(name)
             else:
                 self._bind_name(node, scope)
-        elif kind is Constant:
+        elif node_type is Constant:
             pass
-        elif kind is Call:
+        elif node_type is Call:
             scope.calls.append(node)
             for child in (node.func, *node.args, *node.keywords):
                 self._walk(child, node, scope)
-        elif kind in _STATEMENTS:
+        elif node_type in _STATEMENTS:
             outer, self._reads = self._reads, []
-            self._walk_fields(node, kind, scope)
+            self._walk_fields(node, node_type, scope)
             node.reads, node.memo, self._reads = tuple(self._reads), None, outer
         else:
-            self._walk_fields(node, kind, scope)
+            self._walk_fields(node, node_type, scope)
 
-    def _walk_fields(self, node: Any, kind: Any, scope: Scope) -> None:
-        inner = self._bind(node, scope) if kind in _BINDING_NODES else scope
-        for name in _child_fields(kind):
+    def _walk_fields(self, node: Any, node_type: Any, scope: Scope) -> None:
+        inner = self._bind(node, scope) if node_type in _BINDING_NODES else scope
+        for name in _child_fields(node_type):
             children = getattr(node, name)
             if not children:
                 continue
@@ -245,8 +245,8 @@ _BINDING_NODES = frozenset(
 
 
 @functools.cache
-def _child_fields(kind: Any) -> tuple[str, ...]:
-    return tuple(name for name in kind._fields if name not in _LEAVES)
+def _child_fields(node_type: Any) -> tuple[str, ...]:
+    return tuple(name for name in node_type._fields if name not in _LEAVES)
 
 
 def bound_name(alias: ast.alias) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.definitions import (
@@ -18,10 +18,11 @@ from chainercompat.migration.inference.definitions import (
 from chainercompat.migration.inference.environment import Bindings
 from chainercompat.migration.inference.expressions import Evaluator
 from chainercompat.migration.inference.externals import Object
-from chainercompat.migration.inference.flow import Memo
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.modules import STARS, Module
+from chainercompat.migration.inference.project_state import ProjectState
 from chainercompat.migration.inference.scopes import Scope, bound_name
+from chainercompat.migration.inference.solver import StatementMemo, Task
 from chainercompat.migration.inference.values import (
     FOREIGN,
     NOTHING,
@@ -35,9 +36,6 @@ from chainercompat.migration.inference.values import (
     union,
 )
 from chainercompat.migration.inference.widening import widen
-from chainercompat.migration.inference.world import World
-
-T = TypeVar("T")
 
 _line = operator.attrgetter("statement.lineno")
 _ROLES = {"classmethod": "classmethod", "staticmethod": "staticmethod", "property": "property"}
@@ -46,12 +44,13 @@ _ROLES |= {"cached_property": "property", "abstractproperty": "property"}
 _TRANSPARENT = frozenset({*_ROLES, "abstractmethod", "wraps", "make_extension"})
 
 
-def interpret(world: World, scope: Scope) -> None:
-    interpreter = Interpreter(world, scope)
-    causes: Any = world.flow.causes
-    if scope not in causes and interpreter.refresh(causes):
+def interpret(state: ProjectState, scope: Scope, causes: list[Task]) -> None:
+    """Run a scope, or only its statements among the `causes` if that changes no local name."""
+    interpreter = Interpreter(state, scope)
+    stale = [each for each in causes if type(each) is StatementMemo]
+    if len(stale) == len(causes) and interpreter.refresh(stale):
         return
-    function = world.functions.get(scope)
+    function = state.functions.get(scope)
     if function is None:
         interpreter.run(scope.node.body)
     else:
@@ -61,8 +60,8 @@ def interpret(world: World, scope: Scope) -> None:
 class Interpreter(Evaluator):
     """A statement's method returns True if control never goes on to the next statement."""
 
-    def __init__(self, world: World, scope: Scope) -> None:
-        super().__init__(world, scope)
+    def __init__(self, state: ProjectState, scope: Scope) -> None:
+        super().__init__(state, scope)
         self._loops: list[tuple[int, Bindings]] = []
 
     def run_function(self, function: Function) -> None:
@@ -86,14 +85,16 @@ class Interpreter(Evaluator):
     def run(self, statements: list[Any]) -> bool:
         ends = False
         for statement in statements:
-            kind = type(statement)
-            if kind in _WITH_BLOCKS:
-                ends = _INTERPRETERS[kind](self, statement) or ends
-            elif kind is not ast.Expr or type(statement.value) is not ast.Constant:  # A docstring.
-                ends = self._recall(statement, _INTERPRETERS[kind]) or ends
+            node_type = type(statement)
+            if node_type in _WITH_BLOCKS:
+                ends = _INTERPRETERS[node_type](self, statement) or ends
+            elif (
+                node_type is not ast.Expr or type(statement.value) is not ast.Constant
+            ):  # A docstring.
+                ends = self._memoized(statement, _INTERPRETERS[node_type]) or ends
         return ends
 
-    def refresh(self, memos: list[Memo]) -> bool:
+    def refresh(self, memos: list[StatementMemo]) -> bool:
         """Run only these statements again. False once one changes what the others would see."""
         for memo in sorted(memos, key=_line):
             if not memo.is_stale:
@@ -101,29 +102,29 @@ class Interpreter(Evaluator):
             if "isinstance" in memo.statement.reads:  # What a test narrows is not in its effect.
                 return False
             effect = _effect(memo)
-            for name, values in zip(memo.statement.reads, memo.seen):
+            for name, values in zip(memo.statement.reads, memo.inputs):
                 if values is not None:
                     self.locals[name] = values
-            self._recall(memo.statement, memo.step)
+            self._memoized(memo.statement, memo.interpret)
             self.locals.clear()
             if _effect(memo) != effect:
                 return False
         return True
 
-    def _recall(self, statement: Any, step: Callable[[Interpreter, Any], T]) -> T:
+    def _memoized(self, statement: Any, interpret: Callable[[Interpreter, Any], Any]) -> Any:
         """Run a simple statement or a header, or repeat its effect if its inputs are the same."""
-        seen, memo = (*map(self.locals.get, statement.reads),), statement.memo
+        inputs, memo = (*map(self.locals.get, statement.reads),), statement.memo
         if memo is None:
-            memo = statement.memo = Memo(self.scope, statement, step)
-            self.world.memos.append(memo)
-        elif not memo.is_stale and memo.seen == seen:
+            memo = statement.memo = StatementMemo(self.scope, statement, interpret)
+            self.state.memos.append(memo)
+        elif not memo.is_stale and memo.inputs == inputs:
             if memo.changes:
                 self.environment.redo(memo.changes)
             return memo.result
         flow, trail = self.flow, self.environment.trail
         mark, outer, flow.task = len(trail), flow.task, memo
-        memo.seen, memo.is_stale = seen, False
-        memo.result = step(self, statement)
+        memo.inputs, memo.is_stale = inputs, False
+        memo.result = interpret(self, statement)
         memo.changes = trail[mark:] if len(trail) > mark else None
         flow.task = outer
         return memo.result
@@ -151,7 +152,7 @@ class Interpreter(Evaluator):
     def _Return(self, node: ast.Return) -> bool:
         values = self.evaluate(node.value) if node.value else NONE.alone
         if not self.scope.is_generator:
-            self.flow.write(self.world.functions.get(self.scope), RESULT, values)
+            self.flow.write(self.state.functions.get(self.scope), RESULT, values)
         return True
 
     def _Assign(self, node: ast.Assign) -> None:
@@ -173,7 +174,7 @@ class Interpreter(Evaluator):
         self.note(node.target, before)
 
     def _If(self, node: Any) -> bool:
-        self._recall(node, Interpreter._test)
+        self._memoized(node, Interpreter._test)
         environment, continuing = self.environment, []
         mark, narrows = environment.mark(), "isinstance" in node.reads
         for body, holds in ((node.body, True), (node.orelse, False)):
@@ -188,16 +189,18 @@ class Interpreter(Evaluator):
         return not continuing
 
     def _For(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
-        items = NOTHING if isinstance(node, ast.While) else self._recall(node, Interpreter.iterate)
+        items = (
+            NOTHING if isinstance(node, ast.While) else self._memoized(node, Interpreter.iterate)
+        )
         # What a round may leave behind, at its end or at a jump; kept, so that nesting stays cheap.
-        carried, before = self.world.loops[node], None
+        carried, before = self.state.loops[node], None
         while carried != before:
             before = dict(carried)
             mark = self.environment.mark()
             self.environment.add(carried)
             self._loops.append((mark, carried))
             if isinstance(node, ast.While):
-                self._recall(node, Interpreter._test)
+                self._memoized(node, Interpreter._test)
             else:
                 self.assign(node.target, items)
             self.run(node.body)
@@ -241,7 +244,7 @@ class Interpreter(Evaluator):
     _TryStar = _Try
 
     def _With(self, node: ast.With | ast.AsyncWith) -> bool:
-        self._recall(node, Interpreter._items)
+        self._memoized(node, Interpreter._items)
         return self.run(node.body)
 
     _AsyncWith = _With
@@ -259,12 +262,12 @@ class Interpreter(Evaluator):
 
     def _Import(self, node: ast.Import) -> None:
         for alias in node.names:
-            finder, importer = self.world.finder, self.scope.module
+            finder, importer = self.state.finder, self.scope.module
             name = alias.name if alias.asname else bound_name(alias)
             self._bind_import(alias, (finder.find(importer, name) or UNKNOWN).alone)
 
     def _ImportFrom(self, node: ast.ImportFrom) -> None:
-        module = self.world.finder.find(self.scope.module, node.module, node.level) or UNKNOWN
+        module = self.state.finder.find(self.scope.module, node.module, node.level) or UNKNOWN
         self.note(node, module.alone)
         for alias in node.names:
             if alias.name == "*":
@@ -308,13 +311,13 @@ class Interpreter(Evaluator):
 
     def _ClassDef(self, node: ast.ClassDef) -> None:
         scope = self.scope.module.scopes[node]
-        if scope not in self.world.classes:
-            self.world.classes[scope] = Class(scope)
-        cls = self.world.classes[scope]
+        if scope not in self.state.classes:
+            self.state.classes[scope] = Class(scope)
+        cls = self.state.classes[scope]
         for extra in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
             self.evaluate(extra)
         cls.set_bases(self.flow, [group for base in node.bases for group in self._bases(base)])
-        Interpreter(self.world, scope).run(node.body)
+        Interpreter(self.state, scope).run(node.body)
         self.note(node, cls.alone)
         self.bind(node.name, cls.alone)
 
@@ -325,8 +328,8 @@ class Interpreter(Evaluator):
         return [values]
 
 
-def _effect(memo: Memo) -> object:
-    return memo.result, memo.changes and [(name, values) for name, _, values in memo.changes]
+def _effect(memo: StatementMemo) -> object:
+    return memo.result, [(name, values) for name, _, values in memo.changes or ()]
 
 
 def _last_name(node: ast.expr) -> str:
@@ -335,10 +338,10 @@ def _last_name(node: ast.expr) -> str:
 
 
 _INTERPRETERS: dict[type[ast.stmt], Callable[[Interpreter, Any], bool | None]] = {
-    kind: getattr(Interpreter, f"_{kind.__name__}", Interpreter._other)
-    for kind in ast.stmt.__subclasses__()
+    node_type: getattr(Interpreter, f"_{node_type.__name__}", Interpreter._other)
+    for node_type in ast.stmt.__subclasses__()
 }
 # These hold statements, or jump out of them, so each must be run every time.
 _WITH_BLOCKS = frozenset(
-    kind for kind in _INTERPRETERS if {"body", "cases"} & set(kind._fields)
+    node_type for node_type in _INTERPRETERS if {"body", "cases"} & set(node_type._fields)
 ).union([ast.Break, ast.Continue]) - {ast.FunctionDef, ast.AsyncFunctionDef}

@@ -6,13 +6,14 @@ import ast
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from chainercompat.migration.inference.flow import Flow, Target
+from chainercompat.migration.inference.solver import Solver, Target
 
 Values = frozenset["Value"]
 NOTHING: Values = frozenset()
+Flow = Solver["Value"]  # Holds the cells through which the values flow.
 
 # The owner of attributes that are set on something unknown; a read of that name anywhere sees them.
-LOOSE = "loose"
+UNKNOWN_OWNER = "<unknown owner>"
 
 
 class Arguments:
@@ -53,7 +54,7 @@ class Key(NamedTuple):
     is_slice: bool = False
 
 
-class Group:
+class WideningGroup:
     """The values that a set forgets together when it has too many. Kinds are never forgotten."""
 
     KIND, TEXT, CHAINER, OTHER = range(4)
@@ -62,7 +63,7 @@ class Group:
 class Value:
     """One thing that an expression may be. The defaults are those of an unknown thing."""
 
-    group = Group.OTHER
+    group = WideningGroup.OTHER
     is_fixed = False  # Its attributes depend on no cell.
 
     def __init__(self, label: str) -> None:
@@ -73,14 +74,16 @@ class Value:
         return self.label
 
     def attribute(self, flow: Flow, name: str) -> Values:
-        return (FOREIGN if name in _ARRAY_ATTRIBUTES else UNKNOWN).alone | flow.read(LOOSE, name)
+        return (FOREIGN if name in _ARRAY_ATTRIBUTES else UNKNOWN).alone | flow.read(
+            UNKNOWN_OWNER, name
+        )
 
     def attributes_like(self, flow: Flow, pattern: str) -> Values:
         """What `getattr` gives for a name of which only a glob is known."""
         return UNKNOWN.alone
 
     def store(self, flow: Flow, name: str, values: Values) -> None:
-        flow.write(LOOSE, name, values)
+        flow.write(UNKNOWN_OWNER, name, values)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
         flow.reach(None)
@@ -123,7 +126,7 @@ class Inert(Value):
 
 class _Foreign(Value):
     def attribute(self, flow: Flow, name: str) -> Values:
-        return self.alone | flow.read(LOOSE, name)
+        return self.alone | flow.read(UNKNOWN_OWNER, name)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
         escape(flow, arguments.every())
@@ -139,7 +142,7 @@ class _Foreign(Value):
 UNKNOWN = Value("unknown")
 # Of unknown type, but nothing of Chainer's or the project's: what `json.load` gives, say.
 FOREIGN = _Foreign("foreign")
-UNKNOWN.group = FOREIGN.group = Group.KIND
+UNKNOWN.group = FOREIGN.group = WideningGroup.KIND
 
 _ARRAY_ATTRIBUTES = frozenset(
     {"data", "array", "grad", "dtype", "astype", "tolist", "shape", "ndim", "size"}
@@ -215,5 +218,5 @@ def elements(flow: Flow, values: Values) -> Values:
 
 def escape(flow: Flow, values: Values) -> None:
     for value in values:
-        if value.group > Group.TEXT:
+        if value.group > WideningGroup.TEXT:
             value.escape(flow)

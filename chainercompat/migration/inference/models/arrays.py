@@ -9,7 +9,6 @@ from chainercompat.migration.inference.externals import (
     models_function,
     unmodelled,
 )
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     ARRAYS,
@@ -24,6 +23,7 @@ from chainercompat.migration.inference.kinds import (
 from chainercompat.migration.inference.values import (
     FOREIGN,
     Arguments,
+    Flow,
     Value,
     Values,
     union,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from chainercompat.migration.inference.containers import Collection, collection, fixed_tuple
 from chainercompat.migration.inference.externals import Object, models_function, models_method
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     INT,
@@ -20,6 +19,7 @@ from chainercompat.migration.inference.values import (
     FOREIGN,
     NOTHING,
     Arguments,
+    Flow,
     Values,
     call,
     union,

@@ -16,7 +16,6 @@ from chainercompat.migration.inference.externals import (
     models_function,
     models_method,
 )
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import (
     BOOL,
     FLOAT_ARRAY,
@@ -33,6 +32,7 @@ from chainercompat.migration.inference.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    Flow,
     Values,
     attribute,
     call,

@@ -5,8 +5,14 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.externals import models_function
-from chainercompat.migration.inference.flow import Flow
-from chainercompat.migration.inference.values import FOREIGN, UNKNOWN, Arguments, Value, Values
+from chainercompat.migration.inference.values import (
+    FOREIGN,
+    UNKNOWN,
+    Arguments,
+    Flow,
+    Value,
+    Values,
+)
 
 PICKLE_MODULES = ("pickle", "cPickle", "_pickle", "six.moves.cPickle")
 OTHER_PICKLERS = ("joblib", "sklearn.externals.joblib", "dill")

@@ -18,7 +18,6 @@ from chainercompat.migration.inference.externals import (
     models_function,
     models_method,
 )
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import (
     BOOL,
     BYTES,
@@ -36,6 +35,7 @@ from chainercompat.migration.inference.values import (
     NOTHING,
     UNKNOWN,
     Arguments,
+    Flow,
     Value,
     Values,
     attribute,

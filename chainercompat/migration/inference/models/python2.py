@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.externals import external, models_function
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import FLOAT, INT, STR
 from chainercompat.migration.inference.models.python import returns
 from chainercompat.migration.inference.operators import binary
-from chainercompat.migration.inference.values import Arguments, Values
+from chainercompat.migration.inference.values import Arguments, Flow, Values
 
 returns("chainercompat.py2", "round", FLOAT)
 returns("chainercompat.py2", "cmp", INT)

@@ -12,11 +12,11 @@ from chainercompat.migration.inference.externals import (
     models_function,
     models_method,
 )
-from chainercompat.migration.inference.flow import Flow
 from chainercompat.migration.inference.kinds import FLOAT, INPUT, INT, NONE, PARAMETER, text
 from chainercompat.migration.inference.values import (
     FOREIGN,
     Arguments,
+    Flow,
     Key,
     Value,
     Values,

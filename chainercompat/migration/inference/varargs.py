@@ -10,20 +10,19 @@ from chainercompat.migration.inference.containers import (
     named_entries,
     store_named,
 )
-from chainercompat.migration.inference.flow import Flow
-from chainercompat.migration.inference.values import Key, Values
+from chainercompat.migration.inference.values import Flow, Key, Values
 
-_UNPLACED = "<unplaced>"
-_MOST_PLACES = 16  # A function that calls itself with one more argument would never end.
+_ANY_POSITION = "<anywhere>"
+_MOST_POSITIONS = 16  # A function that calls itself with one more argument would never end.
 
 
-class Rest(Collection):
+class VarArgs(Collection):
     def __init__(self) -> None:
         super().__init__("tuple")
 
     def take(self, flow: Flow, arguments: Sequence[Values]) -> None:
         for index, values in enumerate(arguments):
-            if index < _MOST_PLACES:
+            if index < _MOST_POSITIONS:
                 super().add(flow, values)
                 store_named(flow, self, [str(index)], values)
             else:
@@ -31,12 +30,12 @@ class Rest(Collection):
 
     def add(self, flow: Flow, values: Values) -> None:
         super().add(flow, values)
-        flow.write(self, _UNPLACED, values)
+        flow.write(self, _ANY_POSITION, values)
 
     def spread(self, flow: Flow) -> tuple[list[Values], Values]:
         """What each of the first positions may hold, and what any later one may."""
-        unplaced = flow.read(self, _UNPLACED)
-        return [values | unplaced for values in named_entries(flow, self).values()], unplaced
+        anywhere = flow.read(self, _ANY_POSITION)
+        return [values | anywhere for values in named_entries(flow, self).values()], anywhere
 
     def item(self, flow: Flow, key: Key) -> Values:
         contents = self.elements(flow)

@@ -1,4 +1,8 @@
-"""The solver: cells that only grow, and a queue of the tasks that read them."""
+"""A worklist solver: cells that only grow, and a queue of the tasks that read them.
+
+A task is a scope, one of its statements, or a derived cell. It runs again when a cell that it read
+grows. The solver knows nothing of the values that the cells hold.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +12,22 @@ import heapq
 import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, MutableSequence
-from typing import TYPE_CHECKING, Any, TypeVar, Union
+from enum import IntEnum
+from typing import Any, Generic, Optional, TypeVar, Union
 
 from chainercompat.migration.inference.scopes import Scope
 
-if TYPE_CHECKING:
-    from chainercompat.migration.inference.values import Values
-
+V = TypeVar("V")  # An abstract value.
 S = TypeVar("S")
 T = TypeVar("T")
 
 # What a call runs: a function of the project, a library's name, or None for what cannot be told.
 Target = Union[Scope, str, None]
 
-_Question = tuple[Callable[[Any, "Flow", Any], "Values"], Hashable, Hashable]
+# A function of a subject, the solver and a detail; then that subject and that detail.
+_Question = tuple[Callable[[Any, Any, Any], frozenset[Any]], Hashable, Hashable]
+# Local names, each with its old and its new values.
+Changes = list[tuple[str, Optional[frozenset[V]], frozenset[V]]]
 
 _NAME_LISTS = ("<names>", "<globs>")
 _DEEPEST_CALL = 30
@@ -29,87 +35,103 @@ _RECENT_SETS = 500  # Keeping all would hold on to those that have been outgrown
 _EMPTY: frozenset[Any] = frozenset()
 
 
-class Cell:
+class Priority(IntEnum):
+    """The order in which waiting jobs run."""
+
+    DERIVED_CELL = 0
+    MODULE = 1  # Its first two runs, so that functions meet finished classes.
+    FIRST_RUN = 2
+    SECOND_RUN = 3
+    FIRST_RUN_WITHOUT_ARGUMENTS = 4  # Late, in the hope that a caller enters it first.
+    LATER_RUN = 5  # And one more for each run after the third.
+
+
+class Cell(Generic[V]):
     """Everything that one parameter, attribute, global or result may hold."""
 
     __slots__ = ("readers", "values")
 
     def __init__(self) -> None:
-        self.values: Values = _EMPTY
+        self.values: frozenset[V] = _EMPTY
         self.readers: MutableSequence[Task | None] = []  # Since it last grew.
 
 
-class _Derivation:
+class _DerivedCell(Cell[V]):
     """A cell that is kept equal to the answer to a question that many places ask."""
 
-    __slots__ = ("question", "readers", "values")
+    __slots__ = ("question",)
 
     def __init__(self, question: _Question) -> None:
+        super().__init__()
         self.question = question
-        self.values: Values = _EMPTY
-        self.readers: MutableSequence[Task | None] = []
 
 
-class Memo:
-    """What a statement last did, given what it saw in the local names."""
+class StatementMemo:
+    """A statement's last run. It stands for the next while the inputs and the cells read stay."""
 
-    __slots__ = ("changes", "is_stale", "result", "scope", "seen", "statement", "step")
+    __slots__ = ("changes", "inputs", "interpret", "is_stale", "result", "scope", "statement")
 
-    changes: Any
-    is_stale: bool
-    result: Any
-    seen: tuple[Values | None, ...]
+    inputs: tuple[frozenset[Any] | None, ...]  # What the names that it reads held.
+    changes: Changes[Any] | None
+    # Whether control ends here, or for a loop's header what it iterates over.
+    result: bool | frozenset[Any] | None
+    is_stale: bool  # A cell that it read has grown since.
 
-    def __init__(self, scope: Scope, statement: Any, step: Callable[[Any, Any], Any]) -> None:
+    def __init__(self, scope: Scope, statement: Any, interpret: Callable[[Any, Any], Any]) -> None:
         self.scope = scope
         self.statement = statement
-        self.step = step
+        self.interpret = interpret
 
 
-_Job = Union[Scope, _Derivation]
-Task = Union[_Job, Memo]
+_Job = Union[Scope, _DerivedCell[Any]]  # What waits in the queue. A statement waits as its scope.
+Task = Union[_Job, StatementMemo]
 
 
-class Flow:
+class Solver(Generic[V]):
     def __init__(
-        self, widen: Callable[[Values, Values], Values], interpret: Callable[[Scope], None]
+        self,
+        widen: Callable[[frozenset[V], frozenset[V]], frozenset[V]],
+        interpret: Callable[[Scope, list[Task]], None],
     ) -> None:
         self.scope: Scope | None = None  # Being interpreted.
         self.node: ast.AST | None = None  # Being evaluated.
         self.reached: dict[ast.AST | None, tuple[Target, ...]] = {}
         # One object for equal sets, which saves memory and makes comparing them quick.
-        self.shared: Callable[[Values], Values] = functools.lru_cache(_RECENT_SETS)(frozenset)
+        self.shared: Callable[[frozenset[V]], frozenset[V]] = functools.lru_cache(_RECENT_SETS)(
+            frozenset
+        )
         self.widened = functools.lru_cache(_RECENT_SETS)(functools.partial(widen, _EMPTY))
         self._widen = widen
         self._interpret = interpret
-        self._cells: dict[Hashable, Cell] = defaultdict(Cell)
-        self._derived: dict[_Question, _Derivation] = {}
+        self._cells: dict[Hashable, Cell[V]] = defaultdict(Cell)
+        self._derived: dict[_Question, _DerivedCell[V]] = {}
         self._names: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._made: dict[Hashable, Any] = {}
         self.task: Task | None = None  # Runs again when a cell that is read now grows.
         self._depth = 0
         self._runs: dict[_Job, int] = {}
-        self._queue: list[tuple[float, int, _Job]] = []
+        self._queue: list[tuple[int, int, _Job]] = []
         self._queued: dict[_Job, list[Task]] = {}  # Each with the tasks that put it there.
-        self.causes: list[Task] = []  # Of the run that has just begun.
-        self._tickets = itertools.count()
+        self._tickets = itertools.count()  # Jobs of one priority run in the order they came.
 
-    def read(self, owner: Hashable, name: Hashable) -> Values:
+    def read(self, owner: Hashable, name: Hashable) -> frozenset[V]:
         cell = self._cells[owner, name]
         cell.readers.append(self.task)
         return cell.values
 
-    def write(self, owner: Hashable, name: Hashable, values: Values) -> None:
+    def write(self, owner: Hashable, name: Hashable, values: frozenset[V]) -> None:
         cell = self._cells[owner, name]
         if values is not cell.values and not values <= cell.values:
             self._grow(cell, values)
 
-    def derive(self, compute: Callable[[S, Flow, T], Values], subject: S, detail: T) -> Values:
+    def derive(
+        self, compute: Callable[[S, Solver[V], T], frozenset[V]], subject: S, detail: T
+    ) -> frozenset[V]:
         """`compute(subject, flow, detail)`, run again only when a cell that it read grows."""
         question = compute, subject, detail
         cell = self._derived.get(question)
         if cell is None:
-            cell = self._derived[question] = _Derivation(question)
+            cell = self._derived[question] = _DerivedCell(question)
             self._answer(cell)
         cell.readers.append(self.task)
         return cell.values
@@ -137,22 +159,26 @@ class Flow:
             self.reached[self.node] = (*reached, target)
 
     def schedule(self, task: Task) -> None:
-        """Modules go first, so that functions meet finished classes. What has run often waits."""
         job = task
-        if isinstance(job, Memo):
+        if isinstance(job, StatementMemo):
             job.is_stale, job = True, job.scope
         if job in self._queued:
             self._queued[job].append(task)
             return
         self._queued[job] = [task]
-        rank: float = self._runs.get(job, 0)
+        heapq.heappush(self._queue, (self._priority(job), next(self._tickets), job))
+
+    def _priority(self, job: _Job) -> int:
         if not isinstance(job, Scope):
-            rank = -2
-        elif job.parent is None and rank < 2:
-            rank = -1
-        elif not rank and job.needs_arguments:
-            rank = 1.5  # Better to be entered by a caller than to run without them.
-        heapq.heappush(self._queue, (rank, next(self._tickets), job))
+            return Priority.DERIVED_CELL
+        runs = self._runs.get(job, 0)
+        if runs >= 2:
+            return Priority.LATER_RUN + runs - 2
+        if job.parent is None:
+            return Priority.MODULE
+        if runs:
+            return Priority.SECOND_RUN
+        return Priority.FIRST_RUN_WITHOUT_ARGUMENTS if job.needs_arguments else Priority.FIRST_RUN
 
     def enter(self, scope: Scope) -> None:
         """Give a scope its first run now, so that whoever needs its result need not run twice."""
@@ -179,16 +205,16 @@ class Flow:
                 cell.readers = nobody
 
     def _run(self, scope: Scope) -> None:
-        self.causes = self._queued.pop(scope)
+        causes = self._queued.pop(scope)
         self._runs[scope] = self._runs.get(scope, 0) + 1
         outer = self.task, self.scope, self.node
         self.task = self.scope = scope
         self._depth += 1
-        self._interpret(scope)
+        self._interpret(scope, causes)
         self._depth -= 1
         self.task, self.scope, self.node = outer
 
-    def _answer(self, cell: _Derivation) -> None:
+    def _answer(self, cell: _DerivedCell[V]) -> None:
         task, node = self.task, self.node
         self.task, self.node = cell, None
         self._depth += 1
@@ -199,7 +225,7 @@ class Flow:
         self._depth -= 1
         self.task, self.node = task, node
 
-    def _grow(self, cell: Cell | _Derivation, values: Values) -> None:
+    def _grow(self, cell: Cell[V], values: frozenset[V]) -> None:
         # A lone value needs no widening, and is one object already.
         if cell.values or len(values) > 1:
             values = self._widen(cell.values, values)
@@ -210,7 +236,7 @@ class Flow:
         if cell.readers:
             self._wake(cell)
 
-    def _wake(self, cell: Cell | _Derivation) -> None:
+    def _wake(self, cell: Cell[V]) -> None:
         for reader in filter(None, cell.readers):
             self.schedule(reader)
         cell.readers.clear()
