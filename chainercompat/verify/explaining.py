@@ -7,7 +7,7 @@ import os
 import re
 from pathlib import Path
 
-from chainercompat.verify.causes import ORDER, ORDERED_LOOP, likely_cause
+from chainercompat.verify.causes import findings_of_original, likely_cause
 from chainercompat.verify.differences import Difference
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
@@ -55,25 +55,15 @@ def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording
     verdict.place = _place(sides.original, onset.site)
     if sides.candidate.by_hand:
         verdict.candidate_place = _place(sides.candidate, onset.candidate_site)
-    statement, findings = "", []
+    statement = []
     if onset.site:
         file, line = onset.site
-        lines = sides.original.source(file).splitlines()
-        span = _statement_lines(lines, line)
-        statement = "\n".join(lines[span.start - 1 : span.stop - 1])
-        findings = [each for each in sides.findings.get(file, ()) if each.location.line in span]
-    names = {*map(str, sides.original.replaced)}
-    names |= {str(path.relative_to(sides.original.folder)) for path in sides.files}
-    sources = {name: sides.original.source(name) for name in sorted(names)}
-    verdict.cause = likely_cause(onset, statement, "\n".join(sources.values()), findings)
-    if verdict.cause == ORDER:  # The loop that fills the weights is at fault, not the link.
-        loops = [
-            Site(name, text.count("\n", 0, match.start()) + 1)
-            for name, text in sources.items()
-            for match in ORDERED_LOOP.finditer(text)
-        ]
-        if len(loops) == 1:
-            verdict.place, verdict.candidate_place = _place(sides.original, loops[0]), None
+        span = _statement_lines(sides.original.source(file).splitlines(), line)
+        statement = [Site(file, each) for each in span]
+    cause = likely_cause(onset, statement, findings_of_original(sides))
+    verdict.cause = cause.text
+    if cause.site:
+        verdict.place, verdict.candidate_place = _place(sides.original, cause.site), None
 
 
 def _statement_lines(lines: list[str], line: int) -> range:

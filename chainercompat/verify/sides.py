@@ -10,7 +10,6 @@ from pathlib import Path
 
 from chainercompat.errors import ToolError
 from chainercompat.migration import sources
-from chainercompat.migration.model import Finding
 from chainercompat.migration.output.record import Record
 from chainercompat.migration.project.loading import kept_originals, load_project
 from chainercompat.migration.project.selection import is_excluded
@@ -66,7 +65,6 @@ class Sides:
     def __init__(self, folder: Path, against: Path | None, command: Sequence[str]) -> None:
         self.project = project = load_project(folder)
         self.files = sorted(p for p in project.survey.files if p.is_relative_to(folder))
-        self.findings: dict[str, Sequence[Finding]] = {}
         self.errors: list[sources.SourceError] = []
         self.texts = [d.text for p, d in project.documents.items() if p.is_relative_to(folder)]
         names = {name for text in (*self.texts, *command) for name in _SIBLING.findall(text)}
@@ -134,7 +132,6 @@ class Sides:
                 continue
             name = path.relative_to(folder)
             new_name = (outcome.renamed or path).relative_to(folder)
-            self.findings[str(name)] = outcome.findings
             self.candidate.replaced.update({name: None, new_name: outcome.data})
             self.candidate.lines[new_name] = outcome.lines
 

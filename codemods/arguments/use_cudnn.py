@@ -13,6 +13,11 @@ rule = Rule(
     before="loss = F.softmax_cross_entropy(y, t, use_cudnn, False)",
     after="loss = F.softmax_cross_entropy(y, t, normalize=False)",
 )
+rule.symptom(
+    "call",
+    "`use_cudnn` was removed in 2.0, so positional arguments slide into other slots",
+    within="*cross_entropy *softmax *convolution_* *pooling_* fixed_batch_normalization",
+)
 
 _DEFAULTS = {"use_cudnn": True, "deterministic": False}
 _SETTINGS = {"use_cudnn": "use_cudnn", "deterministic": "cudnn_deterministic"}

@@ -35,6 +35,7 @@ rule = Rule(
         optimizers.SGD().setup(model)
     """,
 )
+rule.symptom("parameters", "a `FunctionSet` registered what was assigned; use `init_scope()`")
 
 _GONE = "`FunctionSet` is gone"
 

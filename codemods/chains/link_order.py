@@ -36,6 +36,11 @@ rule = Rule(
         flat = np.concatenate([p.grad.ravel() for p in v1.params(model)])
     """,
 )
+rule.symptom(
+    "initial",
+    "`params()`, `links()` and `children()` followed registration in v1, and are now sorted",
+    arises_at_finding=True,
+)
 
 _CHANGE = "no longer follows the order of registration, and the order matters here"
 

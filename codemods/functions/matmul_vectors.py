@@ -15,6 +15,7 @@ rule = Rule(
     before="outer = F.matmul(u, v, transb=True)",
     after="outer = v1.matmul(u, v, transb=True)",
 )
+rule.symptom("call", "a vector was a column until 3.0", within="matmul __*matmul__")
 
 _MESSAGE = "a 1-D operand is no longer read as a column: reshape it to `(-1, 1)`"
 _LINKS_WITH_A_MATRIX = ("chainer.links.Linear", "chainer.links.EmbedID")

@@ -15,6 +15,7 @@ rule = Rule(
     before="h = F.leaky_relu(conv(x))",
     after="h = v1.leaky_relu(conv(x))",
 )
+rule.symptom("gradients", "`leaky_relu`, `elu`, `clip` and `normalize` changed at single points")
 
 _DIFFERENCES = {
     "leaky_relu": "the gradient at exactly 0 was 1, and is now the slope",

@@ -12,6 +12,11 @@ rule = Rule(
     before="heads = F.split_axis(h, n, 1)",
     after="heads = F.split_axis(h, n, 1, force_tuple=False)",
 )
+rule.symptom(
+    "call",
+    "`split_axis` into one piece gives a tuple from 2.0; pass `force_tuple=False`",
+    within="split_axis",
+)
 
 
 @rule.calls("chainer.functions.split_axis")

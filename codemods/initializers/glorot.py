@@ -18,6 +18,7 @@ rule = Rule(
     before="conv = L.Convolution2D(3, 4, 5, initialW=initializers.GlorotNormal())",
     after="conv = L.Convolution2D(3, 4, 5, initialW=v1.GlorotNormal())",
 )
+rule.symptom("scale", "Glorot initializers count the kernel in `fan_out` from 2.0")
 
 _MESSAGE = "fan-out now counts the kernel's area"
 _OF_MATRICES = frozenset(

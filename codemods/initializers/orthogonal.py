@@ -19,6 +19,7 @@ rule = Rule(
         init = v1.Orthogonal()
     """,
 )
+rule.symptom("initial", "`Orthogonal` changed in 6.0, and the signs from an SVD depend on LAPACK")
 
 _DRAW = re.compile(r"\b(random|randn?|(standard_)?normal|uniform)\(")
 

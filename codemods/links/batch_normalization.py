@@ -14,6 +14,13 @@ from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 from .._shared.link_classes import is_written_for_later, swap
 
 rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")
+_CAUSE = (
+    "batch normalisation's `avg_var` starts at 1 from 5.0 (0 in v1) and leaves out `eps` from "
+    "4.0; use `chainercompat.v1.BatchNormalization`"
+)
+rule.symptom("statistics", _CAUSE)
+rule.symptom("call", _CAUSE, within="*BatchNorm*", training=False)
+rule.symptom("gradients", "test-mode batch normalisation left `eps` out of its gradient until 3.0")
 
 _NAME = "chainer.links.BatchNormalization"
 

@@ -13,6 +13,7 @@ from .._shared.link_classes import WEIGHTED, may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(before="fc = L.Linear(3, 4, bias=0.1)", after="fc = L.Linear(3, 4, initial_bias=0.1)")
+rule.symptom("initial", "`bias=b` was removed in 2.0; it is `initial_bias=b`", within="b */b")
 
 
 def rewrite(call: Call) -> list[Edit] | None:

@@ -17,6 +17,7 @@ rule = Rule(
     before="conv = L.ConvolutionND(3, 1, 2, 2)",
     after="conv = L.ConvolutionND(3, 1, 2, 2, nobias=True)",
 )
+rule.symptom("parameters", "it always has a bias from 2.0; pass `nobias=True`", within="*ND")
 
 
 def rewrite(call: Call) -> list[Edit] | None:

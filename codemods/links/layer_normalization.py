@@ -11,6 +11,7 @@ from chainercompat.migration.rules import File, Results, Rule
 from .._shared.link_classes import swap
 
 rule = Rule(before="norm = L.LayerNormalization(3)", after="norm = v1.LayerNormalization(3)")
+rule.symptom("call", "it divides by `sqrt(var + eps)` from 3.0", within="LayerNormalization")
 
 
 @rule.references("chainer.links.LayerNormalization")

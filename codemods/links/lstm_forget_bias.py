@@ -12,6 +12,11 @@ from .._shared.link_classes import links, may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(before="lstm = L.LSTM(3, 4)", after="lstm = L.LSTM(3, 4, forget_bias_init=0)")
+rule.symptom(
+    "initial",
+    "LSTM's forget bias starts at 1 from 2.0 (0 in v1); pass `forget_bias_init=0`",
+    within="*upward/b",
+)
 
 _MESSAGE = "the forget bias now starts at 1"
 _BIASES = ("bias_init", "forget_bias_init")

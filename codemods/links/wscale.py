@@ -33,6 +33,8 @@ rule = Rule(
     before="fc = L.Linear(3, 4, wscale=0.25)",
     after="fc = L.Linear(3, 4, initialW=initializers.LeCunNormal(0.5))",
 )
+rule.symptom("scale", "`wscale=w` scaled by the square root, so it is `LeCunNormal(sqrt(w))`")
+rule.symptom("parameters", "`wscale` was removed in 2.0, so positional arguments slide")
 
 _MATH_SQRT = Ref("math.sqrt")
 _LONGEST_FOLDED = 8  # In characters: `0.1` reads better than `sqrt(0.01)`, `0.316227..` does not.

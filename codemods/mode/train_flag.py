@@ -61,6 +61,12 @@ rule = Rule(
             y = F.dropout(h, 0.3)
     """,
 )
+_CAUSE = (
+    "`train=` and `test=` were removed in 2.0, and the call now follows `chainer.config.train`; "
+    "wrap it in `using_config('train', ..)` with the value that v1 used"
+)
+rule.symptom("call", _CAUSE, within="dropout zoneout n_step_* NStep* *Zoneout* InceptionBN")
+rule.symptom("call", _CAUSE, within="*BatchNorm*", training=True)
 
 _LINKS = with_shims(BATCH_NORMALIZATION, *RECURRENT)
 

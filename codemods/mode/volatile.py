@@ -52,6 +52,9 @@ rule = Rule(
         print(y.data)
     """,
 )
+_CAUSE = "`volatile` has no effect from 2.0; use `chainer.no_backprop_mode()` round the uses"
+rule.symptom("gradients", _CAUSE)
+rule.symptom("printed", _CAUSE)
 
 
 @rule.nodes(ast.Module)

@@ -35,6 +35,11 @@ rule = Rule(
         slow.setup(model)
     """,
 )
+rule.symptom(
+    "weights",
+    "from 2.0 two optimizers on one link share their state, and an optimizer's own "
+    "`update_one_cpu` is not called",
+)
 
 _BASES = (OPTIMIZER, "chainer.GradientMethod")
 _CLASSES = api.release(1).subclasses(OPTIMIZER)

@@ -34,6 +34,11 @@ rule = Rule(
         optimizer.update(lambda: F.sum(model.b))
     """,
 )
+rule.symptom(
+    "weights",
+    "`update(lossfun)` clears gradients from 2.0, so parameters may share one and be decayed "
+    "twice; call `use_cleargrads(False)`",
+)
 
 _MESSAGE = "`update(lossfun)` now clears the gradients, which may leave them shared or read-only"
 _BARE_LINKS = tuple(f"chainer.links.{name}" for name in ("Parameter", "Bias", "Scale"))

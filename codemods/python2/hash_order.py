@@ -40,6 +40,7 @@ rule = Rule(
     after="vocabulary = {word: i for i, word in enumerate(py2.ordered(words, 'utf-8'))}",
     applies=Applies.PYTHON2,
 )
+rule.symptom("inputs", "a dict had another order on Python 2; `py2.ordered(d)` gives that order")
 
 _CHANGE = "the order of a dict or set differs in Python 3"
 _RISKS = {

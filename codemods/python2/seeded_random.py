@@ -36,6 +36,7 @@ rule = Rule(
     """,
     applies=Applies.PYTHON2,
 )
+rule.symptom("inputs", "the `random` module picks and shuffles differently on Python 2 and 3")
 
 _CHANGED = ("betavariate", "choice", "gammavariate", "randint", "randrange", "sample", "shuffle")
 _MESSAGE = "Python 3 draws other numbers from the same seed"

@@ -13,6 +13,7 @@ from chainercompat.migration.rules import File, Fix, Rename, Results, Rule
 rule = Rule(
     before="total += float(F.sum(y).data)",
     after="total += float(F.sum(y).array)",
+    cosmetic=True,
 )
 
 

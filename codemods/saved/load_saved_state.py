@@ -38,6 +38,7 @@ rule = Rule(
         chainercompat.load_npz('adam.state', optimizer)
     """,
 )
+rule.symptom("weights", "Adam reads a `t` for each parameter, which v1's files lack")
 
 _RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
 _RANDOM = (

@@ -31,6 +31,13 @@ rule = Rule(
         evaluator = v1.Evaluator(batches, {}, eval_func=score)
     """,
 )
+rule.symptom(
+    "call",
+    "from 2.0 `Evaluator` turns `chainer.config.train` off, while v1 stayed in training mode "
+    "unless the call said otherwise",
+    within="dropout zoneout n_step_* NStep* *Zoneout* InceptionBN *BatchNorm*",
+    training=False,
+)
 
 
 @rule.references("chainer.training.extensions.Evaluator")

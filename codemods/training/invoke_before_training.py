@@ -51,6 +51,7 @@ rule = Rule(
                 self(trainer)
     """,
 )
+rule.symptom("printed", "`invoke_before_training` is ignored from 2.0")
 
 _CHANGE = "an extension now runs before training through its `initialize`"
 _CALLS_ITSELF = "self(trainer)"

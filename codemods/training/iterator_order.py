@@ -33,6 +33,9 @@ rule = Rule(
     before="batches = iterators.SerialIterator(train, 100)",
     after="batches = v1.SerialIterator(train, 100)",
 )
+_CAUSE = "iterators shuffle differently from 5.0; use `chainercompat.v1.SerialIterator`"
+rule.symptom("inputs", _CAUSE)
+rule.symptom("call", _CAUSE, within="next __next__")
 
 _SERIAL = "chainer.iterators.SerialIterator"
 _ITERATORS = (_SERIAL, "chainer.iterators.MultiprocessIterator")

@@ -19,6 +19,7 @@ rule = Rule(
     before="n = len(F.flatten(x))",
     after="n = F.flatten(x).size",
 )
+rule.symptom("call", "`len` counted all elements in v1, not rows", within="__len__")
 
 _MESSAGE = "`len` of a Variable was its `.size`, and is now the length of its first axis"
 _TAKE_SEQUENCES = ("concat", "stack", "_sequence")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar, Union
 
 from chainercompat.migration.editing.edits import Edit, Replace
 from chainercompat.migration.rules.files import File
+from chainercompat.migration.rules.symptoms import Symptom, SymptomKind
 
 
 class Applies(enum.Enum):
@@ -77,11 +78,28 @@ class Rule:
     summary: str
     explanation: str
 
-    def __init__(self, before: str, after: str, applies: Applies = Applies.V1) -> None:
+    def __init__(
+        self, before: str, after: str, applies: Applies = Applies.V1, *, cosmetic: bool = False
+    ) -> None:
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
         self.applies = applies
+        self.cosmetic = cosmetic  # The code computes the same without its edits.
         self.checks: list[Check] = []
+        self.symptoms: list[Symptom] = []
+
+    def symptom(
+        self,
+        kind: SymptomKind,
+        cause: str,
+        *,
+        within: str = "",
+        training: bool | None = None,
+        arises_at_finding: bool = False,
+    ) -> None:
+        """Lets `verify` name `cause` for such a difference, if this rule has a finding."""
+        globs = tuple(within.split())
+        self.symptoms.append(Symptom(kind, cause, globs, training, arises_at_finding))
 
     def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
         """`check(call, file)` for each call that is sure to run one of these.
