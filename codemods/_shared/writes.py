@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+from typing import Any
 
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.queries.variables import same
 from chainercompat.migration.rules import File
 
-Located = tuple[ast.expr, File]
+Located = tuple[Any, File]
 
 
 def results(call: ast.Call, file: File) -> list[Located | None]:

@@ -11,6 +11,7 @@ from chainercompat.migration import api
 from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File
 
@@ -25,7 +26,6 @@ _MOVES = {
     r"backends\.cuda": "cuda",
     r"function\.FunctionHook": "FunctionHook",
 }
-_GUARD = re.compile("version|hasattr|(Import|ModuleNotFound|Attribute)Error", re.IGNORECASE)
 # Still there as imports, which the tables do not list.
 _KEPT = frozenset({"chainer.function.FunctionHook"})
 
@@ -115,17 +115,6 @@ def _star_sources(
             yield from _star_sources(source.parsed, file, seen)
 
 
-def is_guarded(node: ast.AST, file: File) -> bool:
-    """Whether code for a later Chainer already allows for a Chainer without this name."""
-    guards: list[ast.expr] = []
-    for parent in () if file.is_v1 else file.ancestors(node):
-        if isinstance(parent, ast.Try):
-            guards += [handler.type for handler in parent.handlers if handler.type]
-        elif isinstance(parent, (ast.If, ast.IfExp)):
-            guards.append(parent.test)
-    return any(_GUARD.search(ast.unparse(guard)) for guard in guards)
-
-
 def broken_references(file: File) -> list[tuple[ast.expr, str]]:
     """The longest dotted names that end at a module's member and fail, with their usual names."""
     found = []
@@ -135,7 +124,11 @@ def broken_references(file: File) -> list[tuple[ast.expr, str]]:
         if goes_on and file.name_of(parent) and is_known(f"{name}.{parent.attr}"):
             continue
         is_lost = isinstance(node, ast.Name) and _lost_its_import(node, file)
-        if is_known(name) and (is_lost or is_broken(node, file)) and not is_guarded(node, file):
+        if (
+            is_known(name)
+            and (is_lost or is_broken(node, file))
+            and not _is_allowed_for(node, file)
+        ):
             found.append((node, name))
     return found
 
@@ -161,6 +154,11 @@ def broken_imports(file: File) -> list[tuple[ast.alias, str]]:
         path = f"{module}.{alias.name}" if is_from and alias.name != "*" else module
         has_module = module in api.release(file.target).modules or module == "chainer.cuda"
         works = has_module and (exists(path, file.target) or not is_known(path))
-        if not works and not is_guarded(alias, file):
+        if not works and not _is_allowed_for(alias, file):
             found.append((alias, path))
     return found
+
+
+def _is_allowed_for(node: ast.AST, file: File) -> bool:
+    """A fallback in v1 code was for an earlier v1, so it is no help now."""
+    return not file.is_v1 and is_guarded(node, file)

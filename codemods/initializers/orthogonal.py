@@ -5,9 +5,9 @@ A project's own copy of that initializer is reported: the vectors' signs are LAP
 """
 
 import ast
-import re
 
-from chainercompat.migration.queries.variables import latest_assignment
+from chainercompat.migration.queries.definitions import origins
+from chainercompat.migration.queries.randomness import draws, seeds_arrays
 from chainercompat.migration.rules import Call, File, Results, Rule, Todo
 
 from .._shared.link_classes import swap
@@ -21,8 +21,6 @@ rule = Rule(
 )
 rule.symptom("initial", "`Orthogonal` changed in 6.0, and the signs from an SVD depend on LAPACK")
 
-_DRAW = re.compile(r"\b(random|randn?|(standard_)?normal|uniform)\(")
-
 
 @rule.references("chainer.initializers.Orthogonal")
 def check(node: ast.expr, file: File) -> Results:
@@ -33,13 +31,17 @@ def check(node: ast.expr, file: File) -> Results:
 
 @rule.calls("numpy.linalg.svd", "scipy.linalg.svd")
 def check_own(call: Call, file: File) -> Results:
-    matrices = [*call.node.args[:1]]
-    matrices += [each.value for it in matrices if (each := latest_assignment(it, file))]
-    is_drawn = any(_DRAW.search(ast.unparse(matrix)) for matrix in matrices)
+    sources = (origin for matrix in call.node.args[:1] for origin in origins(matrix, file))
+    is_drawn = any(
+        draws(it, home)
+        for node, home in sources
+        for it in ast.walk(node)
+        if isinstance(it, ast.Call)
+    )
     if is_drawn and not any(keyword.arg == "compute_uv" for keyword in call.node.keywords):
         yield from _warn_of_signs(call.node, file)
 
 
 def _warn_of_signs(node: ast.expr, file: File) -> Results:
-    if file.project.calls("numpy.random.seed") and not file.directives.has_todo(rule.name):
+    if file.project.ask(seeds_arrays) and not file.directives.has_todo(rule.name):
         yield Todo(node, "NumPy 2 may flip some signs of these seeded weights")

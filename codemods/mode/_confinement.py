@@ -12,6 +12,7 @@ from chainercompat.migration.inference.containers import Collection, Mapping
 from chainercompat.migration.inference.kinds import PARAMETER, VARIABLES
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import UNKNOWN, Key, Values
+from chainercompat.migration.queries.definitions import is_update, reaching_definitions
 from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.queries.syntax import SUSPENDING, method_name
 from chainercompat.migration.rules import File, Files
@@ -62,16 +63,16 @@ def is_confined(statements: Sequence[ast.stmt], file: File, may_train: bool = Fa
     if _may_need_a_graph([node for node in nodes if isinstance(node, ast.Call)], file):
         return False
     names = {name for each in statements for name in variables_assigned(each, file)}
-    scope, inside = file.scope(statements[0]), set(nodes)
-    if not names.isdisjoint(scope.outer_names):
+    inside = set(nodes)
+    if not names.isdisjoint(file.scope(statements[0]).outer_names):
         return False
     for node in (each for name in names for each in file.names(name)):
-        is_read = isinstance(node.ctx, ast.Load) or isinstance(file.parent(node), ast.AugAssign)
+        is_read = isinstance(node.ctx, ast.Load) or is_update(node, file)
         if node in inside or not is_read or not _computes(node, file):
             continue
         if may_train and member_taken(node, file) in _GRAPH_WALKS:
             continue
-        if file.scope(node).owner_of(node.id) is scope and _may_see(node, statements[-1], file):
+        if any(definition in inside for definition, _ in reaching_definitions(node, file)):
             return False
     return True
 
@@ -121,37 +122,6 @@ def _keeps_its_own_result(statement: ast.Assign, file: File) -> bool:
 
 def _computes(name: ast.Name, file: File) -> bool:
     return member_taken(name, file) not in _INSPECTIONS
-
-
-def _may_see(read: ast.Name, source: ast.stmt, file: File) -> bool:
-    """False if the name is sure to have been assigned anew between `source` and the read."""
-    around_source = set(file.ancestors(source))
-    for node in (read, *file.ancestors(read)):
-        if node in file.module.scopes:
-            break
-        targets = [loop.target for loop in getattr(node, "generators", ())]
-        if isinstance(node, ast.For) and node not in around_source:
-            targets += [] if file.contains(node.iter, read) else [node.target]
-        if isinstance(node, ast.stmt) and node not in around_source:
-            block = file.module.block_of(node)
-            for earlier in reversed(block[: block.index(node)]):
-                if earlier is source or earlier in around_source:
-                    return not _binds(targets, read.id)
-                targets += earlier.targets if isinstance(earlier, ast.Assign) else []
-                if _binds(targets, read.id):
-                    break
-        if _binds(targets, read.id):
-            return False
-        if node in around_source:
-            break
-    # Otherwise it sees the source if it comes later, in a loop with it, or in a closure.
-    loops = (node for node in around_source if isinstance(node, (ast.For, ast.While)))
-    in_same_loop = not set(file.ancestors(read)).isdisjoint(loops)
-    return read.lineno > source.lineno or in_same_loop or file.scope(read) is not file.scope(source)
-
-
-def _binds(targets: list[ast.expr], name: str) -> bool:
-    return any(node.id == name for target in targets for node in _names(target, ast.Store))
 
 
 def _names(tree: ast.AST, context: type) -> Iterator[ast.Name]:

@@ -9,14 +9,13 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration import api
 from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.queries.randomness import draws_anywhere
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Call,
     Edit,
     File,
-    Files,
     Fix,
     Manual,
     Ref,
@@ -41,12 +40,6 @@ rule = Rule(
 rule.symptom("weights", "Adam reads a `t` for each parameter, which v1's files lack")
 
 _RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
-_RANDOM = (
-    "numpy.random.",
-    "chainer.iterators.",
-    *(f"chainer.functions.{name}" for name in ("dropout", "gaussian", "zoneout", "n_step_")),
-    *(f"chainer.links.{name}" for name in ("NStep", "StatefulZoneout", "Negative", "BlackOut")),
-)
 _NEW_KEYS = "later Chainer wants keys that v1 did not save"
 _CONVERT = "run `chainercompat convert` on the files that v1 saved"
 
@@ -89,10 +82,6 @@ def _is_lazy_model(node: ast.expr, file: File) -> bool:
 
 def _draws_afterwards(load: Call, file: File) -> bool:
     later = (node for node in file.nodes(ast.Call) if node.lineno > load.node.lineno)
-    return file.project.ask(_draws) or any(file.is_a(node, "chainer.Link") for node in later)
-
-
-def _draws(project: Files) -> bool:
-    calls = project.calls("numpy.random.*", "chainer.*", "chainercompat.v1.*")
-    names = {api.stock_name(call.name) for call in calls} - {"numpy.random.seed"}
-    return any(name.startswith(_RANDOM) for name in names)
+    return file.project.ask(draws_anywhere) or any(
+        file.is_a(node, "chainer.Link") for node in later
+    )
