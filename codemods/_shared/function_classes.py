@@ -5,9 +5,7 @@ from __future__ import annotations
 import functools
 
 from chainercompat.migration import api
-from chainercompat.migration.inference.values import Values
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import Files
 
 _V1 = api.release(1)
 CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]
@@ -51,5 +49,9 @@ def _lower_case_functions() -> dict[str, str]:
     }
 
 
-def function_objects(project: Files) -> Values:
-    return project.held(lambda value: value.is_a("chainer.Function"))
+def shim_for(path: str) -> str | None:
+    """For a name that other files import from this one, where no use can be replaced instead."""
+    name = api.release(1).resolve(path) or path
+    if name in SHIMMED_CLASSES:
+        return f"{api.SHIM_PACKAGE}.functions.{short_name(name)}"
+    return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None

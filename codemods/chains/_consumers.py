@@ -10,11 +10,11 @@ from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import parameter_uses
+from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.surroundings import is_searched
 from chainercompat.migration.queries.syntax import leaves_ties, method_name
 from chainercompat.migration.rules import File
 
-from .._shared.links import stock_class
 from ._loops import carries_state, fills_walked_table, keeps_count
 
 _REDUCTIONS = {"all", "any", "len", "max", "mean", "min", "set", "frozenset", "sorted", "sum"}

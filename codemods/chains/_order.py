@@ -7,11 +7,12 @@ import ast
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.links import CHAIN_LIST
 from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values, union
+from chainercompat.migration.queries.links import family, has_lazy_links, link_method_call
+from chainercompat.migration.queries.members import NAME_LISTS, SET_METHODS, is_name_set
+from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.rules import File, Files
 
-from .._shared.links import family, has_lazy_links, link_method_call, stock_class
-from .._shared.members import NAME_LISTS, SET_METHODS, is_name_set
 from ._consumers import order_matters
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")

@@ -8,6 +8,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.kinds import ARRAYS, PARAMETER
+from chainercompat.migration.queries.links import sources_of
+from chainercompat.migration.queries.members import replacements
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -19,9 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-
-from .._shared.links import sources_of
-from .._shared.members import replacements
 
 rule = Rule(
     before="""

@@ -11,6 +11,9 @@ from collections.abc import Sequence
 
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.links import is_lazy
+from chainercompat.migration.queries.members import opens_init_scope
+from chainercompat.migration.queries.objects import made_by, may_share
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import method_name, short_name
 from chainercompat.migration.rules import (
@@ -28,8 +31,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from .._shared.links import is_lazy, made_by, may_share
-from .._shared.members import opens_init_scope
 from ._keyword_order import keyword_order
 from ._order import ordered_links
 

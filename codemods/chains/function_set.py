@@ -8,6 +8,12 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.function_sets import (
+    FUNCTION_SET,
+    OWN_MEMBERS,
+    becomes_chain,
+    link_assignments,
+)
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -22,8 +28,6 @@ from chainercompat.migration.rules import (
     Wrap,
     shim,
 )
-
-from .._shared.function_sets import FUNCTION_SET, OWN_MEMBERS, becomes_chain, link_assignments
 
 rule = Rule(
     before="""

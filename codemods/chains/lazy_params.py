@@ -11,6 +11,8 @@ import ast
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.links import has_lazy_links, lazy_names, literal_name
+from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.syntax import all_arguments, keyword_arguments, literal
 from chainercompat.migration.rules import (
     Call,
@@ -29,7 +31,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from .._shared.links import has_lazy_links, lazy_names, literal_name, stock_class
 from ._order import ordered_links
 
 rule = Rule(

@@ -13,6 +13,7 @@ import ast
 from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.links import family, has_lazy_links, link_method_call
 from chainercompat.migration.queries.syntax import all_arguments, last_name, literal
 from chainercompat.migration.rules import (
     Call,
@@ -25,8 +26,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from .._shared.links import family, has_lazy_links, link_method_call
 
 rule = Rule(
     before="""

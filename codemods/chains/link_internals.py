@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.queries.members import NAME_LISTS, is_name_set
 from chainercompat.migration.queries.surroundings import is_call_of, member_taken
 from chainercompat.migration.rules import (
     Code,
@@ -24,7 +25,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from .._shared.members import NAME_LISTS, is_name_set
 from ._order import names_need_order
 
 rule = Rule(

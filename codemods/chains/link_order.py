@@ -10,6 +10,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.definitions import Super
+from chainercompat.migration.queries.links import has_lazy_links, link_method_call
+from chainercompat.migration.queries.objects import may_share
 from chainercompat.migration.queries.syntax import keyword_arguments
 from chainercompat.migration.rules import (
     Code,
@@ -23,7 +25,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from .._shared.links import has_lazy_links, link_method_call, may_share
 from ._order import WALKS, ordered_links, walk_needs_order
 
 rule = Rule(

@@ -11,6 +11,7 @@ import ast
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.objects import defines, stock_class
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import (
     Call,
@@ -23,8 +24,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from .._shared.links import defines, stock_class
 
 rule = Rule(
     before="""

@@ -12,6 +12,8 @@ from chainercompat.migration.inference.definitions import Class, Instance, Super
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
 from chainercompat.migration.inference.values import UNKNOWN, Value
+from chainercompat.migration.queries.links import literal_name
+from chainercompat.migration.queries.objects import defines, stock_class
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Call,
@@ -25,8 +27,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-
-from .._shared.links import defines, literal_name, stock_class
 
 rule = Rule(
     before="""

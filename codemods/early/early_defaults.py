@@ -12,9 +12,8 @@ import ast
 import re
 
 from chainercompat.migration import api
+from chainercompat.migration.queries.links import has_lazy_links
 from chainercompat.migration.rules import File, Files, Note, Results, Rule, Todo
-
-from .._shared.links import has_lazy_links
 
 rule = Rule(
     before="""

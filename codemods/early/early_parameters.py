@@ -10,10 +10,9 @@ import ast
 
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.training import OPTIMIZER
-from chainercompat.migration.queries.variables import same
+from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.places import same
 from chainercompat.migration.rules import Call, Code, File, Fix, Manual, Replace, Results, Rule
-
-from .._shared.links import stock_class
 
 rule = Rule(
     before="""

@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.objects import function_objects
+from chainercompat.migration.queries.places import spelled_alike
 from chainercompat.migration.queries.surroundings import loops_around
 from chainercompat.migration.queries.syntax import end_of, method_name
-from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules import File, Manual, Results, Rule
-
-from .._shared.function_classes import function_objects
 
 _EXAMPLE = """
     class Twice(chainer.Function):

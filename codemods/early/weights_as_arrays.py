@@ -10,9 +10,9 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.queries.definitions import reads, uses
 from chainercompat.migration.queries.functions import parameter_uses
 from chainercompat.migration.queries.surroundings import loop_over, member_taken, taker
-from chainercompat.migration.queries.variables import reads, uses
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
 
 rule = Rule(

@@ -6,10 +6,11 @@ import ast
 
 from chainercompat.migration import api
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.objects import function_objects
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Call, Code, File, Files, Part, Ref, Replace, call_of
 
-from .._shared.function_classes import function_objects, function_of
+from .._shared.function_classes import function_of
 
 _WITHOUT_EFFECT = ("use_cudnn", "deterministic", "ndim")
 

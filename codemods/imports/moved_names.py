@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.scopes import bound_name
+from chainercompat.migration.queries.moved_names import broken_imports, broken_references, path_in
 from chainercompat.migration.rules import (
     Applies,
     Fallback,
@@ -22,7 +23,7 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
-from ._homes import broken_imports, broken_references, home, shim_for
+from .._shared.function_classes import shim_for
 
 rule = Rule(
     before="layer = F.Linear(3, 4)",
@@ -34,7 +35,7 @@ rule = Rule(
 @rule.nodes(ast.Module)
 def check_references(_: ast.Module, file: File) -> Results:
     for node, name in file.ask(broken_references):
-        if path := home(name, file.target):
+        if path := path_in(name, file.target):
             message = f"`{ast.unparse(node)}` is now `{path}`"
             yield Fallback(Fix(node, message, Replace(node, Ref(path))))
 
@@ -42,7 +43,7 @@ def check_references(_: ast.Module, file: File) -> Results:
 @rule.nodes(ast.Module)
 def check_imports(_: ast.Module, file: File) -> Results:
     for alias, path in file.ask(broken_imports):
-        new_path, local = home(path, file.target), bound_name(alias)
+        new_path, local = path_in(path, file.target), bound_name(alias)
         binds_package = local == "chainer" and alias.name == path
         if binds_package:
             # The dotted names that went through it are respelled, and import what they need.

@@ -8,6 +8,7 @@ was `use_cudnn`, and is now the axis. An alias that nothing reads is deleted.
 import ast
 import re
 
+from chainercompat.migration.queries.moved_names import is_chainer_module
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Call,
@@ -19,8 +20,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-
-from ._homes import is_chainer_module
 
 rule = Rule(
     before="y = chainer.functions.activation.log_softmax._log_softmax(x, False)",

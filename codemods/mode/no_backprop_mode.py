@@ -5,9 +5,8 @@ gradients. From Chainer 2 it affects everything. A block whose results are only 
 left alone.
 """
 
+from chainercompat.migration.queries.volatility import spares_default_variables, volatile_plan
 from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
-
-from ._volatility import plan, spares_default_variables
 
 rule = Rule(
     before="""
@@ -36,6 +35,6 @@ def check(call: Call, file: File) -> Results:
 
 @rule.calls("chainer.force_backprop_mode")
 def check_forced(call: Call, file: File) -> Results:
-    if not file.plain and file.project.ask(plan).auto_differs:
+    if not file.plain and file.project.ask(volatile_plan).auto_differs:
         message = "it must undo `v1.no_backprop_mode` too"
         yield Fix(call.node, message, Replace(call.node.func, shim("force_backprop_mode")))

@@ -10,11 +10,24 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.queries.mode_blocks import find_blocks, is_coverable
 from chainercompat.migration.queries.syntax import (
     COMPREHENSIONS,
     is_repeatable,
     last_name,
     short_name,
+)
+from chainercompat.migration.queries.training_mode import (
+    BATCH_NORMALIZATION,
+    FUNCTIONS,
+    MODELS,
+    RECURRENT,
+    TRAINING,
+    Flag,
+    flag_of,
+    is_in_mode_block,
+    parameter_of,
+    with_shims,
 )
 from chainercompat.migration.rules import (
     Call,
@@ -33,20 +46,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from .._shared.training_mode import (
-    BATCH_NORMALIZATION,
-    FUNCTIONS,
-    MODELS,
-    RECURRENT,
-    TRAINING,
-    Flag,
-    flag_of,
-    is_in_mode_block,
-    parameter_of,
-    with_shims,
-)
-from ._blocks import find_blocks, is_coverable
 
 rule = Rule(
     before="""

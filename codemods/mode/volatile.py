@@ -10,6 +10,16 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.syntax import is_repeatable
+from chainercompat.migration.queries.volatility import (
+    VARIABLE,
+    Volatile,
+    VolatileBlock,
+    flagged_variables,
+    is_only_copied,
+    is_variables_flag,
+    volatile_plan,
+    volatility_of,
+)
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -26,17 +36,6 @@ from chainercompat.migration.rules import (
     call_of,
     negation,
     shim,
-)
-
-from ._volatility import (
-    VARIABLE,
-    Block,
-    Volatile,
-    flagged,
-    is_only_copied,
-    is_variables_flag,
-    kind_of,
-    plan,
 )
 
 rule = Rule(
@@ -59,8 +58,8 @@ rule.symptom("printed", _CAUSE)
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    calls = {call.node: call for call in flagged(file)}
-    for block in file.project.ask(plan).blocks[file] if calls else ():
+    calls = {call.node: call for call in flagged_variables(file)}
+    for block in file.project.ask(volatile_plan).blocks[file] if calls else ():
         if not any(file.directives.ignores(call.node, rule.name) for call in block.calls):
             drops = [calls.pop(call.node).drop("volatile") for call in block.calls]
             wrap = Wrap(block.statements, _context(block, file))
@@ -89,15 +88,15 @@ def _stock_bases(call: Call, file: File) -> list[ast.expr]:
     return [node for node in named if file.name_of(node) == VARIABLE]
 
 
-def _context(block: Block, file: File) -> Code:
-    if kind_of(block.flag, file) is Volatile.ON:
+def _context(block: VolatileBlock, file: File) -> Code:
+    if volatility_of(block.flag, file) is Volatile.ON:
         return call_of(Ref("chainer.no_backprop_mode"))
     return call_of(Ref("chainer.using_config"), Quoted("enable_backprop"), negation(block.flag))
 
 
 def _decides_nothing(call: Call, file: File) -> bool:
-    kind = kind_of(call["volatile"], file) if "volatile" in call else Volatile.UNKNOWN
-    made = file.project.ask(plan)
+    kind = volatility_of(call["volatile"], file) if "volatile" in call else Volatile.UNKNOWN
+    made = file.project.ask(volatile_plan)
     return (
         kind is Volatile.OFF
         or (kind is Volatile.AUTO and (file.plain or not made.auto_differs))
@@ -109,7 +108,7 @@ def _decides_nothing(call: Call, file: File) -> bool:
 def check_attribute(node: ast.Attribute, file: File) -> Results:
     if not is_variables_flag(node, file):
         return
-    statement, made = file.parent(node), file.project.ask(plan)
+    statement, made = file.parent(node), file.project.ask(volatile_plan)
     if isinstance(node.ctx, ast.Load):
         if is_only_copied(node, file) and (
             file.plain or not (made.is_carried or made.auto_differs)
@@ -141,5 +140,5 @@ def _assigned_together(statement: ast.AST, file: File) -> list[ast.expr]:
 
 @rule.calls("chainer.links.Parameter.__call__", uncertain=True)
 def check_parameter_link(call: Call, file: File) -> Results:
-    if "volatile" in call and kind_of(call["volatile"], file) is not Volatile.OFF:
+    if "volatile" in call and volatility_of(call["volatile"], file) is not Volatile.OFF:
         yield Fix(call.node, "`L.Parameter` ignores its flag", call.through(shim("call")))

@@ -7,6 +7,7 @@ with that argument.
 import ast
 
 from chainercompat.migration.queries.syntax import short_name
+from chainercompat.migration.queries.volatility import flag_arguments
 from chainercompat.migration.rules import (
     File,
     Fix,
@@ -17,8 +18,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-
-from ._volatility import flag_arguments
 
 rule = Rule(before="flag = chainer.flag.ON", after="flag = v1.ON")
 

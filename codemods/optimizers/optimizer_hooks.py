@@ -9,10 +9,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.values import Values, union
+from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
-
-from .._shared.links import stock_class
 
 rule = Rule(
     before="chainer.optimizer.WeightDecay(0.1)(optimizer)",

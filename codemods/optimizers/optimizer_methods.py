@@ -8,6 +8,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.optimizer_state import (
+    REMOVED_METHODS,
+    is_rewritable,
+    is_v1_optimizer,
+)
 from chainercompat.migration.queries.syntax import all_arguments
 from chainercompat.migration.rules import (
     Code,
@@ -24,8 +29,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from ._state import METHODS, is_rewritable, is_v1_optimizer
-
 rule = Rule(
     before="""
         optimizer = optimizers.SGD()
@@ -38,7 +41,7 @@ rule = Rule(
 )
 
 
-@rule.attributes(*METHODS)
+@rule.attributes(*REMOVED_METHODS)
 def check(method: ast.Attribute, file: File) -> Results:
     optimizer, call = method.value, file.parent(method)
     if not is_rewritable(method, file):

@@ -14,12 +14,11 @@ from chainercompat.migration import api
 from chainercompat.migration.inference.models.training import OPTIMIZER
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import is_method_of
+from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.optimizer_state import reasons_to_own_state
 from chainercompat.migration.queries.surroundings import classes_tested_for, is_call_of
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
-
-from .._shared.links import stock_class
-from ._state import reasons
 
 rule = Rule(
     before="""
@@ -65,7 +64,7 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
         )
     if name in _BASES:
         return "it gets its methods by assignment" if file.is_called(node) else None
-    needed = file.project.ask(reasons)
+    needed = file.project.ask(reasons_to_own_state)
     kin = [reason for value, reason in needed.items() if stock_class(value) == name]
     if file.is_called(node) and name not in file.project.ask(classes_tested_for):
         kin = [needed[value] for value in file.values(parent) if value in needed]
@@ -78,7 +77,7 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
 def check_lookup(node: ast.expr, file: File) -> Results:
     parent = file.parent(node)
     is_lookup = is_call_of(parent, file, "builtins.getattr")
-    needed = file.project.ask(reasons) if is_lookup else {}
+    needed = file.project.ask(reasons_to_own_state) if is_lookup else {}
     if reason := needed.get(UNKNOWN) or min(needed.values(), default=None):
         message = f"the optimizer must own its state, as in v1: {reason}"
         yield Fix(node, message, Replace(node, Ref("chainercompat.v1")))

@@ -11,11 +11,10 @@ import ast
 
 from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.models.training import UPDATER
+from chainercompat.migration.queries.objects import may_share
+from chainercompat.migration.queries.optimizer_state import is_v1_optimizer
+from chainercompat.migration.queries.setups import Setup, optimizers_in, setups
 from chainercompat.migration.rules import Code, File, Files, Fix, Insert, Manual, Results, Rule
-
-from .._shared.links import may_share
-from .._shared.setups import Setup, optimizers_in, setups
-from ._state import is_v1_optimizer
 
 rule = Rule(
     before="""

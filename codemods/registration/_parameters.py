@@ -8,10 +8,9 @@ from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.kinds import INT, NONE, SHAPE
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import function_name_at
+from chainercompat.migration.queries.links import lazy_names
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import Call, Code, File, Ref, call_of
-
-from .._shared.links import lazy_names
 
 _PARAMETER = Ref("chainer.Parameter")
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.function_sets import FUNCTION_SET, becomes_chain
 from chainercompat.migration.rules import (
     Call,
     Edit,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Wrap,
 )
 
-from .._shared.function_sets import FUNCTION_SET, becomes_chain
 from ._registrations import CONSTRUCTORS, Registration, init_scope_of, registration_of, root_of
 
 rule = Rule(

@@ -10,6 +10,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.models.pickles import OTHER_PICKLERS, PICKLE_MODULES
+from chainercompat.migration.queries.pickles import (
+    DUMPS,
+    may_hold_chainer,
+    members_of,
+    pickles_chainer,
+)
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -22,8 +28,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-
-from ._pickles import DUMPS, may_hold_chainer, members_of, pickles_chainer
 
 rule = Rule(
     before="""

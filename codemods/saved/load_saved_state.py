@@ -10,22 +10,12 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.queries.links import family
+from chainercompat.migration.queries.loads import LOADERS, is_plain_model, lazy_links
+from chainercompat.migration.queries.objects import may_share
 from chainercompat.migration.queries.randomness import draws_anywhere
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import (
-    Call,
-    Edit,
-    File,
-    Fix,
-    Manual,
-    Ref,
-    Replace,
-    Results,
-    Rule,
-)
-
-from .._shared.links import family, may_share
-from ._loads import LOADERS, is_plain_model, lazy_links
+from chainercompat.migration.rules import Call, Edit, File, Fix, Manual, Ref, Replace, Results, Rule
 
 rule = Rule(
     before="""

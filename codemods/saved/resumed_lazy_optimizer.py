@@ -7,6 +7,9 @@ parameter's momentum afresh. A stock optimizer loads it, and takes other steps.
 from __future__ import annotations
 
 from chainercompat.migration.inference.values import Values
+from chainercompat.migration.queries.loads import lazy_links, loaded_optimizers
+from chainercompat.migration.queries.objects import may_share
+from chainercompat.migration.queries.setups import setups
 from chainercompat.migration.queries.surroundings import classes_tested_for
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
@@ -20,10 +23,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-
-from .._shared.links import may_share
-from .._shared.setups import setups
-from ._loads import lazy_links, loaded_optimizers
 
 rule = Rule(
     before="""

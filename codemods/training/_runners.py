@@ -1,112 +1,21 @@
-"""What an updater or evaluator runs, and whether that can tell v1's class from the stock one."""
+"""The edit that the rules for updaters and evaluators share."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
 
-from chainercompat.migration import api
-from chainercompat.migration.inference.definitions import Class
-from chainercompat.migration.inference.models.training import CONCAT_EXAMPLES
-from chainercompat.migration.inference.scopes import Scope
-from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.queries.surroundings import is_in_isinstance, taker
-from chainercompat.migration.queries.syntax import method_name, short_name
-from chainercompat.migration.rules import File, Files, Fix, Manual, Replace, Results, shim
-
-
-class Risk(NamedTuple):
-    change: str
-    cure: str  # For those who want no shim.
-
-
-@dataclass
-class Runner:
-    """One construction of the class, or a subclass with everything that derives from it."""
-
-    project: Files
-    objects: Values
-    constructions: list[tuple[ast.Call, File]]
-    classes: list[Class]
-
-    def methods(self, *names: str) -> list[Scope]:
-        return [
-            cls.scope.module.scopes[node]
-            for cls in self.classes
-            for node in cls.scope.node.body
-            if isinstance(node, ast.FunctionDef) and (not names or node.name in names)
-        ]
-
-    def calls_in(self, scopes: list[Scope] | set[Scope]) -> list[tuple[ast.Call, File]]:
-        files = self.project.by_module
-        return [(node, files[scope.module]) for scope in scopes for node in scope.calls]
-
-    def model_code(self) -> set[Scope]:
-        return self.project.facts.reachable(node for node, _ in self.constructions)
-
-    def uses_stock(self, method: str) -> bool:
-        """Whether the library's own `method` may run."""
-        own = self.methods(method)
-        if not self.classes or not self.classes[0].scope.binds(method):
-            return True
-        return any(method_name(n) == method for n, _ in self.calls_in(own))
-
-    def device_risk(self) -> Risk | None:
-        owners, is_unsure = self.project.ask(_device_owners)
-        if is_unsure or not owners.isdisjoint(self.objects):
-            return Risk("`device` is a Device object now", "keep the number under another name")
-        return None
+from chainercompat.migration.queries.runners import Risk, Runner, runner_at
+from chainercompat.migration.queries.syntax import short_name
+from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, shim
 
 
 def swap(node: ast.expr, file: File, judge: Callable[[Runner], Risk | None]) -> Results:
     """Puts v1's class at this mention of the stock one, if `judge` finds a risk."""
     name = file.name_of(node) or ""
-    runner = _runner_at(node, name, file)
+    runner = runner_at(node, name, file)
     if runner and (risk := judge(runner)):
         if not file.plain:
             yield Fix(node, risk.change, Replace(node, shim(short_name(name))))
         elif not isinstance(file.parent(node), ast.Attribute):
             yield Manual(node, f"{risk.change}: {risk.cure}")
-
-
-def _runner_at(node: ast.expr, name: str, file: File) -> Runner | None:
-    parent, project = file.parent(node), file.project
-    if file.is_called(node):
-        return Runner(project, file.values(parent), [(parent, file)], [])
-    if isinstance(parent, ast.Attribute):
-        # `Base.__init__(self)` must go the way of the class that it stands in.
-        parent = next((each for each in file.ancestors(node) if type(each) is ast.ClassDef), None)
-    if isinstance(parent, ast.ClassDef):
-        classes = [cls for cls in file.facts.classes if cls.scope.node is parent]
-        classes += [c for c in file.facts.classes if classes and classes[0] in c.ancestors[1:]]
-        objects = union(cls.instance.alone for cls in classes)
-        return Runner(project, objects, list(_constructions(name, classes, project)), classes)
-    return (
-        None if not parent or is_in_isinstance(node, file) else Runner(project, frozenset(), [], [])
-    )
-
-
-def _constructions(
-    name: str, classes: list[Class], project: Files
-) -> Iterator[tuple[ast.Call, File]]:
-    scopes = {cls.scope for cls in classes}
-    for call in project.calls(name, f"{api.SHIM_PACKAGE}.{short_name(name)}"):
-        makes_one = not call.file.values(call.node.func).isdisjoint(classes)
-        if makes_one or call.file.scope(call.node).parent in scopes:
-            yield call.node, call.file
-
-
-def _device_owners(project: Files) -> tuple[Values, bool]:
-    """What has its `device` used, and whether a runner that we lost track of seems to."""
-    uses = [
-        (file, node.value)
-        for file in project
-        for node in file.attributes("device")
-        if taker(node, file) != CONCAT_EXAMPLES
-    ]
-    return union(file.values(owner) for file, owner in uses), any(
-        UNKNOWN in file.values(owner) and ast.unparse(owner).endswith(("updater", "evaluator"))
-        for file, owner in uses
-    )

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.places import mentions
 from chainercompat.migration.queries.syntax import LOOPS
-from chainercompat.migration.queries.variables import mentions
 from chainercompat.migration.rules import File
 
 

@@ -10,12 +10,13 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.raw_inputs import input_risk
+from chainercompat.migration.queries.runners import Risk, Runner
 from chainercompat.migration.queries.syntax import method_name
+from chainercompat.migration.queries.training_mode import may_read_ambient_mode
 from chainercompat.migration.rules import File, Results, Rule
 
-from .._shared.training_mode import may_read_ambient_mode
-from ._inputs import input_risk
-from ._runners import Risk, Runner, swap
+from ._runners import swap
 
 rule = Rule(
     before="""

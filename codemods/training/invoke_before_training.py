@@ -12,6 +12,16 @@ import ast
 from chainercompat.migration import api
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.extensions import (
+    FLAG,
+    can_define_initialize,
+    can_set_initialize,
+    flagged_classes,
+    flagged_extends,
+    is_redundant,
+    is_true,
+    remaining_flags,
+)
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -28,16 +38,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from ._extending import (
-    FLAG,
-    can_define_initialize,
-    can_set_initialize,
-    flagged_classes,
-    flagged_extends,
-    is_redundant,
-    is_true,
-    remaining_flags,
-)
 from ._uses import is_in_loop
 
 rule = Rule(

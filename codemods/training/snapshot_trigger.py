@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.extensions import as_extend
 from chainercompat.migration.queries.syntax import is_none, short_name
 from chainercompat.migration.rules import (
     Call,
@@ -21,8 +22,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-
-from ._extending import as_extend
 
 rule = Rule(
     before="trainer.extend(extensions.snapshot(trigger=(5, 'epoch')))",

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.extensions import FLAG, remaining_flags
 from chainercompat.migration.queries.surroundings import is_in_isinstance
 from chainercompat.migration.rules import (
     Call,
@@ -22,8 +23,6 @@ from chainercompat.migration.rules import (
     Rule,
     shim,
 )
-
-from ._extending import FLAG, remaining_flags
 
 rule = Rule(
     before="""

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.raw_inputs import input_risk
+from chainercompat.migration.queries.runners import Risk, Runner
 from chainercompat.migration.rules import Call, File, Files, Manual, Results, Rule
 
-from ._inputs import input_risk
-from ._runners import Risk, Runner, swap
+from ._runners import swap
 
 rule = Rule(
     before="""

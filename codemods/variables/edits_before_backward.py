@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import latest_assignment
+from chainercompat.migration.queries.places import occurrences
 from chainercompat.migration.queries.surroundings import is_edited_in_place
 from chainercompat.migration.queries.syntax import precedes
-from chainercompat.migration.queries.variables import latest_assignment, occurrences
 from chainercompat.migration.rules import File, Manual, Results, Rule
 
 rule = Rule(

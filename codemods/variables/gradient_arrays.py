@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import latest_assignment
 from chainercompat.migration.queries.functions import function_name_at
+from chainercompat.migration.queries.gradients import backward_calls
+from chainercompat.migration.queries.places import occurrences, same
 from chainercompat.migration.queries.surroundings import is_edited_in_place, loops_around
 from chainercompat.migration.queries.syntax import all_arguments, precedes
-from chainercompat.migration.queries.variables import latest_assignment, occurrences, same
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, call_of, shim
-
-from ._uses import backward_calls
 
 rule = Rule(
     before="""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.variables import latest_assignment
+from chainercompat.migration.queries.definitions import latest_assignment
 from chainercompat.migration.rules import File, Manual, Results, Rule
 
 rule = Rule(

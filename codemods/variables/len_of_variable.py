@@ -12,7 +12,7 @@ from chainercompat.migration import api
 from chainercompat.migration.inference.kinds import NONE, NUMBERS, VARIABLES
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import is_method_of
-from chainercompat.migration.queries.variables import occurrences
+from chainercompat.migration.queries.places import occurrences
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule, shim
 
 rule = Rule(

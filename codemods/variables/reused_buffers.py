@@ -9,11 +9,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration.queries.gradients import backward_calls
 from chainercompat.migration.queries.surroundings import is_edited_in_place, loops_around
 from chainercompat.migration.queries.syntax import called_name
 from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule
-
-from ._uses import backward_calls
 
 rule = Rule(
     before="""

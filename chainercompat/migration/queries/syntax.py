@@ -94,3 +94,14 @@ def end_of(node: Any) -> tuple[int, int]:
 
 def precedes(first: ast.AST, second: ast.AST) -> bool:
     return start_of(first) < start_of(second)
+
+
+def identifiers(tree: ast.AST | None, context: type | tuple[type, ...] = ast.Load) -> set[str]:
+    """The names and attributes that it reads or, with `ast.Store`, assigns."""
+    identifiers = set()
+    for node in ast.walk(tree) if tree else ():
+        if isinstance(getattr(node, "ctx", None), context):
+            while isinstance(node, ast.Subscript):
+                node = node.value
+            identifiers.add(getattr(node, "id", None) or getattr(node, "attr", ""))
+    return identifiers - {""}

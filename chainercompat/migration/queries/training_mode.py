@@ -7,14 +7,16 @@ That was v1's default, so a call without a flag needs no edit.
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from chainercompat.migration import api
+from chainercompat.migration.editing.code import Part, negation
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.queries.syntax import literal, method_name
-from chainercompat.migration.rules import Call, File, Files, Part, negation
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File, Files
 
 _V1 = api.release(1)
 _TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]
@@ -27,6 +29,7 @@ MODELS = [
     for name in _TAKERS
     if name.endswith((".__call__", ".extract")) and name not in (BATCH_NORMALIZATION, *RECURRENT)
 ]
+_CALLED_IN_SIGHT = ("__init__", "__call__")
 
 
 def with_shims(*names: str) -> list[str]:
@@ -142,3 +145,30 @@ def _ambient_readers(project: Files) -> set[Scope]:
             readers.add(scope)
             pending += callers.get(scope, ())
     return readers
+
+
+def obeys_mode_unseen(project: Files) -> bool:
+    """Whether a property, an operator or a generator leads to a call that has no flag."""
+    flagless = {
+        node for file in project for node in obeying_calls(file) if reads_ambient_mode(node, file)
+    }
+    unseen = [call for file in project for call in _unseen_calls(file)] if flagless else []
+    further = [call for scope in project.facts.reachable(unseen) for call in scope.calls]
+    return not flagless.isdisjoint(unseen + further)
+
+
+def _unseen_calls(file: File) -> Iterator[ast.Call]:
+    for scope in file.module.scopes.values():
+        if _runs_unseen(scope, file):
+            yield from scope.calls
+    for generator in file.nodes(ast.GeneratorExp):
+        if not isinstance(file.parent(generator), ast.Call):
+            yield from file.within(generator, ast.Call)
+
+
+def _runs_unseen(scope: Scope, file: File) -> bool:
+    function, name = file.facts.function(scope), getattr(scope.node, "name", "")
+    is_special = name.startswith("__") and name.endswith("__") and name not in _CALLED_IN_SIGHT
+    return (
+        scope.is_generator or is_special or (function is not None and function.role == "property")
+    )

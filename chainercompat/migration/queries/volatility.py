@@ -8,11 +8,20 @@ from dataclasses import dataclass, field
 
 from chainercompat.migration import api
 from chainercompat.migration.inference.kinds import BOOL
-from chainercompat.migration.queries.syntax import is_repeatable, method_name, short_name, start_of
-from chainercompat.migration.rules import Call, File, Files
-
-from ._blocks import words
-from ._confinement import computed_with, is_confined, variables_assigned
+from chainercompat.migration.queries.confinement import (
+    computed_with,
+    is_confined,
+    variables_assigned,
+)
+from chainercompat.migration.queries.syntax import (
+    identifiers,
+    is_repeatable,
+    method_name,
+    short_name,
+    start_of,
+)
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File, Files
 
 VARIABLE = "chainer.Variable"
 _SHIMS = tuple(f"{api.SHIM_PACKAGE}.{name}" for name in ("Variable", "no_backprop_mode"))
@@ -32,7 +41,7 @@ _SPELLINGS = {True: Volatile.ON, False: Volatile.OFF, None: Volatile.AUTO}
 _SPELLINGS_BY_NAME = {kind.name: kind for kind in _SPELLINGS.values()}
 
 
-def kind_of(flag: ast.expr, file: File) -> Volatile:
+def volatility_of(flag: ast.expr, file: File) -> Volatile:
     if isinstance(flag, ast.Constant):
         named = _SPELLINGS_BY_NAME.get(str(flag.value).upper())
         return named or _SPELLINGS.get(flag.value, Volatile.UNKNOWN)  # type: ignore[arg-type]
@@ -47,7 +56,7 @@ def is_variables_flag(node: ast.Attribute, file: File) -> bool:
     return node.attr == "volatile" and file.may_be_variable(node.value)
 
 
-def flagged(file: File) -> list[Call]:
+def flagged_variables(file: File) -> list[Call]:
     calls = (
         call for call in file.calls(VARIABLE) if "volatile" in call or call.may_hide("volatile")
     )
@@ -60,11 +69,11 @@ def is_only_copied(node: ast.Attribute, file: File) -> bool:
 
 
 def flag_arguments(file: File) -> set[ast.expr | None]:
-    return {call.get("volatile") for call in flagged(file)}
+    return {call.get("volatile") for call in flagged_variables(file)}
 
 
 @dataclass
-class Block:
+class VolatileBlock:
     flag: ast.expr
     statements: list[ast.stmt]
     calls: list[Call]
@@ -72,12 +81,12 @@ class Block:
 
 @dataclass
 class Plan:
-    blocks: dict[File, list[Block]] = field(default_factory=dict)
+    blocks: dict[File, list[VolatileBlock]] = field(default_factory=dict)
     is_carried: bool = False  # Some Variable carries its flag at run time, so copies must too.
     auto_differs: bool = False  # 'auto' cannot be taken for 'off'.
 
 
-def plan(project: Files) -> Plan:
+def volatile_plan(project: Files) -> Plan:
     files = [file for file in project if file.is_v1]
     is_observed = _is_observed_by_shim(project)
     is_observed |= any(
@@ -88,7 +97,7 @@ def plan(project: Files) -> Plan:
     made = Plan(is_carried=is_observed or bool(project.calls(*_SHIMS)))
     made.auto_differs = is_observed or bool(project.calls(_SHIMS[1]))
     for file in files:
-        sources = [call for call in flagged(file) if _may_be_on(call, file)]
+        sources = [call for call in flagged_variables(file) if _may_be_on(call, file)]
         blocks = [] if is_observed and not file.plain else _blocks(sources, file)
         made.blocks[file] = blocks
         made.is_carried |= sum(len(block.calls) for block in blocks) < len(sources)
@@ -117,17 +126,17 @@ def spares_default_variables(call: Call, file: File) -> bool:
 
 def _makes_default_variables(project: Files) -> bool:
     return any(
-        "volatile" not in call or kind_of(call["volatile"], call.file) is not Volatile.ON
+        "volatile" not in call or volatility_of(call["volatile"], call.file) is not Volatile.ON
         for call in project.calls(VARIABLE, _SHIMS[0])
     )
 
 
 def _may_be_on(call: Call, file: File) -> bool:
-    kind = kind_of(call["volatile"], file) if "volatile" in call else Volatile.UNKNOWN
+    kind = volatility_of(call["volatile"], file) if "volatile" in call else Volatile.UNKNOWN
     return kind in (Volatile.ON, Volatile.BOOLEAN, Volatile.UNKNOWN)
 
 
-def _blocks(sources: list[Call], file: File) -> list[Block]:
+def _blocks(sources: list[Call], file: File) -> list[VolatileBlock]:
     by_statement: dict[ast.stmt, list[Call]] = {}
     for call in sources:
         by_statement.setdefault(file.statement(call.node), []).append(call)
@@ -141,10 +150,12 @@ def _blocks(sources: list[Call], file: File) -> list[Block]:
     return blocks
 
 
-def _block_from(first: ast.stmt, sources: dict[ast.stmt, list[Call]], file: File) -> Block | None:
+def _block_from(
+    first: ast.stmt, sources: dict[ast.stmt, list[Call]], file: File
+) -> VolatileBlock | None:
     """From a statement that makes a volatile Variable to the last that computes with it."""
     flag = sources[first][0].get("volatile")
-    if flag is None or kind_of(flag, file) is Volatile.UNKNOWN or not is_repeatable(flag):
+    if flag is None or volatility_of(flag, file) is Volatile.UNKNOWN or not is_repeatable(flag):
         return None
     neighbours = file.module.block_of(first)
     following = neighbours[neighbours.index(first) :]
@@ -162,12 +173,12 @@ def _block_from(first: ast.stmt, sources: dict[ast.stmt, list[Call]], file: File
             break
     statements = following[:end]
     calls = [call for each in statements for call in sources.get(each, ())]
-    is_steady = not any(words(flag) & words(each, ast.Store) for each in statements)
+    is_steady = not any(identifiers(flag) & identifiers(each, ast.Store) for each in statements)
     if not (calls and is_steady and all(_has(flag, call) for call in calls)):
         return None
-    is_boolean = kind_of(flag, file) is Volatile.BOOLEAN
+    is_boolean = volatility_of(flag, file) is Volatile.BOOLEAN
     if all(map(file.source.stands_alone, statements)) and is_confined(statements, file, is_boolean):
-        return Block(flag, statements, calls)
+        return VolatileBlock(flag, statements, calls)
     return None
 
 
@@ -182,5 +193,5 @@ def _has(flag: ast.expr, call: Call) -> bool:
     # What a subclass's `__init__` sets up outlives any block.
     if other is None or method_name(call.node) == "__init__":
         return False
-    both_on = kind_of(flag, call.file) is kind_of(other, call.file) is Volatile.ON
+    both_on = volatility_of(flag, call.file) is volatility_of(other, call.file) is Volatile.ON
     return both_on or ast.dump(other) == ast.dump(flag)

@@ -9,14 +9,19 @@ from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.models.training import OPTIMIZER
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.queries.late_members import with_late_members, with_tied_parameters
+from chainercompat.migration.queries.objects import defines
+from chainercompat.migration.queries.setups import optimizers_in, sounds_like_optimizer
+from chainercompat.migration.queries.shared_links import with_shared_links
+from chainercompat.migration.rules.files import File, Files
 
-from .._shared.links import defines
-from .._shared.setups import optimizers_in, sounds_like_optimizer
-from ._late_changes import with_late_members, with_tied_parameters
-from ._rivals import rivals
-
-METHODS = ("zero_grads", "clip_grads", "weight_decay", "compute_grads_norm", "accumulate_grads")
+REMOVED_METHODS = (
+    "zero_grads",
+    "clip_grads",
+    "weight_decay",
+    "compute_grads_norm",
+    "accumulate_grads",
+)
 
 _INTERNALS = ("_states", "_hooks", "prepare", "init_state", "update_one", "update_one_cpu")
 # Assigning these means something else to a stock optimizer.
@@ -24,10 +29,10 @@ _SETTINGS = ("t", "target", "eta", "weight_decay_rate", "amsgrad", "adabound", "
 _OF_ONE_KIND = dict.fromkeys(_SETTINGS[2:6], "Adam") | {"eps_inside_sqrt": "RMSprop"}
 
 
-def reasons(project: Files) -> dict[Value, str]:
+def reasons_to_own_state(project: Files) -> dict[Value, str]:
     """UNKNOWN stands for every optimizer."""
     groups = {
-        "another optimizer is set up on the same parameters": rivals,
+        "another optimizer is set up on the same parameters": with_shared_links,
         "a parameter is tied to two paths": with_tied_parameters,
         "the link's members change after `setup`": with_late_members,
     }
@@ -46,7 +51,7 @@ def reasons(project: Files) -> dict[Value, str]:
 def _v1_uses(file: File) -> Iterator[ast.Attribute]:
     yield from file.attributes(*_INTERNALS)
     yield from (node for node in file.attributes(*_SETTINGS) if isinstance(node.ctx, ast.Store))
-    for node in file.attributes(*METHODS):
+    for node in file.attributes(*REMOVED_METHODS):
         is_loaded = isinstance(node.ctx, ast.Load)
         if is_loaded and not is_rewritable(node, file) and not _is_data(node, file):
             yield node
@@ -59,7 +64,7 @@ def _is_data(node: ast.Attribute, file: File) -> bool:
 
 def _receivers(node: ast.Attribute, file: File) -> Values:
     found = optimizers_in(node.value, file)
-    is_telling = node.attr in ("_states", *METHODS) or sounds_like_optimizer(node.value)
+    is_telling = node.attr in ("_states", *REMOVED_METHODS) or sounds_like_optimizer(node.value)
     if not is_telling:
         found -= UNKNOWN.alone
     if kind := _OF_ONE_KIND.get(node.attr):
@@ -79,12 +84,14 @@ def is_rewritable(method: ast.Attribute, file: File) -> bool:
 
 def _methods_defined(project: Files) -> set[str]:
     """Those of the removed methods that some class of the project has for itself."""
-    return {name for cls in project.facts.classes for name in METHODS if cls.scope.binds(name)}
+    return {
+        name for cls in project.facts.classes for name in REMOVED_METHODS if cls.scope.binds(name)
+    }
 
 
 def is_v1_optimizer(value: Value, project: Files) -> bool:
     """Whether it is one of the shims, or is about to be."""
     if project.options.plain or not isinstance(value, Object) or not value.base:
         return False
-    needed = project.ask(reasons)
+    needed = project.ask(reasons_to_own_state)
     return isinstance(value, Instance) or value.base.is_shim or bool({value, UNKNOWN} & set(needed))

@@ -6,9 +6,8 @@ import ast
 
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.rules import File, Files
-
-from .members import assignments, is_in_init_scope
+from chainercompat.migration.queries.members import assignments, is_in_init_scope
+from chainercompat.migration.rules.files import File, Files
 
 FUNCTION_SET = "chainer.FunctionSet"
 OWN_MEMBERS = ("parameters", "gradients", "copy_parameters_from")

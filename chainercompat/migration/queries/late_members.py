@@ -8,13 +8,10 @@ from collections.abc import Iterator
 
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.function_sets import link_assignments
 from chainercompat.migration.queries.functions import callers, function_name_at, receiver_at
-from chainercompat.migration.queries.surroundings import loops_around, member_taken
-from chainercompat.migration.rules import File, Files
-
-from .._shared.function_sets import link_assignments
-from .._shared.links import family, lazy_names, link_method_call, literal_name, may_share
-from .._shared.members import (
+from chainercompat.migration.queries.links import family, lazy_names, link_method_call, literal_name
+from chainercompat.migration.queries.members import (
     NAME_LISTS,
     SET_METHODS,
     assignments,
@@ -22,7 +19,10 @@ from .._shared.members import (
     is_name_set,
     replacements,
 )
-from .._shared.setups import Setup, importers, is_new, setups
+from chainercompat.migration.queries.objects import may_share
+from chainercompat.migration.queries.setups import Setup, importers, is_new, setups
+from chainercompat.migration.queries.surroundings import loops_around, member_taken
+from chainercompat.migration.rules.files import File, Files
 
 
 def with_tied_parameters(project: Files) -> Iterator[Setup]:

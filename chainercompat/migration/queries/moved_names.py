@@ -12,10 +12,7 @@ from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.queries.guards import is_guarded
-from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File
-
-from .._shared.function_classes import SHIMMED_CLASSES
+from chainercompat.migration.rules.files import File
 
 _MOVES = {
     r"links\.connection\.(gru|lstm|n_step_\w+|peephole|tree_lstm|zoneoutlstm)": r"links.rnn.\1",
@@ -36,13 +33,13 @@ def exists(path: str, target: int) -> bool:
 
 
 @functools.cache
-def is_known(path: str) -> bool:
+def is_in_any_release(path: str) -> bool:
     """The tables list no private names, nor what a module only imports."""
     return any(api.release(major).resolve(path) for major in (1, 2, 7))
 
 
 @functools.cache
-def home(name: str, target: int) -> str | None:
+def path_in(name: str, target: int) -> str | None:
     """The path that reaches, in the target, what this path reached in another release."""
     usual = api.release(1).resolve(name) or api.release(2).resolve(name) or _borrowed(name)
     moved = (re.sub(rf"^chainer\.{old}\b", f"chainer.{new}", usual) for old, new in _MOVES.items())
@@ -57,14 +54,6 @@ def _borrowed(path: str) -> str:
     neighbours = (each for each in v1.modules if each.rpartition(".")[0] == package)
     found = {v1.member(f"{each}.{name}") for each in neighbours if module in v1.modules} - {None}
     return (len(found) == 1 and not api.release(7).resolve(path) and found.pop()) or path
-
-
-def shim_for(path: str) -> str | None:
-    """For a name that other files import from this one, where no use can be replaced instead."""
-    name = api.release(1).resolve(path) or path
-    if name in SHIMMED_CLASSES:
-        return f"{api.SHIM_PACKAGE}.functions.{short_name(name)}"
-    return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None
 
 
 @functools.cache
@@ -88,8 +77,10 @@ def is_broken(node: ast.expr, file: File) -> bool:
 
 @functools.cache
 def _lacks(module: str, name: str, target: int) -> bool:
-    new = home(module, target)
-    return new is None or (is_known(f"{module}.{name}") and not exists(f"{new}.{name}", target))
+    new = path_in(module, target)
+    return new is None or (
+        is_in_any_release(f"{module}.{name}") and not exists(f"{new}.{name}", target)
+    )
 
 
 def _is_starred(name: str, file: File) -> bool:
@@ -98,7 +89,7 @@ def _is_starred(name: str, file: File) -> bool:
         if isinstance(source, ParsedModule):
             if source.scope.binds(name):
                 return True
-        elif (module := home(source, file.target)) and exists(f"{module}.{name}", file.target):
+        elif (module := path_in(source, file.target)) and exists(f"{module}.{name}", file.target):
             return True
     return False
 
@@ -121,11 +112,11 @@ def broken_references(file: File) -> list[tuple[ast.expr, str]]:
     for node in file.references("chainer.*"):
         name, parent = file.name_of(node) or "", file.parent(node)
         goes_on = isinstance(parent, ast.Attribute) and is_chainer_module(name)
-        if goes_on and file.name_of(parent) and is_known(f"{name}.{parent.attr}"):
+        if goes_on and file.name_of(parent) and is_in_any_release(f"{name}.{parent.attr}"):
             continue
         is_lost = isinstance(node, ast.Name) and _lost_its_import(node, file)
         if (
-            is_known(name)
+            is_in_any_release(name)
             and (is_lost or is_broken(node, file))
             and not _is_allowed_for(node, file)
         ):
@@ -137,7 +128,7 @@ def _lost_its_import(node: ast.Name, file: File) -> bool:
     owner = file.scope(node).owner_of(node.id) if file.ask(broken_imports) else None
     aliases = owner.imported.get(node.id, ()) if owner else ()
     return any(
-        alias in aliases and node.id != "chainer" and home(path, file.target) is None
+        alias in aliases and node.id != "chainer" and path_in(path, file.target) is None
         for alias, path in file.ask(broken_imports)
     )
 
@@ -153,7 +144,7 @@ def broken_imports(file: File) -> list[tuple[ast.alias, str]]:
             continue
         path = f"{module}.{alias.name}" if is_from and alias.name != "*" else module
         has_module = module in api.release(file.target).modules or module == "chainer.cuda"
-        works = has_module and (exists(path, file.target) or not is_known(path))
+        works = has_module and (exists(path, file.target) or not is_in_any_release(path))
         if not works and not _is_allowed_for(alias, file):
             found.append((alias, path))
     return found

@@ -5,32 +5,37 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
-from chainercompat.migration.queries.syntax import SUSPENDING, is_repeatable, start_of
+from chainercompat.migration.queries.syntax import SUSPENDING, identifiers, is_repeatable, start_of
+from chainercompat.migration.queries.training_mode import (
+    Flag,
+    flag_of,
+    may_read_ambient_mode,
+    obeying_calls,
+    obeys_mode_unseen,
+)
 from chainercompat.migration.queries.variables import attribute_writes
-from chainercompat.migration.rules import Call, File
-
-from .._shared.training_mode import Flag, flag_of, may_read_ambient_mode, obeying_calls
-from ._unseen import obeys_mode_unseen
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)
 
 
 @dataclass
-class Block:
+class ModeBlock:
     flag: Flag
     statements: list[ast.stmt]
     calls: list[Call]
 
 
-def find_blocks(calls: list[Call], file: File) -> list[Block]:
+def find_blocks(calls: list[Call], file: File) -> list[ModeBlock]:
     """`calls` are those that a block may relieve of their flag. Some may end up in no block."""
     if not calls or file.project.ask(obeys_mode_unseen):
         return []
     by_statement: dict[ast.stmt, list[Call]] = {}
     for call in sorted(calls, key=lambda call: start_of(call.node)):
         by_statement.setdefault(file.statement(call.node), []).append(call)
-    blocks: list[Block] = []
+    blocks: list[ModeBlock] = []
     for statement, group in by_statement.items():
         flag = flag_of(group[0])
         if not all(flag_of(call).key == flag.key and _runs_at_once(call, file) for call in group):
@@ -39,7 +44,7 @@ def find_blocks(calls: list[Call], file: File) -> list[Block]:
             continue
         between = _bridge(blocks[-1], statement, flag, file) if blocks else None
         if between is None:
-            blocks.append(Block(flag, [statement], group))
+            blocks.append(ModeBlock(flag, [statement], group))
         else:
             blocks[-1].statements += [*between, statement]
             blocks[-1].calls += group
@@ -54,7 +59,7 @@ def is_coverable(statement: ast.stmt, file: File) -> bool:
 def _runs_at_once(call: Call, file: File) -> bool:
     """Whether the call runs within its statement, with a flag that is known beforehand."""
     flag = flag_of(call).node
-    read = words(flag)
+    read = identifiers(flag)
     # As `options.train` would, in `F.dropout(x, train=options.train) if options else x`.
     may_raise = len(read - {"self"}) > 1
     for ancestor in file.ancestors(call.node):
@@ -62,7 +67,7 @@ def _runs_at_once(call: Call, file: File) -> bool:
             break
         targets = [loop.target for loop in getattr(ancestor, "generators", ())]
         is_guarded = isinstance(ancestor, (ast.IfExp, ast.BoolOp)) and may_raise
-        is_bound_within = any(read & words(target, ast.Store) for target in targets)
+        is_bound_within = any(read & identifiers(target, ast.Store) for target in targets)
         if isinstance(ancestor, _DEFERRED) or is_guarded or is_bound_within:
             return False
     return True
@@ -81,7 +86,7 @@ def _can_cover(statement: ast.stmt, flag: Flag, own: list[Call], file: File) -> 
     return not risky or risky.isdisjoint(file.facts.reachable(others))
 
 
-def _bridge(block: Block, statement: ast.stmt, flag: Flag, file: File) -> list[ast.stmt] | None:
+def _bridge(block: ModeBlock, statement: ast.stmt, flag: Flag, file: File) -> list[ast.stmt] | None:
     """The statements between the block and this one, if the block can take them all in."""
     last = block.statements[-1]
     if block.flag.key != flag.key or file.parent(last) is not file.parent(statement):
@@ -90,18 +95,7 @@ def _bridge(block: Block, statement: ast.stmt, flag: Flag, file: File) -> list[a
     if neighbours is not file.module.block_of(last):
         return None
     between = neighbours[neighbours.index(last) + 1 : neighbours.index(statement)]
-    read = words(flag.node)
-    if any(read & words(each, (ast.Store, ast.Del)) for each in (last, *between)):
+    read = identifiers(flag.node)
+    if any(read & identifiers(each, (ast.Store, ast.Del)) for each in (last, *between)):
         return None
     return between if all(_can_cover(each, flag, [], file) for each in between) else None
-
-
-def words(tree: ast.AST | None, context: type | tuple[type, ...] = ast.Load) -> set[str]:
-    """The names and attributes that it reads or, with `ast.Store`, assigns."""
-    words = set()
-    for node in ast.walk(tree) if tree else ():
-        if isinstance(getattr(node, "ctx", None), context):
-            while isinstance(node, ast.Subscript):
-                node = node.value
-            words.add(getattr(node, "id", None) or getattr(node, "attr", ""))
-    return words - {""}

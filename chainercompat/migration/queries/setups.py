@@ -11,10 +11,9 @@ from chainercompat.migration.inference.definitions import Class
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.models.training import OPTIMIZER
 from chainercompat.migration.inference.values import UNKNOWN, Values
+from chainercompat.migration.queries.links import family, holder_name, sources_of
 from chainercompat.migration.queries.syntax import all_arguments
-from chainercompat.migration.rules import File, Files
-
-from .links import family, holder_name, sources_of
+from chainercompat.migration.rules.files import File, Files
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.training import OPTIMIZER, TRAINER
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
-from chainercompat.migration.rules import Files
-
-from .._shared.links import is_lazy, made_by
+from chainercompat.migration.queries.links import is_lazy
+from chainercompat.migration.queries.objects import made_by
+from chainercompat.migration.rules.files import Files
 
 LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
 

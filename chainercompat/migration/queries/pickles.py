@@ -14,7 +14,8 @@ from chainercompat.migration.inference.models.pickles import (
     Unpickled,
 )
 from chainercompat.migration.inference.values import UNKNOWN, Value
-from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File, Files
 
 
 def members_of(modules: tuple[str, ...], *names: str) -> tuple[str, ...]:

@@ -6,13 +6,14 @@ import ast
 import functools
 from collections.abc import Callable
 
-from chainercompat.migration.inference.definitions import Class, Instance, Super
+from chainercompat.migration.inference.definitions import Class, Super
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK, descendants
-from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
-from chainercompat.migration.queries.syntax import argument, literal, method_name
-from chainercompat.migration.rules import Call, File, Files
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.syntax import argument, literal
+from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.files import File, Files
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
 
@@ -34,34 +35,6 @@ def family(values: Values, project: Files) -> Values:
 
 def _descendants(project: Files) -> Callable[[Object], Values]:
     return functools.cache(functools.partial(descendants, project.facts.flow))
-
-
-def may_share(first: Values, second: Values) -> bool:
-    return bool(first and second) and (UNKNOWN in first | second or not first.isdisjoint(second))
-
-
-def stock_class(value: Value) -> str:
-    """The library class of an object, or the one that its class derives from."""
-    return value.base.stock_name if isinstance(value, Object) and value.base else ""
-
-
-def made_by(call: Call) -> Values:
-    """The objects that a constructor's call, or a `super().__init__(..)`, builds."""
-    file = call.file
-    if method_name(call.node) != "__init__":
-        return file.values(call.node)
-    owner = file.scope(call.node).parent
-    return frozenset(
-        cls.instance
-        for cls in file.facts.classes
-        if any(isinstance(each, Class) and each.scope is owner for each in cls.ancestors)
-    )
-
-
-def defines(value: Value, name: str) -> bool:
-    """Whether the class of this object, or one of the project's above it, has such a member."""
-    ancestors = value.cls.ancestors if isinstance(value, Instance) else ()
-    return any(isinstance(each, Class) and each.scope.binds(name) for each in ancestors)
 
 
 def is_lazy(call: Call) -> bool:

@@ -7,10 +7,9 @@ import ast
 from chainercompat.migration import api
 from chainercompat.migration.inference.kinds import INPUT
 from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.runners import Risk, Runner
 from chainercompat.migration.queries.syntax import has_spread
-from chainercompat.migration.rules import File, Files
-
-from ._runners import Risk, Runner
+from chainercompat.migration.rules.files import File, Files
 
 _CURE = "wrap the inputs in `chainer.Variable` where the model receives them"
 _FORWARDER = f"{api.SHIM_PACKAGE}.call"

@@ -15,9 +15,8 @@ from chainercompat.migration.inference.values import UNKNOWN, Key, Values
 from chainercompat.migration.queries.definitions import is_update, reaching_definitions
 from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.queries.syntax import SUSPENDING, method_name
-from chainercompat.migration.rules import File, Files
-
-from .._shared.training_mode import calls_the_unknown
+from chainercompat.migration.queries.training_mode import calls_the_unknown
+from chainercompat.migration.rules.files import File, Files
 
 # Reading these of a Variable computes nothing.
 _INSPECTIONS = frozenset({"data", "array", "shape", "size", "ndim", "dtype"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.rules import File
+from chainercompat.migration.rules.files import File
 
 
 def backward_calls(file: File) -> Iterator[tuple[ast.Call, ast.expr]]:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from chainercompat.migration.inference.kinds import NONE, patterns
 from chainercompat.migration.inference.models.links import CHAIN, LINK
 from chainercompat.migration.queries.syntax import called_name
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.files import File, Files
 
 _BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
 _CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")

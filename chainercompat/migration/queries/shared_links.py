@@ -9,16 +9,16 @@ from collections.abc import Iterator
 
 from chainercompat.migration.inference.values import UNKNOWN, Values
 from chainercompat.migration.queries.functions import argument_for, callers
+from chainercompat.migration.queries.links import family, holder_name
+from chainercompat.migration.queries.objects import may_share
+from chainercompat.migration.queries.setups import Setup, importers, is_new, optimizers_in, setups
 from chainercompat.migration.queries.surroundings import loops_around
 from chainercompat.migration.queries.syntax import method_name, names_in
 from chainercompat.migration.queries.variables import spelled_alike
-from chainercompat.migration.rules import File, Files
-
-from .._shared.links import family, holder_name, may_share
-from .._shared.setups import Setup, importers, is_new, optimizers_in, setups
+from chainercompat.migration.rules.files import File, Files
 
 
-def rivals(project: Files) -> Iterator[Setup]:
+def with_shared_links(project: Files) -> Iterator[Setup]:
     """The setups whose optimizer may share a parameter with another that is still in use."""
     every = [each for setup in project.ask(setups) for each in _by_caller(setup)]
     yield from filter(_repeats_on_one_link, every)
