@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.queries.links import is_lazy
+from chainercompat.migration.queries.member_order import ordered_links
 from chainercompat.migration.queries.members import opens_init_scope
 from chainercompat.migration.queries.objects import made_by, may_share
 from chainercompat.migration.queries.surroundings import is_call_of
@@ -32,7 +33,6 @@ from chainercompat.migration.rules import (
 )
 
 from ._keyword_order import keyword_order
-from ._order import ordered_links
 
 rule = Rule(
     before="""

@@ -12,6 +12,7 @@ from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.links import has_lazy_links, lazy_names, literal_name
+from chainercompat.migration.queries.member_order import ordered_links
 from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.syntax import all_arguments, keyword_arguments, literal
 from chainercompat.migration.rules import (
@@ -30,8 +31,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from ._order import ordered_links
 
 rule = Rule(
     before="""

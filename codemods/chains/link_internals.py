@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
+from chainercompat.migration.queries.member_order import names_need_order
 from chainercompat.migration.queries.members import NAME_LISTS, is_name_set
 from chainercompat.migration.queries.surroundings import is_call_of, member_taken
 from chainercompat.migration.rules import (
@@ -24,8 +25,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from ._order import names_need_order
 
 rule = Rule(
     before="""

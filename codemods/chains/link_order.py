@@ -11,6 +11,7 @@ import ast
 
 from chainercompat.migration.inference.definitions import Super
 from chainercompat.migration.queries.links import has_lazy_links, link_method_call
+from chainercompat.migration.queries.member_order import WALKS, ordered_links, walk_needs_order
 from chainercompat.migration.queries.objects import may_share
 from chainercompat.migration.queries.syntax import keyword_arguments
 from chainercompat.migration.rules import (
@@ -24,8 +25,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from ._order import WALKS, ordered_links, walk_needs_order
 
 rule = Rule(
     before="""

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import reads
+from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.streams import OPENERS, Stream, is_binary_mode, streams
 from chainercompat.migration.queries.surroundings import loop_over, taker
 from chainercompat.migration.queries.syntax import argument, is_constant, keyword_arguments, literal
-from chainercompat.migration.queries.variables import reads
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -25,9 +27,6 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import serves_both
-from ._streams import OPENERS, Stream, is_binary_mode, streams
-
 rule = Rule(
     before="np.save(open('mean.npy', 'w'), np.zeros(3))",
     after="np.save(open('mean.npy', 'wb'), np.zeros(3))",
@@ -40,7 +39,7 @@ def check_open(call: Call, file: File) -> Results:
     node, stream = call.node, file.ask(streams).get(call.node)
     given = argument(node, 1, "mode")
     mode = literal(given) if given else "r"
-    if not stream or not mode or not node.args or serves_both(node, file):
+    if not stream or not mode or not node.args or python_switches(node, file):
         return
     is_archive = not call.name.startswith("builtins.")
     is_binary = is_binary_mode(mode, call.name)
@@ -62,7 +61,7 @@ def check_open(call: Call, file: File) -> Results:
 
 @rule.calls("codecs.getwriter", "codecs.getreader")
 def check_standard_stream(call: Call, file: File) -> Results:
-    if file.is_called(call.node) and not serves_both(call.node, file):
+    if file.is_called(call.node) and not python_switches(call.node, file):
         for stream in file.parent(call.node).args[:1]:
             if file.name_of(stream) in ("sys.stdin", "sys.stdout", "sys.stderr"):
                 edit = Replace(stream, Code("{}.buffer", stream))

@@ -44,7 +44,7 @@ rule = Rule(
 )
 
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
-_TAKE_FLOAT_SLICES = ("mgrid", "ogrid", "r_", "c_", ".loc", ".ix")
+_TAKE_FLOAT_SLICES = ("numpy.mgrid", "numpy.ogrid", "numpy.r_", "numpy.c_", ".loc", ".ix")
 _TAKE_SHAPES = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.ndarray", ".reshape")
 _FLOORED = "Python 2 rounded the quotient of two integers down"
 _UNSURE = f"{_FLOORED}; write `//` if both sides are integers here"
@@ -117,7 +117,8 @@ def _must_be_whole(node: ast.expr, file: File) -> bool:
         node = parent
     if isinstance(parent, ast.Slice):
         sliced = next(it for it in file.ancestors(parent) if isinstance(it, ast.Subscript)).value
-        return not ast.unparse(sliced).endswith(_TAKE_FLOAT_SLICES)
+        name = file.name_of(sliced) or f".{getattr(sliced, 'attr', '')}"
+        return name not in _TAKE_FLOAT_SLICES
     if isinstance(parent, ast.Tuple):
         first = getattr(call_taking(parent, file), "args", [])[:1]
         return taker(parent, file) in _TAKE_SHAPES and parent in first

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.laziness import is_consumed_at_once, range_needs_list
 from chainercompat.migration.queries.surroundings import is_library_method
 from chainercompat.migration.queries.syntax import is_none
 from chainercompat.migration.rules import (
@@ -26,8 +28,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import builtin, serves_both
-from ._consumers import is_consumed_at_once, range_needs_list
+from ._common import builtin
 
 rule = Rule(
     before="""
@@ -52,7 +53,7 @@ _WAS_A_LIST = "Python 2 gave a list here"
 
 @rule.references("builtins.range", "builtins.xrange")
 def check_range(node: ast.expr, file: File) -> Results:
-    if serves_both(node, file):
+    if python_switches(node, file):
         return
     if file.name_of(node) == "builtins.xrange":
         yield Fix(node, "`xrange` is `range` in Python 3", Replace(node, builtin("range")))
@@ -63,7 +64,7 @@ def check_range(node: ast.expr, file: File) -> Results:
 
 @rule.references("builtins.map", "builtins.filter", "builtins.zip")
 def check_builtin(node: ast.expr, file: File) -> Results:
-    if not file.is_called(node) or serves_both(node, file):
+    if not file.is_called(node) or python_switches(node, file):
         return
     call, name = file.parent(node), file.name_of(node)
     if name == "builtins.map" and len(call.args) > 1 and is_none(call.args[0]):
@@ -82,7 +83,7 @@ def check_builtin(node: ast.expr, file: File) -> Results:
 
 @rule.references(*_ITERTOOLS)
 def check_itertools(node: ast.expr, file: File) -> Results:
-    if not serves_both(node, file):
+    if not python_switches(node, file):
         name = _ITERTOOLS[file.name_of(node) or ""]
         edits = [Replace(node, builtin(name)), *_stay_lazy(node, file)]
         yield Fix(node, f"`i{name}` is `{name}` in Python 3", *edits)
@@ -90,13 +91,13 @@ def check_itertools(node: ast.expr, file: File) -> Results:
 
 @rule.nodes(ast.alias)
 def check_import(node: ast.alias, file: File) -> Results:
-    if file.name_of(node) in _ITERTOOLS and not serves_both(node, file):
+    if file.name_of(node) in _ITERTOOLS and not python_switches(node, file):
         yield Fix(node, f"`{node.name}` is gone", MoveImport(node, None))
 
 
 @rule.attributes(*(prefix + view for prefix in ("", "iter", "view") for view in _VIEWS))
 def check_view(node: ast.Attribute, file: File) -> Results:
-    if not is_library_method(node, file) or file.parent(node).args or serves_both(node, file):
+    if not is_library_method(node, file) or file.parent(node).args or python_switches(node, file):
         return
     if node.attr not in _VIEWS:
         name = node.attr[4:]

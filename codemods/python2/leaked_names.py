@@ -7,11 +7,10 @@ name of a caught exception. A comprehension that is a whole statement becomes a 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
 
-from chainercompat.migration.queries.syntax import COMPREHENSIONS, end_of, names_in
-from chainercompat.migration.queries.variables import comprehension_of, takes_effect
+from chainercompat.migration.queries.leaks import is_read_after
+from chainercompat.migration.queries.syntax import COMPREHENSIONS, names_in
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -23,6 +22,7 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
+from chainercompat.migration.sources.lexing import comments_in
 
 rule = Rule(
     before="""
@@ -43,7 +43,8 @@ rule = Rule(
 def check_comprehension(node: ast.ListComp, file: File) -> Results:
     if any(isinstance(each, COMPREHENSIONS[1:]) for each in file.ancestors(node)):
         return
-    leaked = [name for name in _variables(node) if _is_read_after(name, node, file)]
+    variables = names_in(*(loop.target for loop in node.generators))
+    leaked = [name for name in sorted(variables) if is_read_after(name, node, file)]
     if not leaked:
         return
     message = f"`{leaked[0]}` is read later, and Python 3 keeps it inside the comprehension"
@@ -55,49 +56,8 @@ def check_comprehension(node: ast.ListComp, file: File) -> Results:
 
 @rule.nodes(ast.ExceptHandler)
 def check_handler(node: ast.ExceptHandler, file: File) -> Results:
-    if node.name and _is_read_after(node.name, node, file):
+    if node.name and is_read_after(node.name, node, file):
         yield Manual(node, f"`{node.name}` is read later, and Python 3 deletes it; keep a copy")
-
-
-def _variables(node: ast.ListComp) -> Iterator[str]:
-    for loop in node.generators:
-        yield from (part.id for part in ast.walk(loop.target) if isinstance(part, ast.Name))
-
-
-def _is_read_after(name: str, node: Any, file: File) -> bool:
-    if isinstance(file.statement(node), (ast.Return, ast.Raise)):
-        return False
-    scope = file.scope(node)
-    later = [
-        each
-        for each in file.names(name)
-        if takes_effect(each, file) >= end_of(node) and file.scope(each) is scope
-    ]
-    for each in sorted(later, key=lambda each: takes_effect(each, file)):
-        if _is_on_another_branch(each, node, file):
-            continue
-        own = comprehension_of(each, file)
-        if isinstance(own, ast.ListComp) or _is_caught(each, file):
-            return False
-        if own is None:
-            return isinstance(each.ctx, ast.Load) or isinstance(file.parent(each), ast.AugAssign)
-    return False
-
-
-def _is_caught(name: ast.Name, file: File) -> bool:
-    handlers = (each for each in file.ancestors(name) if isinstance(each, ast.ExceptHandler))
-    return any(handler.name == name.id for handler in handlers)
-
-
-def _is_on_another_branch(later: ast.AST, earlier: ast.AST, file: File) -> bool:
-    around = set(file.ancestors(earlier))
-    child = later
-    for parent in file.ancestors(later):
-        if parent in around:
-            is_else = isinstance(parent, ast.If) and child in parent.orelse
-            return is_else and not around.isdisjoint(parent.body)
-        child = parent
-    return False
 
 
 def _as_loop(node: ast.ListComp, file: File) -> list[Line]:
@@ -109,12 +69,17 @@ def _as_loop(node: ast.ListComp, file: File) -> list[Line]:
         lines, body = [Line(Code("{} = []", target))], Code("{}.append({})", target, node.elt)
     else:
         return []
-    if not file.source.stands_alone(statement) or "#" in file.source.of(statement):
+    if not file.source.stands_alone(statement):
         return []
-    headers = []
+    parts, headers = [node.elt], []
     for loop in node.generators:
         headers.append(Code(f"for {ast.unparse(loop.target)} in {{}}:", loop.iter))
         headers += [Code("if {}:", test) for test in loop.ifs]
+        parts += [loop.iter, *loop.ifs]
+    # The comments between its parts go above the loop.
+    kept = [comment for part in parts for comment in comments_in(file.source.of(part))]
+    loose = Counter(comments_in(file.source.of(statement))) - Counter(kept)
+    lines += [Line(None, comment=comment) for comment in loose.elements()]
     return lines + [Line(code, depth) for depth, code in enumerate([*headers, body])]
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.streams import Stream
 from chainercompat.migration.rules import (
     Applies,
     File,
@@ -19,10 +21,8 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-from chainercompat.migration.sources.switches import is_version_switch
 
 from . import _moves
-from ._streams import Stream
 
 rule = Rule(
     before="import cPickle as pickle",
@@ -88,7 +88,7 @@ def _new_name(old: str) -> str | None:
 
 def _has_alternative(node: ast.AST, file: File) -> bool:
     """A `try` that falls back from `cStringIO` to `StringIO` has none for Python 3."""
-    for switch in filter(is_version_switch, file.ancestors(node)):
+    for switch in python_switches(node, file):
         names = [_imported(it, file) for it in ast.walk(switch) if isinstance(it, ast.alias)]
         are_old = [name and (_new_name(name) or name in _moves.DISSOLVED) for name in names]
         if not isinstance(switch, ast.Try) or not names or not all(are_old):

@@ -8,8 +8,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.kinds import NONE
+from chainercompat.migration.queries.places import spelled_alike, spellings
 from chainercompat.migration.queries.syntax import argument, is_none, literal
-from chainercompat.migration.queries.variables import spelled_alike, spellings
 from chainercompat.migration.rules import Applies, Code, File, Fix, Replace, Results, Rule
 
 rule = Rule(

@@ -12,6 +12,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from chainercompat.migration.inference.scopes import bound_name
+from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.packages import implicit_imports, roles_of_files
+from chainercompat.migration.queries.syntax import names_in
 from chainercompat.migration.rules import (
     Applies,
     File,
@@ -24,9 +27,6 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
-from ._common import serves_both
-from ._packages import folder_of, is_package, roles_of_files, sibling_named
-
 rule = Rule(
     before="import layers",
     after="from . import layers",
@@ -38,7 +38,7 @@ _MESSAGE = "Python 3 does not look for imports inside the importer's package"
 
 @rule.nodes(ast.Import, ast.ImportFrom)
 def check(node: ast.Import | ast.ImportFrom, file: File) -> Results:
-    aliases = _implicit(node, file)
+    aliases = implicit_imports(node, file)
     if not aliases or _has_both_forms(node, file):
         return
     members, scripts = file.project.ask(roles_of_files)
@@ -61,7 +61,7 @@ def _both_forms(first: ast.Import | ast.ImportFrom, file: File) -> Fix:
     block = file.module.block_of(first)
     later = takewhile(lambda it: _continues_run(it, file), block[block.index(first) + 1 :])
     run = [first, *(it for it in later if isinstance(it, (ast.Import, ast.ImportFrom)))]
-    relative = [line for it in run for line in _explicit(it, _implicit(it, file), file)]
+    relative = [line for it in run for line in _explicit(it, implicit_imports(it, file), file)]
     both = [Line("if __package__:"), *(Line(line, 1) for line in relative)]
     both += [Line(None, comment="else:"), *(Line(ast.unparse(it), 1) for it in run)]
     drops = (ReplaceStatement(it, []) for it in run[1:])
@@ -71,10 +71,12 @@ def _both_forms(first: ast.Import | ast.ImportFrom, file: File) -> Fix:
 def _continues_run(node: ast.stmt, file: File) -> bool:
     block = file.module.block_of(node)
     pair = block[max(block.index(node) - 1, 0)], node
-    lines = file.source.lines[pair[0].lineno - 1 : node.lineno]
-    if len(lines) != 2 or any("#" in line or ";" in line for line in lines):
-        return False
-    return all(isinstance(it, (ast.Import, ast.ImportFrom)) and _implicit(it, file) for it in pair)
+    between = file.source.lines[pair[0].lineno : node.lineno - 1]
+    is_adjacent = pair[0] is not node and all(line.strip() for line in between)
+    return is_adjacent and all(
+        implicit_imports(it, file) and it.lineno == it.end_lineno and file.source.stands_alone(it)
+        for it in pair
+    )
 
 
 def _explicit(
@@ -96,19 +98,8 @@ def _explicit(
 
 def _has_both_forms(node: ast.stmt, file: File) -> bool:
     parent = file.parent(node)
-    if isinstance(parent, ast.If) and "__package__" in ast.unparse(parent.test):
+    if isinstance(parent, ast.If) and "__package__" in names_in(parent.test):
         return True
     around = [it for it in file.ancestors(node) if isinstance(it, (ast.Try, ast.If))]
     has_relative = around and any(getattr(it, "level", 0) for it in ast.walk(around[0]))
-    return bool(has_relative) and serves_both(node, file)
-
-
-def _implicit(node: ast.Import | ast.ImportFrom, file: File) -> list[ast.alias]:
-    if getattr(node, "level", 0) or not file.is_python2 or not is_package(folder_of(file), file):
-        return []
-    if "absolute_import" in file.module.scope.imported:
-        return []
-    names = {
-        it: it.name if isinstance(node, ast.Import) else node.module or "" for it in node.names
-    }
-    return [alias for alias, name in names.items() if sibling_named(name, file)]
+    return bool(has_relative and python_switches(node, file))

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.provenance import comes_from
 from chainercompat.migration.queries.surroundings import is_library_method
 from chainercompat.migration.queries.syntax import is_repeatable, short_name
 from chainercompat.migration.rules import (
@@ -26,7 +28,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import builtin, py2, serves_both
+from ._common import builtin, py2
 
 rule = Rule(
     before="""
@@ -58,7 +60,7 @@ def check_renamed(node: ast.expr, file: File) -> Results:
     decodes = (
         old == "builtins.unicode" and arguments and (arguments[1:] or file.parent(node).keywords)
     )
-    if not decodes and (old in _RENAMED or arguments) and not serves_both(node, file):
+    if not decodes and (old in _RENAMED or arguments) and not python_switches(node, file):
         new = _RENAMED.get(old, "open")
         message = f"`{short_name(old)}` is `{new}` in Python 3"
         yield Fix(node, message, Replace(node, builtin(new)))
@@ -66,7 +68,7 @@ def check_renamed(node: ast.expr, file: File) -> Results:
 
 @rule.references("builtins.cmp")
 def check_cmp(node: ast.expr, file: File) -> Results:
-    if serves_both(node, file):
+    if python_switches(node, file):
         return
     call = file.parent(node)
     is_simple = file.is_called(node) and len(call.args) == 2
@@ -79,7 +81,7 @@ def check_cmp(node: ast.expr, file: File) -> Results:
 
 @rule.calls("builtins.execfile", "builtins.apply")
 def check_execution(call: Call, file: File) -> Results:
-    if not call.node.args or call.is_opaque or serves_both(call.node, file):
+    if not call.node.args or call.is_opaque or python_switches(call.node, file):
         return
     first, *rest = call.node.args
     if call.name == "builtins.execfile":
@@ -103,7 +105,7 @@ def check_string_function(call: Call, file: File) -> Results:
 def check_has_key(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
     has_one_key = is_library_method(node, file) and len(call.args) == 1
-    if has_one_key and type(call.args[0]) is not ast.Starred and not serves_both(node, file):
+    if has_one_key and type(call.args[0]) is not ast.Starred and not python_switches(node, file):
         outer = file.parent(call)
         is_negated = isinstance(outer, ast.UnaryOp) and isinstance(outer.op, ast.Not)
         code = Code("{} not in {}" if is_negated else "{} in {}", call.args[0], node.value)
@@ -112,10 +114,12 @@ def check_has_key(node: ast.Attribute, file: File) -> Results:
 
 @rule.attributes("next")
 def check_next(node: ast.Attribute, file: File) -> Results:
-    if not is_library_method(node, file) or file.parent(node).args or serves_both(node, file):
+    if not is_library_method(node, file) or file.parent(node).args or python_switches(node, file):
         return
     # Chainer's iterators keep the method, and a tar file's is another thing.
-    if not file.is_a(node.value, "chainer.dataset.Iterator") and "tarfile" not in file.text:
+    if not file.is_a(node.value, "chainer.dataset.Iterator") and not comes_from(
+        node.value, file, "tarfile"
+    ):
         is_shadowed = file.scope(node).owner_of("next")
         edit = Replace(file.parent(node), call_of(builtin("next"), node.value))
         yield Fix(node, "`.next()` is gone", Rename(node, "__next__") if is_shadowed else edit)
@@ -135,13 +139,13 @@ def check_message(node: ast.Attribute, file: File) -> Results:
 @rule.calls("sys.setdefaultencoding")
 def check_default_encoding(call: Call, file: File) -> Results:
     statement = file.parent(call.node)
-    if isinstance(statement, ast.Expr) and not serves_both(statement, file):
+    if isinstance(statement, ast.Expr) and not python_switches(statement, file):
         yield Fix(call.node, "Python 3 has no default encoding to set", ReplaceStatement(statement))
 
 
 @rule.calls("types.MethodType")
 def check_method_type(call: Call, file: File) -> Results:
-    if len(call.node.args) == 3 and not serves_both(call.node, file):
+    if len(call.node.args) == 3 and not python_switches(call.node, file):
         function, owner, _ = call.node.args
         is_unbound = isinstance(owner, ast.Constant) and owner.value is None
         code = Code("{}", function) if is_unbound else call_of(call.node.func, function, owner)

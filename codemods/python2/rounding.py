@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import reads
+from chainercompat.migration.queries.places import spellings
 from chainercompat.migration.queries.surroundings import taker
-from chainercompat.migration.queries.variables import reads, spellings
 from chainercompat.migration.rules import (
     Applies,
     Call,

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.randomness import seeds_random
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Applies,
@@ -20,7 +21,6 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
-from .._shared.seeds import seeds_random
 from ._common import py2
 
 rule = Rule(

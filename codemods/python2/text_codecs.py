@@ -7,11 +7,17 @@ only at run time, `py2.decode` looks.
 from __future__ import annotations
 
 import ast
-import codecs
 
-from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.definitions import uses
+from chainercompat.migration.queries.guards import python_switches
 from chainercompat.migration.queries.syntax import argument, keyword_arguments, literal
-from chainercompat.migration.queries.variables import uses
+from chainercompat.migration.queries.text import (
+    is_bytes,
+    is_codec_call,
+    is_read_as_bytes,
+    is_utf8,
+    is_wanted_as_text,
+)
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -24,8 +30,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._common import builtin, py2, serves_both
-from ._texts import is_bytes, is_read_as_bytes, is_wanted_as_text
+from ._common import builtin, py2
 
 rule = Rule(
     before="""
@@ -43,7 +48,7 @@ rule = Rule(
 @rule.attributes("decode")
 def check_decode(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
-    if not is_library_method(node, file) or not _is_codec_call(call, node.value, file):
+    if not is_codec_call(node, file):
         return
     if not is_read_as_bytes(call, file) and not is_bytes(node.value, file):
         yield from _decode(call, node.value, call.args, file)
@@ -63,51 +68,28 @@ def check_unicode(call: Call, file: File) -> Results:
 @rule.attributes("encode")
 def check_encode(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
-    if not is_library_method(node, file) or not _is_codec_call(call, node.value, file):
+    if not is_codec_call(node, file):
         return
-    if serves_both(node, file):
+    if python_switches(node, file):
         return
     wants_text = {is_wanted_as_text(use, file) for use in uses(call, file)}
-    if wants_text == {True} and _is_utf8(argument(call, 0, "encoding")):
+    if wants_text == {True} and is_utf8(argument(call, 0, "encoding"), file):
         yield Fix(node, "text needs no encoding here in Python 3", Replace(call, node.value))
     elif wants_text - {False}:
         yield Manual(node, "this gives bytes in Python 3; drop it if the result is used as text")
 
 
 def _decode(call: ast.Call, value: ast.expr, options: list[ast.expr], file: File) -> Results:
-    if serves_both(call, file):
+    if python_switches(call, file):
         return
     message = "text cannot be decoded in Python 3"
-    if literal(value) is not None and _is_utf8(options[0] if options else None):
-        yield Fix(call, message, Replace(call, value))
-    elif not _is_utf8(options[0] if options else None):
+    if not is_utf8(options[0] if options else argument(call, None, "encoding"), file):
         yield Manual(call, f"{message}; pass this encoding to `open`, and drop the call")
+    elif literal(value) is not None:
+        yield Fix(call, message, Replace(call, value))
     elif file.plain:
         yield Manual(call, f"{message}; drop the call unless the value is bytes")
     else:
         keywords = keyword_arguments(call)
         code = call_of(py2("decode"), value, *options, **keywords)
         yield Fix(call, message, Replace(call, code))
-
-
-def _is_codec_call(call: ast.Call, receiver: ast.expr, file: File) -> bool:
-    """Models have methods named `encode` and `decode` too."""
-    encoding = argument(call, 0, "encoding")
-    if encoding is None:
-        return not call.keywords and file.is_a(receiver, "builtins.str")
-    if (name := literal(encoding)) is not None:
-        return _codec(name) is not None
-    return any(word in ast.unparse(encoding).lower() for word in ("encoding", "charset", "codec"))
-
-
-def _codec(name: str) -> str | None:
-    try:
-        return codecs.lookup(name).name
-    except (LookupError, ValueError):
-        return None
-
-
-def _is_utf8(encoding: ast.expr | None) -> bool:
-    """An encoding that is chosen at run time is taken to be the platform's."""
-    name = literal(encoding)
-    return name is None or _codec(name) in ("utf-8", "ascii")

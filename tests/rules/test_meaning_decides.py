@@ -70,8 +70,6 @@ def test_a_case(case):
 
 @pytest.mark.parametrize("name", rules())
 def test_the_example_of_a_rule(name):
-    if name == "hash-order":
-        pytest.xfail("it still searches the text")
     files, options = example_project(rules()[name])
     assert_only_meaning_decides(files, name, **options)
 

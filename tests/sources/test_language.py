@@ -87,3 +87,25 @@ def test_a_file_without_evidence_follows_its_project(detected, files, version):
 def test_a_readme_counts_if_it_names_only_python2(detected, tmp_path, readme, version):
     (tmp_path / "README.md").write_text(readme)
     assert detected({"net.py": "x = a / b"}).version == version
+
+
+@pytest.mark.parametrize(
+    ("files", "version"),
+    [
+        ({"a.py": "for i in range(\n  n / 2): pass"}, 2),
+        ({"a.py": "(d.keys()  # all\n)[0]"}, 2),
+        ({"a.py": "moves.iteritems()"}, 2),
+        ({"a.py": "x[: n / 2]  # an integer division"}, 2),
+        ({"a.py": "x[: n / k]  # 1 / 2"}, 3),
+        ({"a.py": "print(x, end='')  # no print_function", "b.py": "print 1"}, 3),
+        ({"a.py": "old = sys.version_info < (3,)\nif old:\n  xrange(3)"}, 3),
+        ({"a.py": "from flags import old\nif old:\n  xrange(3)"}, 3),
+        ({"a.py": "PY2 = len(x)\nif PY2:\n  xrange(3)"}, 2),
+        ({"a.py": "from both import *\nxrange(3)", "both.py": "xrange = range"}, 3),
+        ({"a.py": "from compat import *\nxrange(3)", "compat.py": "size = 1"}, 2),
+        ({"p/__init__.py": "from net import Net  # sys.path", "p/net.py": "class Net: pass"}, 2),
+        ({"p/__init__.py": "from net import Net", "p/net.py": "# class Net"}, 3),
+    ],
+)
+def test_comments_and_the_names_of_variables_are_no_evidence(detected, files, version):
+    assert detected(files).version == version

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from chainercompat.migration.sources import SourceError, load
+from chainercompat.migration.sources.syntax import modernize
 
 
 def converted(source):
@@ -98,3 +99,17 @@ def test_modules_and_packages_move_but_plain_folders_do_not(tmp_path):
     assert load(root / "async.py", b"").renamed == root / "async_.py"
     assert load(root / "await/pool.py", b"").renamed == root / "await_/pool.py"
     assert load(root / "main.py", b"").renamed is None
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "# from __future__ import print_function\n",
+        '# "a" "b" "c"\n',
+        "# a_b\n",
+        "'''\nasync def f(): pass\n'''\n",
+    ],
+)
+def test_a_remark_does_not_change_the_conversion(remark):
+    source = "print 'a',\nprint(1), 2\nf = lambda (a, b): a\nawait(async)\n"
+    assert modernize(remark + source).text == remark + modernize(source).text

@@ -76,14 +76,6 @@ def is_repeatable(node: ast.expr | None) -> bool:
     return node is None or not any(isinstance(part, effects) for part in ast.walk(node))
 
 
-def leaves_ties(sort: ast.Call) -> bool:
-    """Whether its key may rank two items alike. A tuple, or a pair's name, is taken not to."""
-    key = argument(sort, None, "key")
-    if key is None or any(isinstance(part, ast.Tuple) for part in ast.walk(key)):
-        return False
-    return not ast.unparse(key).endswith(("[0]", "(0)"))
-
-
 def start_of(node: Any) -> tuple[int, int]:
     return node.lineno, node.col_offset
 

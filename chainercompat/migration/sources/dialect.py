@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
+from pathlib import Path
 
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources.changes import PYTHON2_SYNTAX
-from chainercompat.migration.sources.document import Document
+from chainercompat.migration.sources.document import Document, read
+from chainercompat.migration.sources.errors import SourceError
+from chainercompat.migration.sources.lexing import end_of_statement
 from chainercompat.migration.sources.switches import unconditional_nodes
-from chainercompat.migration.sources.syntax import is_call_of
+from chainercompat.migration.sources.syntax import future_features, is_call_of
 
 _OLD_BUILTINS = {"basestring", "execfile", "raw_input", "unichr", "unicode", "xrange"}
 _OLD_METHODS = {"has_key", "iteritems", "iterkeys", "itervalues"}
@@ -18,8 +21,8 @@ _OLD_MODULES = {
     *("__builtin__", "cPickle", "cStringIO", "httplib", "urllib2", "urlparse"),
 }
 _OLD_ITERTOOLS = {"ifilter", "imap", "izip", "izip_longest"}
-_OLD_WORDS = (*_OLD_BUILTINS, *_OLD_METHODS, *_OLD_MODULES, *_OLD_ITERTOOLS, "s()[", "MethodType")
-_RANGE_OF_QUOTIENT = re.compile(r"range\(.*[^/]/[^/]")
+_INDEXED_VIEW = re.compile(r"s *\(\s*(?:#|\)[\s\\)]*[\[#])")
+_RANGE = re.compile(r"range *\(")
 _NEW_MODULES = {
     *("_pickle", "asyncio", "configparser", "dataclasses", "http.client", "http.server"),
     *("queue", "socketserver", "tkinter", "urllib.error", "urllib.parse", "urllib.request"),
@@ -44,11 +47,10 @@ def python2_trait(document: Document) -> Detected | None:
         return Detected(2, "Python 2 syntax")
     if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
         return Detected(2, f"an implicit relative import of `{sibling}`")
-    text = document.text
-    is_suspect = _has_old_word(text) or _RANGE_OF_QUOTIENT.search(text)
-    if not is_suspect or _uses_future(document):
+    if not _may_have_old_names(document.text) or _uses_future(document):
         return None
     defined = {name for node in ast.walk(document.tree) for name in _names_defined(node)}
+    defined |= _star_imported(document)
     for node in unconditional_nodes(document.tree):
         if name := _old_name(node, defined):
             return Detected(2, f"`{name}` exists only in Python 2")
@@ -57,18 +59,23 @@ def python2_trait(document: Document) -> Detected | None:
     return None
 
 
-def _has_old_word(text: str) -> bool:
-    """`six.iteritems(d)` and `six.moves.xrange` say nothing."""
-    return any(
-        text.count(word) > text.count(f"six.{word}") + text.count(f"moves.{word}")
-        for word in _OLD_WORDS
-        if word in text
+def _may_have_old_names(text: str) -> bool:
+    """Spares most files a walk of their tree. It errs only towards True."""
+    names = (*_OLD_BUILTINS, *_OLD_MODULES, *_OLD_ITERTOOLS)
+    methods = (name for name in _OLD_METHODS if name in text)
+    starts = (match.start() for match in _RANGE.finditer(text))
+    return (
+        any(text.count(name) > text.count(f".{name}") for name in names if name in text)
+        or any(name == "has_key" or re.search(rf"{name} *\(\s*[)#]", text) for name in methods)
+        or "MethodType" in text
+        or bool(_INDEXED_VIEW.search(text))
+        or any("/" in text[start : end_of_statement(text, start)] for start in starts)
     )
 
 
 def python3_trait(document: Document) -> Detected | None:
     backported = _uses_future(document)
-    prints = "print_function" not in document.text
+    prints = "print_function" not in future_features(document.tree)
     for node in unconditional_nodes(document.tree):
         trait = _new_syntax(node, prints) or (None if backported else _new_name(node))
         if trait:
@@ -91,20 +98,41 @@ def _uses_future(document: Document) -> bool:
 
 
 def _implicit_import(document: Document) -> str | None:
-    if "absolute_import" in document.text or "sys.path" in document.text:
-        return None
-    package = document.path.parent
+    # A plain `import json` beside a `json.py` may well mean the standard library's.
     for node in document.tree.body:
-        # A plain `import json` beside a `json.py` may well mean the standard library's.
-        for name in _imported_modules(node) if isinstance(node, ast.ImportFrom) else ():
-            try:
-                sibling = (package / f"{name}.py").read_bytes()
-            except OSError:
-                continue
-            wanted = [alias.name.encode() for alias in getattr(node, "names", ())]
-            if all(b"def " + it in sibling or b"class " + it in sibling for it in wanted):
-                return name
+        if isinstance(node, ast.ImportFrom) and not node.level:
+            sibling = _nodes_in(document.path.parent / f"{node.module}.py")
+            defined = {it.name for it in sibling if isinstance(it, (ast.FunctionDef, ast.ClassDef))}
+            if defined.issuperset(alias.name for alias in node.names):
+                return node.module if _looks_beside_itself(document.tree) else None
     return None
+
+
+def _looks_beside_itself(tree: ast.Module) -> bool:
+    """Whether only Python 2's search can have found a module in the package's own folder."""
+    attributes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+    sets_path = any(ast.unparse(node) == "sys.path" for node in attributes)
+    return not sets_path and "absolute_import" not in future_features(tree)
+
+
+def _star_imported(document: Document) -> set[str]:
+    """A module of the project may define `xrange` and its kin for both Pythons, as six does."""
+    found: set[str] = set()
+    for node in document.tree.body:
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            found |= _OLD_BUILTINS if node.module == "six.moves" else set()
+            module = (node.module or "__init__").replace(".", "/")
+            for folder in document.path.parents:
+                for path in (folder / f"{module}.py", folder / module / "__init__.py"):
+                    found.update(name for it in _nodes_in(path) for name in _names_defined(it))
+    return found
+
+
+def _nodes_in(path: Path) -> list[ast.AST]:
+    try:
+        return list(ast.walk(read(path).tree))
+    except SourceError:
+        return []
 
 
 def _names_defined(node: ast.AST) -> list[str]:
@@ -116,12 +144,6 @@ def _names_defined(node: ast.AST) -> list[str]:
         return [node.arg]
     if isinstance(node, ast.alias):
         return [node.asname or node.name]
-    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-        return (
-            list(_OLD_BUILTINS)
-            if "compat" in (node.module or "") or node.module == "six.moves"
-            else []
-        )
     return []
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources.document import Document
+from chainercompat.migration.sources.syntax import future_features
 
 _ABOUT_PYTHON = re.compile(rb"python\W{0,3}v?\d.*", re.IGNORECASE)
 _NAMES_TWO = re.compile(rb"python\W{0,3}v?2", re.IGNORECASE)
 _ALLOWS_THREE = re.compile(rb"(?<![\d.])3|[+>]|later|higher|above")
-_DIVISION_BY_INTEGER = re.compile(r"/(?<!//) ?\d+\b(?!\.)")
+# Spares most files a walk of their tree. It errs only towards a match.
+_MAY_DIVIDE_BY_INTEGER = re.compile(r"/(?<!//)=?[\s\\(]*(?:#|\d\w*\b(?!\.))")
 _TAKES_SIZES = re.compile(r"reshape|zeros|ones|empty|Linear|(Dec|C)onvolution2D")
 _SIZE_KEYWORDS = ("shape", "ksize", "stride", "pad")
 
@@ -24,10 +26,21 @@ def python2_hint(documents: Iterable[Document], root: Path) -> Detected | None:
         if any(map(_NAMES_TWO.match, mentions)) and not any(map(_ALLOWS_THREE.search, mentions)):
             return Detected(2, f"{readme.name} names only Python 2")
     for document in documents:
-        may_floor = "division" not in document.text and _DIVISION_BY_INTEGER.search(document.text)
-        if may_floor and _uses_quotient_as_size(document.tree, document.text.split("\n")):
+        tree, text = document.tree, document.text
+        may_floor = _MAY_DIVIDE_BY_INTEGER.search(text) and "division" not in future_features(tree)
+        if (
+            may_floor
+            and _uses_quotient_as_size(tree, text.split("\n"))
+            and _divides_by_integer(tree)
+        ):
             return Detected(2, f"`/` gives an index or a size in {document.path.name}")
     return None
+
+
+def _divides_by_integer(tree: ast.Module) -> bool:
+    quotients = (it for it in ast.walk(tree) if isinstance(getattr(it, "op", None), ast.Div))
+    divisors = (it.right for it in quotients if isinstance(it, ast.BinOp))
+    return any(isinstance(it, ast.Constant) and isinstance(it.value, int) for it in divisors)
 
 
 def _uses_quotient_as_size(scope: ast.AST, lines: list[str]) -> bool:

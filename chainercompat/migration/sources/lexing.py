@@ -9,12 +9,17 @@ STRING = "|".join(
     [rf"{q * 3}[^{q}\\]*(?:(?:\\[\s\S]|{q}(?!{q}{q}))[^{q}\\]*)*(?:{q * 3}|\\?\Z)" for q in "'\""]
     + [rf"{q}[^{q}\\\n]*(?:\\[\s\S][^{q}\\\n]*)*{q}?" for q in "'\""]
 )
+COMMENT_OR_STRING = re.compile(f"{COMMENT}|{STRING}")
 _STRUCTURE = re.compile(rf"{COMMENT}|{STRING}|\\\n|[][(){{}}\n]")
 
 
 def split_lines(text: str) -> list[str]:
     """The lines of text that ends in a newline. `str.splitlines` would break at form feeds too."""
     return text.split("\n")[:-1]
+
+
+def comments_in(text: str) -> list[str]:
+    return [token for token in COMMENT_OR_STRING.findall(text) if token.startswith("#")]
 
 
 def end_of_statement(text: str, start: int) -> int:

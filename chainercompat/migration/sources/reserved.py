@@ -14,7 +14,7 @@ RESERVED = ("async", "await")
 _NAME = r"\b(?P<name>(?:async|await)_?)\b"
 _TOKEN = re.compile(rf"{COMMENT}|(?P<formatted>\b[rR]?[fF][rR]?)?(?:{STRING})|{_NAME}")
 _FIELD = re.compile(r"\{\{|\{[^{}]*")
-_COROUTINE = re.compile(r"^[ \t]*async[ \t]+def\b", re.MULTILINE)
+_COROUTINE = re.compile(r"async[ \t]+def\b")
 _AS_KEYWORD = re.compile(
     r"async\s+(?:def|for|with)\b|await(?:\s*[(\[]|[ \t]+(?!(?:and|or|i[fns]|else|for|as)\b)\w)"
 )
@@ -23,8 +23,8 @@ _AS_KEYWORD = re.compile(
 def rename(text: str) -> tuple[str, list[Change]]:
     if not any(name in text for name in RESERVED):
         return text, []
-    has_coroutines = _COROUTINE.search(text)
     names = _names(text, 0, len(text))
+    has_coroutines = any(_COROUTINE.match(text, match.start()) for match in names)
     taken = {match["name"] for match in names if not _is_alias(match)}
     pieces, done, changes = [], 0, []
     for match in names:

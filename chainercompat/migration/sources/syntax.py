@@ -129,5 +129,10 @@ def _is_old_statement(node: ast.expr) -> bool:
             return True
 
 
+def future_features(tree: ast.Module) -> set[str]:
+    imports = (node for node in tree.body if isinstance(node, ast.ImportFrom))
+    return {alias.name for node in imports if node.module == "__future__" for alias in node.names}
+
+
 def is_call_of(node: ast.AST, name: str) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name

@@ -12,7 +12,7 @@ import fissix
 from fissix import pytree
 from fissix.pgen2 import driver, parse, pgen, token, tokenize
 
-from chainercompat.migration.sources.lexing import split_lines
+from chainercompat.migration.sources.lexing import COMMENT_OR_STRING, split_lines
 
 Node = Any  # fissix has no type information.
 
@@ -26,9 +26,11 @@ class NotPython2(Exception):
 
 class Tree:
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.quote = '"' if text.count('"') > text.count("'") else "'"
-        self.prints = not re.search(r"__future__\s+import[\w\s,(\\]*?\bprint_function", text)
+        strings = [found[0] for found in COMMENT_OR_STRING.finditer(text) if found[0][0] != "#"]
+        doubles = sum(string[0] == '"' for string in strings)
+        self.quote = '"' if 2 * doubles > len(strings) else "'"
+        self._code = COMMENT_OR_STRING.sub("", text)
+        self.prints = not re.search(r"__future__\s+import[\w\s,(\\]*?\bprint_function", self._code)
         try:
             self.root = _parse(text, self.prints)
         except NotPython2 as first:
@@ -43,7 +45,7 @@ class Tree:
         return token.tok_name.get(node.type) or _grammar(True).number2symbol[node.type]
 
     def fresh_name(self, name: str) -> str:
-        while re.search(rf"\b{name}\b", self._text):
+        while re.search(rf"\b{name}\b", self._code):
             name += "_"
         return name
 

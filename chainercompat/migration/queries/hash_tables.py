@@ -1,34 +1,42 @@
-"""The project's dicts and sets: where each is walked, and whether its order can be worked out."""
+"""The project's dicts and sets: where each is iterated, and whether its order can be worked out."""
 
 from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from chainercompat.migration.inference.containers import Collection, Mapping
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import FOREIGN, UNKNOWN, Value
+from chainercompat.migration.queries.definitions import Located, uses
+from chainercompat.migration.queries.provenance import comes_from
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     is_library_method,
     is_searched,
     loop_over,
+    member_taken,
     method_call,
     taker,
 )
 from chainercompat.migration.queries.syntax import names_in
-from chainercompat.migration.queries.variables import uses
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.files import File, Files
 
 ORDERED = "chainercompat.py2.ordered"
 HUFFMAN = ".create_huffman_tree"
-MAKING_DICTS = ("builtins.dict", "collections.Counter", "collections.defaultdict")
-MAKING_SETS = ("builtins.set", "builtins.frozenset")
+_SETS = ("builtins.set", "builtins.frozenset")
+MAKERS = (
+    *_SETS,
+    "builtins.dict",
+    "collections.Counter",
+    "collections.defaultdict",
+    "collections.OrderedDict",
+)
 
-_VIEWS = tuple(way + view for way in ("", "iter", "view") for view in ("keys", "values", "items"))
+VIEWS = tuple(way + view for way in ("", "iter", "view") for view in ("keys", "values", "items"))
 _SET_OPERATIONS = ("union", "intersection", "difference", "symmetric_difference")
 _ITERATING = (
     *(f"builtins.{name}" for name in ("enumerate", "filter", "iter", "list", "map", "max", "min")),
@@ -41,12 +49,7 @@ _OWN_ORDER = ("h5py", "pandas", "lmdb")  # Their objects have `keys` and `items`
 _MOST_UNSIZED = 7  # Python 2 made room in advance for a longer literal.
 
 
-class Place(NamedTuple):
-    node: ast.expr
-    file: File
-
-
-class Walk(NamedTuple):
+class Iteration(NamedTuple):
     """`sequence` takes its order from `table`, and may be the same node."""
 
     table: ast.expr
@@ -62,33 +65,52 @@ def is_table(value: Value) -> bool:
     return isinstance(value, Mapping) or is_set(value)
 
 
-class Tables:
+class HashTables:
     def __init__(self, project: Files) -> None:
-        self.makers: dict[Value, Place] = {}
-        self.holders: dict[Value, list[Place]] = defaultdict(list)
-        self.walks: list[Walk] = []
-        self.walks_of: dict[Value, list[Walk]] = defaultdict(list)
+        self.makers: dict[Value, Located] = {}
+        self.holders: dict[Value, list[Located]] = defaultdict(list)
+        self._iterations: list[Iteration] = []
+        self._by_table: dict[Value, list[Iteration]] = defaultdict(list)
         for file in project:
             self._index(file)
 
     def _index(self, file: File) -> None:
         displays = [node for kind in _DISPLAYS for node in file.nodes(kind)]
-        made = file.calls(*MAKING_DICTS, *MAKING_SETS, "collections.OrderedDict")
+        made = file.calls(*MAKERS)
         makers = {*(call.node for call in made), *displays}
         held = file.holding(is_table)
         for node in (*held, *displays):
             tables = [value for value in file.values(node) if is_table(value)]
-            walk = _walk(node, file) if tables else None
-            self.walks += [walk] if walk else []
+            iteration = iteration_over(node, file) if tables else None
+            self._iterations += [iteration] if iteration else []
             for table in tables:
-                self.holders[table].append(Place(node, file))
-                self.walks_of[table] += [walk] if walk else []
+                self.holders[table].append(Located(node, file))
+                self._by_table[table] += [iteration] if iteration else []
                 if node in makers:
-                    self.makers.setdefault(table, Place(node, file))
-        self.walks += filter(None, (_walk(node, file) for node in _untracked(file, set(held))))
+                    self.makers.setdefault(table, Located(node, file))
+        untracked = _untracked(file, set(held)) if file.is_python2 else ()
+        self._iterations += filter(None, (iteration_over(node, file) for node in untracked))
 
-    def has_own_order(self, table: Value) -> bool:
-        """Whether both Pythons walk it alike: an OrderedDict, one key, or integers from 0 up."""
+    def python2_groups(self) -> Iterator[list[Iteration]]:
+        """The iterations that may be over one table, whose keys and values must go on matching."""
+        seen: set[Iteration] = set()
+        expanded: set[Value] = set()
+        for first in self._iterations:
+            group, pending = [], [first]
+            while pending:
+                if (each := pending.pop()) in seen:
+                    continue
+                seen.add(each)
+                known = set(filter(is_table, each.file.values(each.table)))
+                if each.file.is_python2 and not (known and all(map(self._has_own_order, known))):
+                    group.append(each)
+                    pending += [it for table in known - expanded for it in self._by_table[table]]
+                    expanded |= known
+            if group:
+                yield group
+
+    def _has_own_order(self, table: Value) -> bool:
+        """Whether both Pythons order it alike: an OrderedDict, one key, or integers from 0 up."""
         if table not in self.makers:
             return False
         node, file = self.makers[table]
@@ -116,22 +138,42 @@ def _untracked(file: File, tracked: set[ast.expr]) -> Iterable[ast.expr]:
     for method in file.attributes(HUFFMAN[1:]):
         counts = file.parent(method).args if file.is_called(method) else ()
         yield from (node for node in counts if node not in tracked)
-    if not any(library in file.text for library in _OWN_ORDER):
-        for method in file.attributes(*_VIEWS):
-            is_unknown = not file.values(method.value).isdisjoint({UNKNOWN, FOREIGN})
-            if is_unknown and method.value not in tracked and is_library_method(method, file):
-                yield method.value
+    for method in file.attributes(*VIEWS):
+        table = method.value
+        is_unknown = table not in tracked and not file.values(table).isdisjoint({UNKNOWN, FOREIGN})
+        if (
+            is_unknown
+            and is_library_method(method, file)
+            and not comes_from(table, file, *_OWN_ORDER)
+        ):
+            yield table
 
 
-def _walk(table: ast.expr, file: File) -> Walk | None:
-    if view := method_call(table, file, *_VIEWS, "most_common"):
-        return Walk(table, view, file)
+def iteration_over(table: ast.expr, file: File) -> Iteration | None:
+    if view := method_call(table, file, *VIEWS, "most_common"):
+        return Iteration(table, view, file)
     taken = method_call(table, file, "pop", "popitem")
     name = taker(table, file)
-    is_walked = loop_over(table, file) or name.startswith(_ITERATING) or name.endswith(HUFFMAN)
-    if is_walked or (taken and not taken.args):
-        return Walk(table, table, file)
+    is_iterated = loop_over(table, file) or name.startswith(_ITERATING) or name.endswith(HUFFMAN)
+    if is_iterated or (taken and not taken.args):
+        return Iteration(table, table, file)
     return None
+
+
+def is_looked_up(table: ast.expr, file: File) -> bool:
+    """Whether this use deals with single keys, or passes it on to where the analysis follows."""
+    parent = file.parent(table)
+    return (
+        isinstance(parent, (ast.Subscript, ast.Assign))
+        or member_taken(table, file) in ("get", "has_key", "pop", "setdefault", "update")
+        or _is_searched_or_passed(table, file)
+    )
+
+
+def _is_searched_or_passed(table: ast.expr, file: File) -> bool:
+    call = call_taking(table, file)
+    is_ours = call and all(isinstance(target, Scope) for target in file.facts.targets(call))
+    return is_ours or taker(table, file) == "builtins.len" or is_searched(table, file)
 
 
 def _counts_up(maker: ast.expr, file: File) -> bool:
@@ -169,7 +211,7 @@ def _starts_empty(maker: ast.expr, file: File) -> bool:
         return isinstance(maker, ast.DictComp)
     name = callee(maker, file)
     given = maker.args[name == "collections.defaultdict" :]
-    if maker.keywords or (name in MAKING_SETS and not given):
+    if maker.keywords or (name in _SETS and not given):
         return False
     takes_pairs = name in ("builtins.dict", "collections.defaultdict")
     return not any(_may_be_table(node, file, takes_pairs) for node in given)
@@ -182,7 +224,7 @@ def _may_be_table(node: ast.expr, file: File, if_unknown: bool) -> bool:
 
 
 def _is_view(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _VIEWS
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") in VIEWS
 
 
 def _disturbs(table: ast.expr, file: File) -> bool:
@@ -202,9 +244,7 @@ def _only_reads_set(table: ast.expr, file: File) -> bool:
         return is_unpacked or isinstance(file.parent(parent), ast.Return)
     if isinstance(parent, ast.Assign):
         return all(isinstance(target, ast.Name) for target in parent.targets)
-    if call := call_taking(table, file):
-        is_ours = all(isinstance(target, Scope) for target in file.facts.targets(call))
-        return is_ours or callee(call, file).startswith((*_ITERATING, "builtins.len"))
+    is_iterated = loop_over(table, file) or taker(table, file).startswith(_ITERATING)
     return (
-        isinstance(parent, ast.Return) or is_searched(table, file) or bool(loop_over(table, file))
+        bool(is_iterated) or isinstance(parent, ast.Return) or _is_searched_or_passed(table, file)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration.queries.definitions import reads, uses
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
@@ -13,8 +14,7 @@ from chainercompat.migration.queries.surroundings import (
     taker,
 )
 from chainercompat.migration.queries.syntax import literal
-from chainercompat.migration.queries.variables import reads, uses
-from chainercompat.migration.rules import File
+from chainercompat.migration.rules.files import File
 
 OPENERS = ("builtins.open", "builtins.file", "gzip.open", "bz2.open")
 

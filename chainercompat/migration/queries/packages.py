@@ -5,25 +5,25 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from chainercompat.migration.inference.modules import Module
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.queries.syntax import literal
+from chainercompat.migration.rules.files import File, Files
 
 
-def sibling_named(name: str, file: File) -> ParsedModule | None:
-    found = file.facts.finder.at(folder_of(file) / name.partition(".")[0])
-    return found.parsed if found and found.parsed is not file.module else None
-
-
-def folder_of(file: File) -> Path:
-    return file.module.path.parent
-
-
-def is_package(folder: Path, file: File) -> bool:
-    module = file.facts.finder.at(folder)
-    return bool(module and module.parsed and module.parsed.path.parent == folder)
+def implicit_imports(node: ast.stmt, file: File) -> list[ast.alias]:
+    """The names of an import that Python 2 found beside the file, inside its package."""
+    if not isinstance(node, (ast.Import, ast.ImportFrom)) or getattr(node, "level", None):
+        return []
+    folder, finder = file.module.path.parent, file.facts.finder
+    package = finder.at(folder)
+    is_package = package and package.parsed and package.parsed.path.parent == folder
+    if not is_package or not file.is_python2 or "absolute_import" in file.module.scope.imported:
+        return []
+    names = {it: getattr(node, "module", it.name).partition(".")[0] for it in node.names}
+    found = {alias: finder.at(folder / name) for alias, name in names.items()}
+    return [alias for alias, it in found.items() if it and it.parsed not in (None, file.module)]
 
 
 def roles_of_files(files: Files) -> tuple[set[ParsedModule], set[ParsedModule]]:
@@ -36,7 +36,7 @@ def roles_of_files(files: Files) -> tuple[set[ParsedModule], set[ParsedModule]]:
             for target, is_qualified in _targets(node, file):
                 if is_qualified:
                     members.add(target)
-                elif target.path.parent == folder_of(file):
+                elif target.path.parent == file.module.path.parent:
                     siblings[file.module].add(target)
         members.update(_entry_points(file))
     runnable = {file.module for file in files if _is_script(file)}
@@ -44,7 +44,7 @@ def roles_of_files(files: Files) -> tuple[set[ParsedModule], set[ParsedModule]]:
     scripts = _closure(runnable - members, siblings)
     # What no file imports and none runs is there for the package's users.
     members = _closure(members | (siblings.keys() - scripts), siblings)
-    guarded = {it for it in members if "__main__" in files.by_module[it].text and it in runnable}
+    guarded = {it for it in members if _has_main_guard(files.by_module[it])}
     scripts |= _closure(guarded, siblings)
     return members, {it for it in scripts if it.path.name != "__init__.py"}
 
@@ -64,8 +64,10 @@ def _targets(node: ast.Import | ast.ImportFrom, file: File) -> Iterator[tuple[Pa
 
 def _entry_points(file: File) -> Iterator[ParsedModule]:
     """The modules that a `setup.py` names as `command = package.module:function`."""
-    is_setup = file.module.path.name == "setup.py"
-    for name in re.findall(r"= *(\w+\.[\w.]+):\w", file.text) if is_setup else ():
+    constants = file.nodes(ast.Constant) if file.module.path.name == "setup.py" else []
+    for name in re.findall(
+        r"= *(\w+\.[\w.]+):\w", "\n".join(filter(None, map(literal, constants)))
+    ):
         found = file.facts.finder.find(file.module, name, 0)
         if isinstance(found, Module) and found.parsed:
             yield found.parsed
@@ -73,12 +75,15 @@ def _entry_points(file: File) -> Iterator[ParsedModule]:
 
 def _is_script(file: File) -> bool:
     for statement in file.module.tree.body:
-        if isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test):
-            return True
         is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
         if is_call or isinstance(statement, (ast.For, ast.While, ast.With)):
             return True
-    return file.module.path.suffix != ".py"
+    return file.module.path.suffix != ".py" or _has_main_guard(file)
+
+
+def _has_main_guard(file: File) -> bool:
+    tests = (file.parent(name) for name in file.names("__name__"))
+    return any(literal(side) == "__main__" for test in tests for side in ast.iter_child_nodes(test))
 
 
 def _closure(

@@ -15,7 +15,7 @@ from chainercompat.migration.queries.surroundings import (
     taker,
 )
 from chainercompat.migration.queries.syntax import names_in
-from chainercompat.migration.rules import File, Files
+from chainercompat.migration.rules.files import File, Files
 
 # These read their argument to the end, once, before they return.
 _EXHAUSTING = frozenset(

@@ -10,10 +10,9 @@ from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values, u
 from chainercompat.migration.queries.links import family, has_lazy_links, link_method_call
 from chainercompat.migration.queries.members import NAME_LISTS, SET_METHODS, is_name_set
 from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.order import order_matters
 from chainercompat.migration.queries.surroundings import member_taken
-from chainercompat.migration.rules import File, Files
-
-from ._consumers import order_matters
+from chainercompat.migration.rules.files import File, Files
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")
 

@@ -1,0 +1,50 @@
+"""Whether a sort leaves anything of the order in which the items came."""
+
+from __future__ import annotations
+
+import ast
+
+from chainercompat.migration.queries.surroundings import is_call_of, method_call
+from chainercompat.migration.queries.syntax import argument, called_name, is_constant, method_name
+from chainercompat.migration.rules.files import File
+
+# These give pairs, of which no two start alike.
+_NAMED_PAIRS = ("items", "iteritems", "viewitems", "namedparams", "namedlinks", "enumerate")
+
+
+def is_sorting(node: ast.expr, file: File) -> bool:
+    """Whether it is the result of a sort, or a list that is being sorted."""
+    is_result = method_name(node) == "most_common" or is_call_of(node, file, "builtins.sorted")
+    return is_result or bool(method_call(node, file, "sort"))
+
+
+def leaves_ties(sort: ast.Call, file: File) -> bool:
+    """Whether it may rank two items alike, as a sort by count does."""
+    is_method = isinstance(sort.func, ast.Attribute)
+    key = argument(sort, None, "key")
+    if key is None:
+        return bool(argument(sort, int(not is_method), "cmp"))
+    if isinstance(key, ast.Lambda):
+        parts = key.body.elts if isinstance(key.body, ast.Tuple) else [key.body]
+        if any(_is_parameter(part, key) for part in parts):
+            return False
+        fields = [it for it in parts if isinstance(it, ast.Subscript)]
+        indices = [it.slice for it in fields if _is_parameter(it.value, key)]
+    elif isinstance(key, ast.Call) and is_call_of(key, file, "operator.itemgetter"):
+        parts = indices = key.args
+    else:
+        return True
+    # The first field of a row that is sorted by several is there to break the ties.
+    items = sort.func.value if isinstance(sort.func, ast.Attribute) else sort.args[0]
+    is_unique = len(parts) > 1 or _has_named_pairs(items, file)
+    return not (is_unique and any(is_constant(index, 0) for index in indices))
+
+
+def _is_parameter(node: ast.expr, key: ast.Lambda) -> bool:
+    return isinstance(node, ast.Name) and [node.id] == [each.arg for each in key.args.args]
+
+
+def _has_named_pairs(items: ast.expr, file: File) -> bool:
+    calls = [it for it in (items, *file.holding_any(file.values(items))) if type(it) is ast.Call]
+    copied = [arg for it in calls if is_call_of(it, file, "builtins.list") for arg in it.args]
+    return any(called_name(it) in _NAMED_PAIRS for it in (*calls, *copied))
