@@ -44,6 +44,6 @@ def check_import(alias: ast.alias, file: File) -> Results:
     """Every use is rewritten above, so nothing needs the import."""
     statement = file.parent(alias)
     is_module = "chainer.flag" in (alias.name, getattr(statement, "module", None))
-    if is_module or file.name_of(alias) in ("chainer.flag", *_NAMES):
+    if is_module or (file.name_of(alias) in ("chainer.flag", *_NAMES) and file.is_imported(alias)):
         path = "chainer" if alias.name == "chainer.flag" and not alias.asname else None
         yield Fix(alias, "`chainer.flag` is gone", MoveImport(alias, path))

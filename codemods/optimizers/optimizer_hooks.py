@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.values import Values, union
-from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.objects import is_alias_of_base, stock_class
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
 
@@ -41,7 +41,8 @@ def check(node: ast.expr, file: File) -> Results:
 
 def _is_inherited(node: ast.expr, file: File) -> bool:
     """As a base class, or as in `WeightDecay.__call__(self, opt)`."""
-    return isinstance(file.parent(node), (ast.ClassDef, ast.Attribute))
+    is_named = isinstance(file.parent(node), (ast.ClassDef, ast.Attribute))
+    return is_named or is_alias_of_base(node, file)
 
 
 def _called_hooks(project: Files) -> Values:

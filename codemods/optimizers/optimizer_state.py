@@ -14,7 +14,7 @@ from chainercompat.migration import api
 from chainercompat.migration.inference.models.training import OPTIMIZER
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import is_method_of
-from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.objects import is_alias_of_base, stock_class
 from chainercompat.migration.queries.optimizer_state import reasons_to_own_state
 from chainercompat.migration.queries.surroundings import classes_tested_for, is_call_of
 from chainercompat.migration.queries.syntax import short_name
@@ -54,7 +54,7 @@ def check(node: ast.expr, file: File) -> Results:
 
 def _reason(node: ast.expr, name: str, file: File) -> str | None:
     parent = file.parent(node)
-    if isinstance(parent, ast.ClassDef):
+    if isinstance(parent, ast.ClassDef) or (name in _BASES and is_alias_of_base(node, file)):
         return "this subclass is written for v1's methods"
     if getattr(parent, "value", None) is node and isinstance(parent, ast.Attribute):
         return (

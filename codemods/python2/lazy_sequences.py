@@ -91,7 +91,11 @@ def check_itertools(node: ast.expr, file: File) -> Results:
 
 @rule.nodes(ast.alias)
 def check_import(node: ast.alias, file: File) -> Results:
-    if file.name_of(node) in _ITERTOOLS and not python_switches(node, file):
+    if (
+        file.name_of(node) in _ITERTOOLS
+        and file.is_imported(node)
+        and not python_switches(node, file)
+    ):
         yield Fix(node, f"`{node.name}` is gone", MoveImport(node, None))
 
 

@@ -67,7 +67,7 @@ def copy_if_needed(call: Call, file: File) -> Results:
     if getattr(call.get("copy"), "value", None) not in (False, 0):
         return
     message = "`copy=False` now raises where it used to copy"
-    if call.arguments.keys() <= {"copy", "dtype", "order"}:
+    if call.arguments.keys() <= {"object", "copy", "dtype", "order"}:
         yield Fix(call.node, message, sibling(call.node.func, "asarray"), call.drop("copy"))
     elif file.target > 2:
         yield Fix(call.node, message, call.set("copy", "None"))

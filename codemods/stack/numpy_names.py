@@ -6,19 +6,24 @@ gives `x`; those are imported back.
 """
 
 import ast
+from collections.abc import Iterator
 
 from chainercompat.migration.rules import (
     Applies,
     Code,
     File,
+    Files,
     Fix,
     Insert,
+    ManualAt,
     Ref,
     Replace,
     Results,
     Rule,
+    TextFile,
 )
 
+from ._cython import numpy_members
 from ._names import numpy_name, respell, sibling, table
 
 rule = Rule(
@@ -40,6 +45,7 @@ _MOVES = {
     "numpy.loads": "pickle.loads",
     "numpy.math": "math",
 }
+_CYTHON_TYPES = table("numpy", "int_t:intp_t long_t:int64_t", "numpy")
 _HIDDEN_BUILTINS = ("max", "min", "round")
 
 
@@ -72,3 +78,17 @@ def star_import(node: ast.ImportFrom, file: File) -> Results:
         if hidden := ", ".join(name for name in _HIDDEN_BUILTINS if name in free):
             edit = Insert(node, f"from builtins import {hidden}")
             yield Fix(node, f"NumPy 2's star import hides the builtin {hidden}", edit)
+
+
+@rule.text_files(".pyx", ".pxd", ".pxi")
+def cython(file: TextFile, _: Files) -> Iterator[ManualAt]:
+    """One finding for the whole file, at the first such name."""
+    moves = _MOVES | _CYTHON_TYPES
+    uses = [use for use in numpy_members(file.text) if f"numpy.{use[2]}" in moves]
+    advice = {}
+    for use in uses:
+        new = moves[f"numpy.{use[2]}"].removeprefix("builtins.").replace("numpy.", f"{use[1]}.")
+        advice[use[0]] = f"`{new}` for `{use[0]}`"
+    if uses:
+        risk = "Cython is not migrated, and NumPy has removed names here"
+        yield file.manual(uses[0].start(), f"{risk}: write {', '.join(advice.values())}")

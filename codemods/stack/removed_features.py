@@ -69,6 +69,6 @@ def check(_: ast.Module, file: File) -> Results:
 
 @rule.nodes(ast.alias)
 def unused_import(alias: ast.alias, file: File) -> Results:
-    name = file.name_of(alias) or ""
+    name = file.name_of(alias) if file.is_imported(alias) else None
     if name in _MODULES and not file.references(name) and not has_fallback(alias, file):
         yield Fix(alias, f"`{name}` was removed, and is not used here", MoveImport(alias, None))

@@ -144,3 +144,12 @@ def test_libcst_runs_the_rules_with_the_facts_of_the_project(here):
     command = [*tool, "chainercompat.migration.codemod.Migrate", "--no-format", "user.py"]
     subprocess.run(command, check=True)
     assert here.read("user.py") == user.replace(", use_cudnn=True", "")
+
+
+def test_a_cython_file_is_read_by_its_imports_and_without_its_strings(here):
+    old = 'cimport numpy as n\n"""n.int"""\nx = n.product(np.float)\n'
+    ignored = "x = np.int  # chainercompat: ignore[numpy-names]\n"
+    here.write({"a.py": here.NEW, "old.pyx": old, "ignored.pxi": ignored})
+    (finding,) = here.migrate(".", "--format", "json").json["findings"]
+    assert (finding["path"], finding["line"], finding["column"]) == ("old.pyx", 3, 5)
+    assert finding["message"].endswith("write `n.prod` for `n.product`")

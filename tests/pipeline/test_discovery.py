@@ -2,7 +2,9 @@ import os
 
 import pytest
 
+from chainercompat.migration.project.discovery import discover
 from chainercompat.migration.project.roots import find_root
+from support.oracle import write_files
 
 
 def test_finds_scripts_and_says_what_it_skips(here):
@@ -107,3 +109,14 @@ def test_a_mended_file_still_shows_that_its_neighbours_are_python_2(here):
     assert here.migrate(".").status == 0
     assert "half = 7 // 2" in here.read("a.py")
     assert here.migrate(".", "--check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("script", "is_import"),
+    [('"""\nimport nets\n"""\n', False), ("import os, nets.mlp; print 1\n", True)],
+)
+def test_only_a_real_import_widens_the_project(tmp_path, script, is_import):
+    write_files(tmp_path, {"train.py": script, "nets/mlp.py": ""})
+    assert (find_root(tmp_path / "nets/mlp.py") == tmp_path) == is_import
+    write_files(tmp_path, {".gitignore": "nets/\n", ".git/HEAD": ""})
+    assert (tmp_path / "nets/mlp.py" in discover(tmp_path).files) == is_import

@@ -12,6 +12,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from chainercompat.migration.api.libraries import PARAMETERS
+
 SHIM_PACKAGE = "chainercompat.v1"
 _SHIMMED_PACKAGES = (
     "links",
@@ -97,6 +99,16 @@ _parse = functools.cache(Signature.parse)
 def release(major: int) -> Release:
     """Chainer 1.24.0, 2.1.0 or 7.8.1."""
     return Release(major)
+
+
+@functools.cache
+def old_signature(name: str) -> Signature | None:
+    """In Chainer v1, also for a shim or its method, or in another library of that time."""
+    if name in PARAMETERS:
+        return _parse(f"{PARAMETERS[name]}, **")
+    owner, _, method = name.rpartition(".")
+    names = (stock_name(name), f"{stock_name(owner)}.{method}")
+    return next(filter(None, map(release(1).signature, names)), None)
 
 
 def usual_name(path: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.model import Detected, Options, Origin, Outcome
 from chainercompat.migration.project import language, source_version
+from chainercompat.migration.project.imported_names import imported_paths
 from chainercompat.migration.project.pins import find_chainer_pins
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
@@ -50,7 +50,7 @@ class Engine:
         if options.from_python:
             pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        files = Files(Facts(modules, root), options, find_chainer_pins(root), root)
+        self.project = files = Files(Facts(modules, root), options, find_chainer_pins(root), root)
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)
         if options.from_chainer:
@@ -61,6 +61,9 @@ class Engine:
         for path, file in self._files.items():
             self.origins[path] = Origin(chainers[path], pythons[path])
             file.is_v1 = chainers[path].version == 1
+        if len({file.is_v1 for file in files}) > 1:
+            for file in files:
+                file.forget_references()
 
     def migrate(self, document: Document) -> Outcome:
         try:
@@ -74,13 +77,5 @@ class Engine:
 
 
 def _imports_chainer(document: Document) -> bool:
-    for node in ast.walk(document.tree) if "chainer" in document.text else ():
-        if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            names = [node.module or ""]
-        else:
-            continue
-        if any(name.partition(".")[0] in ("chainer", "chainercompat") for name in names):
-            return True
-    return False
+    paths = imported_paths(document.tree) if "chainer" in document.text else ()
+    return any(path.partition(".")[0] in ("chainer", "chainercompat") for path in paths)

@@ -8,9 +8,10 @@ import inspect
 import pkgutil
 from collections.abc import Mapping
 
+from chainercompat.migration.model import Options
 from chainercompat.migration.rules import Rule
 
-__all__ = ["Rule", "rules"]
+__all__ = ["Rule", "enabled_rules", "rules"]
 
 _PACKAGE = "chainercompat.codemods"
 
@@ -30,3 +31,7 @@ def rules() -> Mapping[str, Rule]:
         if found.setdefault(rule.name, rule) is not rule:
             raise ValueError(f"two rules are named {rule.name}")
     return found
+
+
+def enabled_rules(options: Options) -> list[Rule]:
+    return [rule for name, rule in rules().items() if options.enables(name)]

@@ -9,19 +9,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from chainercompat.migration import cython
 from chainercompat.migration.engine.deep_stack import with_deep_stack
-from chainercompat.migration.model import Finding, Location, Tier
+from chainercompat.migration.engine.project_rules import check_project, check_text_file
 from chainercompat.migration.output.journal import Edit
 from chainercompat.migration.output.results import FileResult, Results
 from chainercompat.migration.project.loading import Project
-from chainercompat.migration.project.pins import Pin, find_chainer_pins
 from chainercompat.migration.project.selection import Selection, is_excluded
 from chainercompat.migration.project.settings import Settings
-from chainercompat.migration.rules.directives import IGNORE_COMMENT
 from chainercompat.migration.sources import SourceError
 
-PIN_RULE = "chainer-pin"
 # A thread for each file is slow, and one for all would take the progress bar with it.
 _FILES_A_THREAD = 25
 
@@ -55,10 +51,8 @@ def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results:
         results.files += batch
     for path, reason in sorted(_skipped(project, scope)):
         results.skipped[scope.selection.spell(path)] = reason
-    if project.engine.uses_chainer and scope.settings.options.enables(PIN_RULE):
-        _report_pins(scope, results)
-    if project.engine.uses_chainer and scope.settings.options.enables(cython.RULE):
-        _report_cython(project, scope, results)
+    if project.engine.uses_chainer:
+        _add_project_findings(project, scope, results)
     if project.documents and not project.engine.uses_chainer:
         results.notes.add(
             "No file imports Chainer, so none is migrated. `--from 1` overrides that."
@@ -89,38 +83,25 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
         file.edit = Edit(file.path, before, outcome.data, new_name)
 
 
-def _report_pins(scope: Scope, results: Results) -> None:
-    """Whoever migrates a folder should hear of a pin above it; a hook on one file should not."""
+def _add_project_findings(project: Project, scope: Scope, results: Results) -> None:
+    # Whoever migrates a folder should hear of a pin above it; a hook on one file should not.
     names_a_folder = any(path.is_dir() for path in scope.named)
-    files = {file.path: file for file in results.files}
-    for pin in find_chainer_pins(scope.root):
-        is_wanted = (names_a_folder or pin.path in scope) and not scope.excludes(pin.path)
-        if pin.major != 1 or not is_wanted or _is_ignored(pin):
-            continue
-        if pin.path not in files:
-            files[pin.path] = FileResult(pin.path, scope.selection.spell(pin.path))
-            results.files.append(files[pin.path])
-        advice = f"ask for Chainer {scope.settings.options.target} instead"
-        message = f"`{pin.text}` allows only Chainer 1, where migrated code does not run: {advice}"
-        finding = Finding(Location(pin.line, pin.column), PIN_RULE, message, Tier.MANUAL)
-        files[pin.path].findings += (finding,)
-
-
-def _report_cython(project: Project, scope: Scope, results: Results) -> None:
-    for path in sorted(filter(scope.__contains__, project.survey.cython)):
+    found = [
+        (path, finding)
+        for path, finding in check_project(project.engine.project)
+        if (names_a_folder or path in scope) and not scope.excludes(path)
+    ]
+    for path in sorted(filter(scope.__contains__, project.survey.text_files)):
         try:
-            finding = cython.removed_names(path)
+            found += check_text_file(path, project.engine.project)
         except OSError as error:
             results.skipped[scope.selection.spell(path)] = f"cannot be read: {error.strerror}"
-            continue
-        if finding:
-            results.files.append(FileResult(path, scope.selection.spell(path), findings=(finding,)))
-
-
-def _is_ignored(pin: Pin) -> bool:
-    line = pin.path.read_text(encoding="utf-8", errors="replace").split("\n")[pin.line - 1]
-    comment = IGNORE_COMMENT.search(line)
-    return comment is not None and PIN_RULE in (comment[1] or PIN_RULE)
+    files = {file.path: file for file in results.files}
+    for path, finding in found:
+        if path not in files:
+            files[path] = FileResult(path, scope.selection.spell(path))
+            results.files.append(files[path])
+        files[path].findings += (finding,)
 
 
 def _skipped(project: Project, scope: Scope) -> Iterator[tuple[Path, str]]:

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from chainercompat.migration.output.record import STORE
 from chainercompat.migration.project.gitignore import Ignores
+from chainercompat.migration.project.imported_names import may_import, paths_imported_by
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
-CYTHON = (".pyx", ".pxd", ".pxi")
 SHEBANG = re.compile(rb"#![^\r\n]*\b(python|pypy)")
 # Folders of tools, which hold nothing that the user wrote.
 HOUSEKEEPING = {".git", ".hg", ".svn", ".ipynb_checkpoints", "__pycache__", "__MACOSX", STORE}
@@ -21,21 +21,22 @@ INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", 
 # A folder with more files than this that lack a suffix holds data, and they are not opened.
 MOST_SCRIPTS = 1000
 IGNORED = "ignored by git"
-IMPORT = re.compile(r'^[ \t"\ufeff]*(?:from|import) ([\w., ]+)', re.MULTILINE)  # Notebooks too.
 
 
 @dataclass
 class Survey:
+    text_suffixes: tuple[str, ...] = ()  # Of the files other than Python that are wanted.
     files: set[Path] = field(default_factory=set)
-    cython: set[Path] = field(default_factory=set)
+    text_files: set[Path] = field(default_factory=set)
     skipped: dict[Path, str] = field(default_factory=dict)
     unreadable: dict[Path, str] = field(default_factory=dict)
     stores: set[Path] = field(default_factory=set)  # The folders that have a `.chainercompat/`.
 
 
-def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
+def discover(root: Path, named: Iterable[Path] = (), text_suffixes: tuple[str, ...] = ()) -> Survey:
     """Surveys `root`. The `named` paths count even where they would have been skipped."""
-    survey = Survey(stores={folder for folder in root.parents if (folder / STORE).is_dir()})
+    survey = Survey(text_suffixes)
+    survey.stores = {folder for folder in root.parents if (folder / STORE).is_dir()}
     visited: set[Path] = set()
     for path in (root, *named):
         survey.skipped.pop(path, None)
@@ -45,7 +46,7 @@ def discover(root: Path, named: Iterable[Path] = ()) -> Survey:
             survey.files.add(path)
         else:
             survey.skipped[path] = "not a Python file"
-    imported_by = functools.cache(_imported_by)
+    imported_by = functools.cache(paths_imported_by)
     while needed := _ignored_but_imported(survey, imported_by):
         for path in needed:
             del survey.skipped[path]
@@ -67,18 +68,12 @@ def _ignored_but_imported(survey: Survey, imported_by: Callable[[Path], set[str]
     offers = {path: names for path in ignored if (names := _modules_in(path))}
     if not offers:
         return []
-    imported = {name for path in survey.files for name in imported_by(path)}
     # A folder of results often holds a copy of the model's file, which nothing imports.
-    missing = imported - {name for path in survey.files for name in (path.stem, path.parent.name)}
-    return [path for path, names in offers.items() if names & missing]
-
-
-def _imported_by(path: Path) -> set[str]:
-    try:
-        lines = IMPORT.findall(os.fsdecode(path.read_bytes()))
-    except OSError:  # Reported when the file is read for its own sake.
-        return set()
-    return set(re.findall(r"\w+", " ".join(lines)))
+    present = {name for path in survey.files for name in (path.stem, path.parent.name)}
+    missing = set().union(*offers.values()) - present
+    importers = [path for path in survey.files if missing and may_import(path, missing)]
+    imported = {part for path in importers for it in imported_by(path) for part in it.split(".")}
+    return [path for path, names in offers.items() if names & missing & imported]
 
 
 def _modules_in(path: Path) -> set[str]:
@@ -86,7 +81,7 @@ def _modules_in(path: Path) -> set[str]:
     if path.suffix == ".py":
         return {path.stem}
     try:
-        entries = [Path(entry) for entry in _candidates(path)]
+        entries = [Path(entry) for entry in _candidates(path, SUFFIXES)]
     except OSError:
         return set()
     inside = [it for it in entries if it.suffix == ".py" or os.path.isfile(it / "__init__.py")]
@@ -94,12 +89,13 @@ def _modules_in(path: Path) -> set[str]:
 
 
 def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
+    suffixes = SUFFIXES + survey.text_suffixes
     waiting = [] if top in visited else [(top, Ignores.above(top))]
     while waiting:
         folder, ignores = waiting.pop()
         visited.add(folder)
         try:
-            entries = _candidates(folder)
+            entries = _candidates(folder, suffixes)
         except OSError as error:
             survey.unreadable[folder] = f"cannot list the folder: {error.strerror}"
             continue
@@ -110,26 +106,26 @@ def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
                 survey.stores.add(folder)
             if entry.name in HOUSEKEEPING or path in visited:
                 continue
-            if not (is_folder or entry.name.endswith(SUFFIXES + CYTHON) or _has_shebang(path)):
+            if not (is_folder or entry.name.endswith(suffixes) or _has_shebang(path)):
                 continue
             reason = _reason_to_skip(path, is_folder, ignores)
             if reason:
                 survey.skipped[path] = reason
             elif is_folder:
                 waiting.append((path, ignores))
-            elif entry.name.endswith(CYTHON):
-                survey.cython.add(path)
+            elif entry.name.endswith(survey.text_suffixes):
+                survey.text_files.add(path)
             else:
                 survey.files.add(path)
 
 
-def _candidates(folder: Path) -> list[os.DirEntry[str]]:
+def _candidates(folder: Path, suffixes: tuple[str, ...]) -> list[os.DirEntry[str]]:
     """The entries worth a closer look, chosen without a system call for each."""
     likely: list[os.DirEntry[str]] = []
     bare: list[os.DirEntry[str]] = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.endswith(SUFFIXES + CYTHON) or entry.is_dir(follow_symlinks=False):
+            if entry.name.endswith(suffixes) or entry.is_dir(follow_symlinks=False):
                 likely.append(entry)
             elif "." not in entry.name and len(bare) <= MOST_SCRIPTS:
                 bare.append(entry)

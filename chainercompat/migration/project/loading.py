@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chainercompat.migration import sources
 from chainercompat.migration.engine.analysed_project import Engine
+from chainercompat.migration.engine.project_rules import text_suffixes
 from chainercompat.migration.model import Options, Origin, Outcome
 from chainercompat.migration.output.originals import Original, find_originals
 from chainercompat.migration.output.record import Record
@@ -20,7 +21,7 @@ class Project:
 
     def __init__(self, root: Path, options: Options, named: Iterable[Path] = ()) -> None:
         self.root = root
-        self.survey = discover(root, named)
+        self.survey = discover(root, named, text_suffixes(options))
         self.documents: dict[Path, sources.Document] = {}
         self.errors: dict[Path, sources.SourceError] = {}
         for path in sorted(self.survey.files):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.imported_names import may_import, paths_imported_by
 
 MARKERS = (".git", "pyproject.toml", "setup.py")
 
@@ -33,10 +32,6 @@ def find_roots(paths: Iterable[Path]) -> list[Path]:
 def _is_imported_from_parent(folder: Path) -> bool:
     if (folder / "__init__.py").exists() and (folder.parent / "__init__.py").exists():
         return True
-    name = re.escape(folder.name).encode(errors="replace")
-    statement = re.compile(rb"^\s*(from|import)\s+" + name + rb"\b", re.MULTILINE)
-    for script in folder.parent.glob("*.py"):
-        with suppress(OSError):
-            if script.is_file() and statement.search(script.read_bytes()):
-                return True
-    return False
+    scripts = (path for path in folder.parent.glob("*.py") if may_import(path, {folder.name}))
+    imported = (path for script in scripts for path in paths_imported_by(script))
+    return any(path.partition(".")[0] == folder.name for path in imported)

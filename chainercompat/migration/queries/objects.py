@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ast
+
 from chainercompat.migration.inference.definitions import Class, Instance
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values
 from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import Files
+from chainercompat.migration.rules.files import File, Files
 
 
 def may_share(first: Values, second: Values) -> bool:
@@ -17,6 +19,12 @@ def may_share(first: Values, second: Values) -> bool:
 def stock_class(value: Value) -> str:
     """The library class of an object, or the one that its class derives from."""
     return value.base.stock_name if isinstance(value, Object) and value.base else ""
+
+
+def is_alias_of_base(node: ast.expr, file: File) -> bool:
+    """Whether it is the `WeightDecay` of `Base = WeightDecay`, and that class has a subclass."""
+    inherits = (stock_class(cls.instance) == file.name_of(node) for cls in file.facts.classes)
+    return isinstance(file.parent(node), ast.Assign) and any(inherits)
 
 
 def made_by(call: Call) -> Values:

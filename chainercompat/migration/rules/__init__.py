@@ -12,8 +12,7 @@ from chainercompat.migration.editing.edits import (
     ReplaceStatement,
     Wrap,
 )
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 from chainercompat.migration.rules.rule import (
     Applies,
     Fallback,
@@ -24,6 +23,7 @@ from chainercompat.migration.rules.rule import (
     Rule,
     Todo,
 )
+from chainercompat.migration.rules.text_files import ManualAt, TextFile
 
 __all__ = [
     "Applies",
@@ -37,6 +37,7 @@ __all__ = [
     "Insert",
     "Line",
     "Manual",
+    "ManualAt",
     "MoveImport",
     "Note",
     "Part",
@@ -48,6 +49,7 @@ __all__ = [
     "ReplaceStatement",
     "Results",
     "Rule",
+    "TextFile",
     "Todo",
     "Wrap",
     "call_of",

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from chainercompat.migration.editing.source import TOKEN, first_line
 from chainercompat.migration.inference.scopes import ParsedModule, parent_of
 
-IGNORE_COMMENT = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
+_IGNORE = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
 _TODO = re.compile(r"#\s*TODO\(chainercompat\):\s*(?:([\w-]+):)?\s*(.*(?:\n[ \t]*#   .*)*)")
 _EVERY_RULE = "*"
 
 
-class Todo(NamedTuple):
+class TodoComment(NamedTuple):
     line: int
     column: int
     rule: str
@@ -26,7 +26,7 @@ class Todo(NamedTuple):
 
 class Directives:
     def __init__(self, text: str, module: ParsedModule) -> None:
-        self.todos: list[Todo] = []
+        self.todos: list[TodoComment] = []
         self.named_rules: dict[str, int] = {}  # With the line that names each.
         self._module = module
         self._ignored: dict[int, set[str]] = defaultdict(set)
@@ -40,14 +40,14 @@ class Directives:
                 # On a line of its own, a comment is about the next line of code.
                 code = (n for n in range(line, len(lines)) if lines[n - 1].strip()[:1] not in "#")
                 about = next(code, line)
-                if ignore := IGNORE_COMMENT.search(token[0]):
-                    names = (ignore[1] or "").replace(",", " ").split()
+                if ignore := _IGNORE.search(token[0]):
+                    names = _named_rules(ignore)
                     self.named_rules.update(dict.fromkeys(names, line))
                     self._ignored[about].update(names or [_EVERY_RULE])
                 elif todo := _TODO.match(text, token.start()):
                     message = re.sub(r"\s*\n\s*#\s*", " ", todo[2])
                     column = len(lines[line - 1]) - len(token[0])
-                    self.todos.append(Todo(line, column, todo[1] or "todo", message, about))
+                    self.todos.append(TodoComment(line, column, todo[1] or "todo", message, about))
             line += token[0].count("\n")
 
     def has_todo(self, rule: str) -> bool:
@@ -64,6 +64,16 @@ class Directives:
                         return True
             node = parent_of(node)
         return False
+
+
+def line_ignores(line: str, rule: str) -> bool:
+    """For a file that is not Python, where a comment covers its own line."""
+    ignore = _IGNORE.search(line)
+    return ignore is not None and rule in (_named_rules(ignore) or [rule])
+
+
+def _named_rules(ignore: re.Match[str]) -> list[str]:
+    return (ignore[1] or "").replace(",", " ").split()
 
 
 def todo_comment(rule: str, message: str, width: int) -> list[str]:

@@ -10,19 +10,21 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
 
+from chainercompat.migration import api
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.inference.externals import NAMES
 from chainercompat.migration.inference.facts import Facts
-from chainercompat.migration.inference.kinds import NONE, VARIABLES
 from chainercompat.migration.inference.modules import STARS, Module
-from chainercompat.migration.inference.scopes import NodeT, ParsedModule, Scope
-from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Value, Values
+from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.inference.values import NOTHING, Value, Values
 from chainercompat.migration.model import Options
 from chainercompat.migration.project.pins import Pin
 from chainercompat.migration.project.readme import named_minor_versions
-from chainercompat.migration.rules.calls import Call
+from chainercompat.migration.rules.aliases import assigning_modules
+from chainercompat.migration.rules.bound_call import BoundCall
 from chainercompat.migration.rules.directives import Directives
 from chainercompat.migration.rules.index import Index
+from chainercompat.migration.rules.inferred_file import InferredFile
 
 T = TypeVar("T")
 AskedT = TypeVar("AskedT", bound="_Remembering")
@@ -41,13 +43,21 @@ class _Remembering:
         return self._answers[question]
 
 
-class File(_Remembering):
+class Call(BoundCall):
+    file: File
+
+    @property
+    def is_by_name(self) -> bool:
+        """As in `L.Linear(..)`, rather than through a variable or a subclass."""
+        return self.is_direct and self.file.is_imported(self.node.func)
+
+
+class File(InferredFile, _Remembering):
     def __init__(self, module: ParsedModule, text: str, project: Files) -> None:
-        super().__init__()
-        self.module = module
+        InferredFile.__init__(self, module, project.facts)
+        _Remembering.__init__(self)
         self.text = text
         self.project = project
-        self.facts = project.facts
         self.plain = project.options.plain
         self.target = project.options.target
         self.is_python2 = module.is_python2
@@ -61,58 +71,25 @@ class File(_Remembering):
     def directives(self) -> Directives:
         return Directives(self.text, self.module)
 
-    def nodes(self, kind: type[NodeT]) -> list[NodeT]:
-        return self.module.nodes(kind)
-
-    def within(self, node: ast.AST, kind: type[NodeT]) -> list[NodeT]:
-        return self.module.within(node, kind)
-
-    def names(self, name: str, block: ast.AST | None = None) -> list[ast.Name]:
-        """Each read and write of this name, in the file or in one block of it."""
-        found = self.module.names.get(name, [])
-        return [node for node in found if self.contains(block, node)] if block else found
-
-    def contains(self, block: ast.AST, node: ast.AST) -> bool:
-        return block is self.module.tree or block is node or block in self.ancestors(node)
-
-    def parent(self, node: Any) -> Any:
-        return node.parent
-
-    def ancestors(self, node: Any) -> Iterator[Any]:
-        while node := node.parent:
-            yield node
-
-    def statement(self, node: ast.AST) -> ast.stmt:
-        return self.module.statement_of(node)
-
-    def scope(self, node: ast.AST) -> Scope:
-        return self.module.scope_of(node)
-
-    def values(self, node: ast.AST) -> Values:
-        return getattr(node, "inferred", None) or UNKNOWN.alone
-
-    def is_a(self, node: ast.AST, *classes: str) -> bool:
-        """Whether it is sure to be an instance of one of these library classes, or None."""
-        values = self.values(node) - NONE.alone
-        return bool(values) and all(value.is_a(*classes) for value in values)
-
-    def may_be_a(self, node: ast.AST, *classes: str) -> bool:
-        """True of what is unknown, too."""
-        return any(value is UNKNOWN or value.is_a(*classes) for value in self.values(node))
-
-    def is_variable(self, node: ast.AST) -> bool:
-        return self.is_a(node, "chainer.Variable")
-
-    def may_be_variable(self, node: ast.AST) -> bool:
-        values = self.values(node)
-        return UNKNOWN in values or not VARIABLES.isdisjoint(values)
-
-    def name_of(self, node: ast.AST) -> str | None:
-        """The usual name of the one library module, class or function that the node is."""
-        return NAMES.get(getattr(node, "inferred", NOTHING))
-
     def is_imported(self, node: ast.AST) -> bool:
-        """Whether it is a dotted name that starts from an import or a builtin."""
+        """Whether it is a dotted name that imports alone lead to, or a builtin, or its import."""
+        is_import = isinstance(node, ast.alias)
+        return (is_import or self._starts_from_import(node)) and not self._is_alias(node)
+
+    def _is_alias(self, node: Any) -> bool:
+        """Whether it reads another file's `Norm = L.BatchNormalization`, which rules edit there."""
+        name = self.name_of(node)
+        if name is None or name in api.release(1).modules:
+            return False
+        homes = map(self.project.by_module.get, assigning_modules(node, self.module, self.facts))
+        return any(
+            _is_read(each) and not home.is_called(each) and home._starts_from_import(each)
+            for home in homes
+            if home and (home.is_v1 or not self.is_v1)
+            for each in home._by_values.get(node.inferred, ())
+        )
+
+    def _starts_from_import(self, node: ast.AST) -> bool:
         while isinstance(node, ast.Attribute):
             node = node.value
         if not isinstance(node, ast.Name):
@@ -127,10 +104,6 @@ class File(_Remembering):
         if self.module.path.name == "__init__.py" or self.module.scope.binds("__all__"):
             return True
         return (self.module, name) in self.project.ask(_imported_names)
-
-    def is_called(self, node: ast.AST) -> bool:
-        parent = self.parent(node)
-        return isinstance(parent, ast.Call) and parent.func is node
 
     def call_at(self, node: ast.expr) -> Call | None:
         """The call of a library's name, if this mention of it is called."""
@@ -172,6 +145,10 @@ class File(_Remembering):
         """The names and the kinds of node that a rule may find here."""
         module = self.module
         return {*self._calls.names, *self._references.names, *module.attributes, *module.kinds}
+
+    def forget_references(self) -> None:
+        """What counts as an alias depends on which files are v1."""
+        vars(self).pop("_references", None)
 
     def release(self) -> None:
         """Free what only this file's own migration needs. It comes back if asked for."""

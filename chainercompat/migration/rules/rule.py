@@ -11,8 +11,9 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeVar, Union
 
 from chainercompat.migration.editing.edits import Edit, Replace
-from chainercompat.migration.rules.files import File
+from chainercompat.migration.rules.files import File, Files
 from chainercompat.migration.rules.symptoms import Symptom, SymptomKind
+from chainercompat.migration.rules.text_files import ManualAt, TextFile
 
 
 class Applies(enum.Enum):
@@ -62,6 +63,13 @@ Results = Iterator[Union[Fix, Note, Fallback]]
 _Select = Callable[[File], Iterable[Any]]
 _Words = frozenset[object]
 CheckT = TypeVar("CheckT", bound=Callable[..., Results])
+ProjectCheck = Callable[[Files], Iterator[ManualAt]]
+_ExamineText = Callable[[TextFile, Files], Iterator[ManualAt]]
+
+
+class TextCheck(NamedTuple):
+    suffixes: tuple[str, ...]
+    examine: _ExamineText
 
 
 class Check(NamedTuple):
@@ -86,6 +94,8 @@ class Rule:
         self.applies = applies
         self.cosmetic = cosmetic  # The code computes the same without its edits.
         self.checks: list[Check] = []
+        self.project_checks: list[ProjectCheck] = []
+        self.text_checks: list[TextCheck] = []
         self.symptoms: list[Symptom] = []
 
     def symptom(
@@ -123,6 +133,20 @@ class Rule:
         if kinds == (ast.Module,):
             return self._on(frozenset(kinds), lambda file: (file.module.tree,))
         return self._on(frozenset(kinds), lambda file: chain(*map(file.module.nodes, kinds)))
+
+    def project(self, check: ProjectCheck) -> ProjectCheck:
+        """`check(project)`, once."""
+        self.project_checks.append(check)
+        return check
+
+    def text_files(self, *suffixes: str) -> Callable[[_ExamineText], _ExamineText]:
+        """`check(file, project)` for each file of the project whose name ends so."""
+
+        def register(check: _ExamineText) -> _ExamineText:
+            self.text_checks.append(TextCheck(suffixes, check))
+            return check
+
+        return register
 
     def _on(self, words: _Words, select: _Select) -> Callable[[CheckT], CheckT]:
         def register(check: CheckT) -> CheckT:
