@@ -79,12 +79,7 @@ def stacked_iterator(call: Call, file: File) -> Results:
         # Python 2 made lists, and its own rules keep them so.
         is_lazy = not file.is_python2 and file.is_a(arrays, "builtins.iterator")
         message = "NumPy no longer stacks an iterator"
-        if isinstance(arrays, ast.GeneratorExp):
-            # Its text has parentheses, which are the call's own if it is the only argument.
-            shares_them = arrays.end_col_offset == call.node.end_col_offset
-            code = Code("({}{})" if shares_them else "{}{}", Ref("builtins.list"), arrays)
-            yield Fix(arrays, message, Replace(arrays, code))
-        elif is_lazy:
+        if is_lazy or isinstance(arrays, ast.GeneratorExp):
             yield Fix(arrays, message, Replace(arrays, call_of(Ref("builtins.list"), arrays)))
 
 

@@ -26,7 +26,7 @@ from support.migration import ROOT, migrate
 def edit(text, edits_of):
     module = ParsedModule(ROOT / "main.py", ast.parse(text), is_python2=False)
     speller = Speller(module, text, Facts([module], ROOT), target=7)
-    lines = Editor(Source(text), module, speller, lambda name: False).apply(edits_of(module), {})
+    lines = Editor(Source(text, module), speller, lambda name: False).apply(edits_of(module))
     return "".join(f"{line.text}\n" for line in lines)
 
 

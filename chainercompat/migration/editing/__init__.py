@@ -1,1 +1,1 @@
-"""Turns the rules' declarative edits into source. Text outside an edit is never regenerated."""
+"""Applies the rules' declarative edits with libcst, to the edited statements only."""

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import ast
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Union
-
-from chainercompat.migration.editing.precedence import needed, precedence
+from typing import Union
 
 
 @dataclass(frozen=True)
@@ -61,24 +58,3 @@ def negation(flag: ast.expr) -> Part:
     if isinstance(flag, ast.UnaryOp) and isinstance(flag.op, ast.Not):
         return flag.operand
     return str(not flag.value) if isinstance(flag, ast.Constant) else Code("not {}", flag)
-
-
-class Shape(NamedTuple):
-    """How tightly a template binds, and how tightly each of its holes must."""
-
-    precedence: int
-    holes: tuple[int, ...]
-
-
-@functools.cache
-def shape_of(template: str, count: int) -> Shape:
-    names = [f"_{index}_" for index in range(count)]
-    statement = template.format(*names)
-    tree = ast.parse(statement + " pass" * statement.endswith(":")).body[0]
-    holes = dict.fromkeys(names, 0)
-    for parent in ast.walk(tree):
-        for child in ast.iter_child_nodes(parent):
-            if isinstance(child, ast.Name) and child.id in holes:
-                holes[child.id] = max(holes[child.id], needed(parent, child))
-    own = precedence(tree.value, statement) if isinstance(tree, ast.Expr) else 0
-    return Shape(own, tuple(holes.values()))

@@ -98,9 +98,25 @@ class MoveImport:
     path: str | None
 
 
-Edit = Union[
-    Replace, Rename, ReplaceOperator, EditArgument, ReplaceStatement, Insert, Wrap, MoveImport
-]
+@dataclass(frozen=True)
+class EditImport:
+    """Made by the editor: names leave the statement's list, and others join it."""
+
+    node: ast.Import | ast.ImportFrom
+    dropped: Sequence[ast.alias]
+    added: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Comment:
+    """Made for a manual finding: lines of comment go above the statement."""
+
+    node: ast.stmt
+    lines: Sequence[str]
+
+
+_InPlace = Union[Replace, Rename, ReplaceOperator, EditArgument, EditImport]
+Edit = Union[_InPlace, ReplaceStatement, Insert, Wrap, MoveImport, Comment]
 
 
 def lines_of(edit: ReplaceStatement) -> list[Line]:

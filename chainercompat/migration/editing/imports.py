@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-import bisect
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import cast
 
-from chainercompat.migration.editing import plain_lists
-from chainercompat.migration.editing.edits import MoveImport, ReplaceStatement
+from chainercompat.migration.editing.code import Part
+from chainercompat.migration.editing.edits import Edit, EditImport, MoveImport, ReplaceStatement
 from chainercompat.migration.editing.source import Source, first_line
 from chainercompat.migration.editing.spelling import NewImport
 from chainercompat.migration.inference.externals import FOREIGN_PACKAGES
@@ -22,24 +21,46 @@ _THIRD_PARTY = frozenset(
 _STANDARD = (FOREIGN_PACKAGES - _THIRD_PARTY) | {"collections", "copy", "functools", "pickle"}
 
 
-def moved_imports(moves: Iterable[MoveImport], source: Source) -> Iterator[ReplaceStatement]:
+def import_edits(
+    moves: Iterable[MoveImport], new_imports: list[NewImport], edited: set[ast.AST], source: Source
+) -> Iterator[Edit]:
+    """Those of `new_imports` that join a list of the file's are taken out of it."""
     by_statement: dict[ast.Import | ast.ImportFrom, dict[ast.alias, str | None]] = defaultdict(dict)
     for move in moves:
         by_statement[parent_of(move.node)].setdefault(move.node, move.path)
-    for statement, paths in by_statement.items():
-        lines = _statements(statement, {alias: path for alias, path in paths.items() if path})
-        if len(paths) < len(statement.names):
-            indexes = [statement.names.index(alias) for alias in paths]
-            lines.insert(0, _without(source.of(statement), indexes))
-        yield ReplaceStatement(statement, lines)
+    for statement in source.module.tree.body if new_imports else ():
+        if isinstance(statement, ast.ImportFrom) and statement not in edited:
+            by_statement.setdefault(statement, {})
+    for statement, paths in sorted(by_statement.items(), key=lambda item: item[0].lineno):
+        kept = [alias for alias in statement.names if alias not in paths]
+        added = _take_joining(new_imports, statement, kept, source)
+        moved = _statements(statement, {alias: path for alias, path in paths.items() if path})
+        if kept and (paths or added):
+            yield EditImport(statement, list(paths), added)
+        if moved or not kept:
+            itself = [cast(Part, statement)] if kept else []
+            yield ReplaceStatement(statement, [*itself, *moved])
 
 
-def _without(statement: str, indexes: list[int]) -> str:
-    if edited := plain_lists.drop_imported_names(statement, indexes):
-        return edited
-    from chainercompat.migration.editing import comma_lists
-
-    return comma_lists.drop_imported_names(statement, indexes)
+def _take_joining(
+    new_imports: list[NewImport], statement: ast.stmt, kept: list[ast.alias], source: Source
+) -> list[str]:
+    """The new names for a plain `from a import b, c`, as far as its line has room."""
+    if not isinstance(statement, ast.ImportFrom) or len(kept) < 2:
+        return []
+    is_plain = source.lines[statement.lineno - 1] == ast.unparse(statement)
+    if not is_plain or any(alias.asname for alias in kept):
+        return []
+    head = f"from {_imported(statement)} import "
+    line, added = head + ", ".join(alias.name for alias in kept), []
+    for new in list(new_imports):
+        longer = f"{line}, {new.name}"
+        has_room = len(longer) <= (source.line_limit or len(longer))
+        if new.statement == head + new.name and statement.lineno < new.first_use and has_room:
+            line = longer
+            added.append(new.name)
+            new_imports.remove(new)
+    return added
 
 
 def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -> list[str]:
@@ -58,18 +79,6 @@ def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -
         else:
             names[package].append(_bound_as(last, local))
     return statements + [f"from {name} import {', '.join(each)}" for name, each in names.items()]
-
-
-def joined(line: str, new: NewImport, limit: int | None) -> str | None:
-    """`from a import b, c` with the new name too, if the line is such a list and has room."""
-    package, _, name = new.statement.rpartition(" import ")
-    match = re.fullmatch(rf"{re.escape(package)} import (\w+(?:, \w+)+)", line)
-    if not match or (limit and len(f"{line}, {name}") > limit):
-        return None
-    names = match[1].split(", ")
-    place = bisect.bisect(names, name) if names == sorted(names) else len(names)
-    names.insert(place, name)
-    return f"{package} import {', '.join(names)}"
 
 
 def _bound_as(name: str, local: str) -> str:

@@ -1,101 +1,119 @@
-"""Makes lines of rendered pieces. Continuation lines follow the brackets that they align with."""
+"""Makes lines of libcst's tokens. Continuation lines follow the brackets that they align with."""
 
 from __future__ import annotations
 
-import bisect
-import itertools
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from chainercompat.migration.editing.renderer import Piece
-from chainercompat.migration.editing.source import TEXT, TOKEN, Source, indent_of
+from chainercompat.migration.editing.long_lines import CLOSING, OPENING, break_line
+from chainercompat.migration.editing.source import Source, indent_of
 
-_ROUND = str.maketrans("[]{}", "()()")
+_PUNCTUATION = OPENING | CLOSING | {","}
 
 
-@dataclass
-class OutputLine:
+class Token(NamedTuple):
+    text: str
+    offset: int  # In the source: of this very text, or of the place that it was made for.
+    is_original: bool = False
+    is_in_string: bool = False
+
+
+class OutputLine(NamedTuple):
     text: str
     origin: int
-    is_in_string: bool = False  # It begins inside a string, so its indentation is data.
-    is_in_brackets: bool = False
 
 
-class _Bracket(NamedTuple):
-    old_column: int | None  # Of what follows it, unless that is on the next line.
-    column_shift: int
-    indent_shift: int
+class _Anchor(NamedTuple):
+    """What continuation lines move with: an open bracket, or the start of their statement."""
 
-    def shift(self, indent: int) -> int:
-        is_aligned = self.old_column is not None and indent >= self.old_column
-        return self.column_shift if is_aligned else self.indent_shift
+    old_indent: str
+    new_indent: str
+    old_column: int | None = None  # Of what follows the bracket, unless that is on the next line.
+    shift: int = 0  # Of the bracket within its line.
 
-
-def lay_out(pieces: list[Piece], source: Source) -> list[OutputLine]:
-    """The lines of a rendered stretch of whole lines."""
-    pieces = [piece for piece in pieces if piece.text]
-    text = "".join([piece.text for piece in pieces])
-    starts = [0, *itertools.accumulate([len(piece.text) for piece in pieces])]
-
-    def original(position: int) -> tuple[int, bool]:
-        index = bisect.bisect_right(starts, position) - 1
-        piece = pieces[index]
-        return piece.offset + (position - starts[index]) * piece.is_original, piece.is_original
-
-    lines, line_starts = [], [0]
-    for content in text.split("\n")[:-1]:
-        start, end = line_starts[-1], line_starts[-1] + len(content)
-        offset, is_original = original(start + len(indent_of(content)))
-        if not is_original:
-            later = starts[bisect.bisect_right(starts, start) : bisect.bisect_left(starts, end)]
-            offset = next((place for place, is_old in map(original, later) if is_old), offset)
-        lines.append(OutputLine(content, source.line_at(offset)))
-        line_starts.append(end + 1)
-    if len(lines) < 2:
-        return lines
-
-    brackets: list[_Bracket] = []
-    row = shift = 0
-    for token in TOKEN.finditer(text):
-        if token.lastgroup == "open":
-            offset, is_original = original(token.start())
-            column = token.start() - line_starts[row] + shift
-            inherited = brackets[-1] if brackets else _Bracket(None, 0, 0)
-            brackets.append(
-                _moved(source, offset, column, lines[row]) if is_original else inherited
-            )
-        elif token.lastgroup == "close":
-            del brackets[-1:]
-        for _ in range(token[0].count("\n") if token.end() < len(text) else 0):
-            row, shift = row + 1, 0
-            line = lines[row]
-            line.is_in_string = token.lastgroup == "string"
-            if brackets and not line.is_in_string and line.text.strip():
-                shift = _shift(line, brackets[-1].shift(len(indent_of(line.text))))
-    return lines
+    def realigned(self, indent: str) -> str:
+        is_aligned = self.old_column is not None and len(indent) >= self.old_column
+        shift = self.shift if is_aligned else 0
+        if indent.startswith(self.old_indent):
+            indent = self.new_indent + indent[len(self.old_indent) :]
+        else:
+            shift += len(self.new_indent) - len(self.old_indent)
+        tabs = indent.rstrip(" ")
+        return tabs + " " * (len(indent) - len(tabs) + shift)
 
 
-def _moved(source: Source, offset: int, column: int, line: OutputLine) -> _Bracket:
-    old_line = source.line_at(offset)
-    old_column = offset - source.line_start(old_line)
-    hangs = source.rest_of_line(offset + 1).lstrip()[:1] in ("", "#")
-    indent_shift = len(indent_of(line.text)) - len(source.indent(old_line))
-    return _Bracket(None if hangs else old_column + 1, column - old_column, indent_shift)
+def lay_out(tokens: list[Token], source: Source) -> Iterator[OutputLine]:
+    anchors: list[_Anchor] = []
+    above = Token("\n", 0)  # The end of the line before.
+    for *row, newline in _rows(tokens):
+        text = "".join([token.text for token in row])
+        old = (token for token in row if token.is_original and not token.text.isspace())
+        origin = source.line_at(next(old, newline).offset)
+        indent = indent_of(text)
+        is_in_brackets = len(anchors) > 1
+        if above.is_in_string:
+            new_indent = indent
+        elif indent == text:
+            new_indent = source.indent(origin) if newline.is_original else ""
+        elif anchors:
+            was = source.indent(source.line_at(above.offset) + 1) if above.is_original else indent
+            new_indent = anchors[-1].realigned(was)
+        else:
+            was = source.indent(origin)  # libcst drops a form feed there.
+            new_indent = was if was.rpartition("\f")[2] == indent else indent
+        text = new_indent + text[len(indent) :]
+        anchors = anchors or [_Anchor(source.indent(origin), new_indent)]
+
+        column, punctuation, width = len(new_indent) - len(indent), [], len(text)
+        for token in row:
+            if not token.is_in_string and token.text in _PUNCTUATION:
+                punctuation.append(column)
+                if token.text in CLOSING:
+                    anchors.pop()
+                elif token.text in OPENING:
+                    moved = token.is_original and _anchor(token, column, new_indent, source)
+                    anchors.append(moved or anchors[-1])
+            elif not token.is_in_string and token.text.startswith("#"):
+                width = len(text[:column].rstrip())  # A long comment is no reason to cut code.
+            column += len(token.text)
+
+        texts, limit = [text], source.line_limit
+        has_grown = limit and width > limit >= len(source.lines[origin - 1])
+        if limit and has_grown and not above.is_in_string and not newline.is_in_string:
+            texts = break_line(text, punctuation, limit, source.indent_unit, is_in_brackets)
+        yield from (OutputLine(each, origin) for each in texts)
+        if len(anchors) == 1 and not newline.is_in_string and not text[:width].endswith("\\"):
+            anchors = []
+        above = newline
 
 
-def _shift(line: OutputLine, by: int) -> int:
-    indent = indent_of(line.text)
-    kept = indent.rstrip(" ")
-    by = max(by, len(kept) - len(indent))
-    line.text = kept + " " * (len(indent) - len(kept) + by) + line.text[len(indent) :]
-    return by
+def _rows(tokens: list[Token]) -> Iterator[list[Token]]:
+    """The tokens of each line, the last of which is its newline."""
+    row = []
+    for token in tokens:
+        while "\n" in token.text:
+            before, newline, after = token.text.partition("\n")
+            offset = token.offset + len(before) * token.is_original
+            row += [token._replace(text=before)] if before else []
+            yield [*row, token._replace(text=newline, offset=offset)]
+            row, token = [], token._replace(text=after, offset=offset + token.is_original)
+        if token.text:
+            row.append(token)
 
 
-def mark_beginnings(lines: list[OutputLine]) -> None:
-    """Note what each line begins in. The lines must make up whole statements."""
-    text = "\n".join([line.text for line in lines])
-    code = TEXT.sub(lambda string: "\n'" * string[0].count("\n"), text).translate(_ROUND)
+def _anchor(bracket: Token, column: int, indent: str, source: Source) -> _Anchor:
+    old_line = source.line_at(bracket.offset)
+    old_indent, old_column = source.indent(old_line), bracket.offset - source.line_start(old_line)
+    hangs = source.rest_of_line(bracket.offset + 1).lstrip()[:1] in ("", "#")
+    shift = (column - len(indent)) - (old_column - len(old_indent))
+    return _Anchor(old_indent, indent, None if hangs else old_column + 1, shift)
+
+
+def breaks_outside_brackets(tokens: list[Token]) -> bool:
     depth = 0
-    for line, bare in zip(lines, code.split("\n")):
-        line.is_in_string, line.is_in_brackets = bare.startswith("'"), depth > 0
-        depth += bare.count("(") - bare.count(")")
+    for token in tokens:
+        if not token.is_in_string:
+            depth += (token.text in OPENING) - (token.text in CLOSING)
+            if token.text == "\n" and not depth:
+                return True
+    return False

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
-from chainercompat.migration.editing.layout import OutputLine, mark_beginnings
-from chainercompat.migration.editing.source import TOKEN, Source, indent_of
+from chainercompat.migration.editing.source import indent_of
 
 _MOST_LINES = 4
 _WORTH_A_BREAK = 16  # Columns.
-_SHORT_INDEX = re.compile(r"\[-?\w{1,3}\]")  # Not worth a line of its own.
+OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 
 
 @dataclass
@@ -23,44 +21,18 @@ class _Group:
     is_closed: bool = False
 
 
-def break_long_lines(lines: list[OutputLine], source: Source) -> list[OutputLine]:
-    limit = source.line_limit
-    if limit is None or not (grown := _grown(lines, source, limit)):
-        return lines
-    mark_beginnings(lines)
-    broken = list(lines)
-    for index in reversed(grown):
-        line = lines[index]
-        if not any(each.is_in_string for each in lines[index : index + 2]):
-            texts = _break_line(line.text, limit, source.indent_unit, line.is_in_brackets)
-            broken[index : index + 1] = [OutputLine(text, line.origin) for text in texts]
-    return broken
-
-
-def _grown(lines: list[OutputLine], source: Source, limit: int) -> list[int]:
-    return [
-        index
-        for index, line in enumerate(lines)
-        if len(line.text) > limit >= len(source.lines[line.origin - 1])
-        and _width_of_code(line.text) > limit
-    ]
-
-
-def _width_of_code(text: str) -> int:
-    """A comment that runs over is no reason to cut the code before it."""
-    comments = (token.start() for token in TOKEN.finditer(text) if token.lastgroup == "comment")
-    return len(text[: next(comments, None)].rstrip())
-
-
-def _break_line(text: str, limit: int, unit: str, is_continuation: bool) -> list[str]:
+def break_line(
+    text: str, punctuation: list[int], limit: int, unit: str, is_continuation: bool
+) -> list[str]:
     """Break within the outermost bracket that will do: aligned with it, or else hanging from it.
 
-    If none does, the narrowest layout is still better than one very long line.
+    If none does, the narrowest layout is still better than one very long line. `punctuation`
+    holds the columns of the brackets and commas.
     """
     tried = []
     indent = indent_of(text)
     hanging = indent + unit * (1 + text.endswith(":"))
-    for group in _groups(text, is_continuation):
+    for group in _groups(text, punctuation, is_continuation):
         layouts = [_fill(text, [], group.commas, indent.ljust(group.start), limit)]
         if group.is_closed and group.depth:
             layouts.append(_fill(text, [group.start], group.commas, hanging, limit))
@@ -85,19 +57,21 @@ def _fill(text: str, cuts: list[int], commas: list[int], indent: str, limit: int
     return [first.rstrip(), *(indent + part.strip() for part in rest)]
 
 
-def _groups(text: str, is_continuation: bool) -> list[_Group]:
+def _groups(text: str, punctuation: list[int], is_continuation: bool) -> list[_Group]:
     """Outermost first. The lines below may be aligned with an open bracket, so none may move."""
     opened = [_Group(0, 0)] if is_continuation else []
     groups = list(opened)
-    for token in TOKEN.finditer(text):
-        has_more = text[token.end() :].lstrip()[:1] not in ("", "#", ")", "]", "}")
-        if token.lastgroup == "open":
-            opened.append(_Group(len(opened) + 1, token.end()))
-            is_short_index = _SHORT_INDEX.match(text, token.start())
+    for column in punctuation:
+        mark, rest = text[column], text[column + 1 :]
+        has_more = rest.lstrip()[:1] not in ("", "#", *CLOSING)
+        if mark in OPENING:
+            opened.append(_Group(len(opened) + 1, column + 1))
+            index, bracket, _ = rest.removeprefix("-")[:4].partition("]")
+            is_short_index = mark + bracket == "[]" and f"_{index}".isidentifier()
             groups += opened[-1:] * (has_more and not is_short_index)
-        elif token.lastgroup == "close" and opened:
+        elif mark in CLOSING and opened:
             opened.pop().is_closed = True
-        elif token.lastgroup == "comma" and opened and has_more:
-            opened[-1].commas.append(token.end())
+        elif opened and has_more:
+            opened[-1].commas.append(column + 1)
     free = (group for group in groups if not opened or group.start >= opened[-1].start)
     return sorted(free, key=lambda group: (group.depth, -group.start))

@@ -2,58 +2,54 @@
 
 from __future__ import annotations
 
-import ast
+import libcst as cst
 
-BARE, ELEMENT, CONDITIONAL, OR, AND, NOT, COMPARISON = range(7)
-_SIGN, _POWER, ATOM = 13, 14, 16
-_OPERATORS: dict[type, int] = {
-    ast.Or: OR,
-    ast.And: AND,
-    ast.Not: NOT,
-    ast.BitOr: 7,
-    ast.BitXor: 8,
-    ast.BitAnd: 9,
-    **dict.fromkeys((ast.LShift, ast.RShift), 10),
-    **dict.fromkeys((ast.Add, ast.Sub), 11),
-    **dict.fromkeys((ast.Mult, ast.MatMult, ast.Div, ast.FloorDiv, ast.Mod), 12),
-    **dict.fromkeys((ast.UAdd, ast.USub, ast.Invert), _SIGN),
-    ast.Pow: _POWER,
+GENERATOR, BARE, ELEMENT, _CONDITIONAL, _OR, _AND, _NOT, _COMPARISON = range(8)
+_POWER, ATOM = 15, 17
+_PRECEDENCE: dict[type, int] = {
+    cst.GeneratorExp: GENERATOR,
+    **dict.fromkeys((cst.Tuple, cst.Yield, cst.NamedExpr), BARE),
+    cst.Lambda: ELEMENT,
+    cst.IfExp: _CONDITIONAL,
+    cst.Or: _OR,
+    cst.And: _AND,
+    cst.Not: _NOT,
+    cst.Comparison: _COMPARISON,
+    cst.BitOr: 8,
+    cst.BitXor: 9,
+    cst.BitAnd: 10,
+    **dict.fromkeys((cst.LeftShift, cst.RightShift), 11),
+    **dict.fromkeys((cst.Add, cst.Subtract), 12),
+    **dict.fromkeys((cst.Multiply, cst.MatrixMultiply), 13),
+    **dict.fromkeys((cst.Divide, cst.FloorDivide, cst.Modulo), 13),
+    **dict.fromkeys((cst.Plus, cst.Minus, cst.BitInvert), 14),
+    cst.Power: _POWER,
+    cst.Await: 16,
 }
-_NODES: dict[type, int] = {
-    **dict.fromkeys((ast.Yield, ast.YieldFrom, ast.NamedExpr), BARE),
-    ast.Lambda: ELEMENT,
-    ast.IfExp: CONDITIONAL,
-    ast.Compare: COMPARISON,
-    ast.Await: 15,
+_NEEDED: dict[type, int] = {
+    **dict.fromkeys((cst.Assign, cst.AssignTarget, cst.Expr, cst.Return, cst.Index), BARE),
+    **dict.fromkeys((cst.IfExp, cst.CompFor, cst.CompIf, cst.FormattedStringExpression), _OR),
+    **dict.fromkeys((cst.Comparison, cst.ComparisonTarget), _COMPARISON + 1),
+    **dict.fromkeys((cst.StarredElement, cst.StarredDictElement), _COMPARISON + 1),
+    **dict.fromkeys((cst.Attribute, cst.Await, cst.Subscript, cst.Call), ATOM),
 }
 
 
-def precedence(node: ast.AST, text: str) -> int:
-    if isinstance(node, (ast.BoolOp, ast.BinOp, ast.UnaryOp)):
-        return _OPERATORS[type(node.op)]
-    if isinstance(node, ast.Tuple):
-        first = node.elts[:1]
-        opens_itself = not first or (first[0].lineno, first[0].col_offset) > (
-            node.lineno,
-            node.col_offset,
-        )
-        return ATOM if opens_itself and text.endswith(")") else BARE
-    return _NODES.get(type(node), ATOM)
+def _precedence(node: cst.CSTNode) -> int:
+    return _PRECEDENCE.get(type(getattr(node, "operator", node)), ATOM)
 
 
-def needed(parent: ast.AST, child: ast.AST) -> int:
+def needed(parent: cst.CSTNode, child: cst.CSTNode) -> int:
     """The least precedence that may stand in the child's place without parentheses."""
-    if isinstance(parent, ast.BinOp):
-        own = _OPERATORS[type(parent.op)]
+    if isinstance(parent, cst.BinaryOperation):
+        own = _precedence(parent)
         return own + ((child is parent.right) != (own == _POWER))
-    if isinstance(parent, (ast.BoolOp, ast.UnaryOp)):
-        return _OPERATORS[type(parent.op)] + isinstance(parent, ast.BoolOp)
-    if isinstance(parent, (ast.Compare, ast.Starred)):
-        return COMPARISON + 1
-    if isinstance(parent, (ast.Attribute, ast.Await, ast.Subscript)):
-        return ATOM if child is parent.value else BARE
-    if isinstance(parent, ast.Call) and child is parent.func:
-        return ATOM
-    if isinstance(parent, (ast.IfExp, ast.comprehension, ast.FormattedValue)):
-        return OR
-    return BARE if isinstance(parent, (ast.Assign, ast.Expr, ast.Return)) else ELEMENT
+    if isinstance(parent, (cst.BooleanOperation, cst.UnaryOperation)):
+        return _precedence(parent) + isinstance(parent, cst.BooleanOperation)
+    if isinstance(parent, cst.Arg) and parent.star == "*":
+        return _COMPARISON + 1
+    return _NEEDED.get(type(parent), ELEMENT)
+
+
+def is_too_loose(node: cst.CSTNode, least: int) -> bool:
+    return not getattr(node, "lpar", ()) and _precedence(node) < least

@@ -6,29 +6,19 @@ import ast
 import bisect
 import functools
 import itertools
-import re
 from collections import Counter
 from typing import Any
 
-STRING = "|".join(
-    [rf"{q * 3}[^{q}\\]*(?:(?:\\.|{q}(?!{q}{q}))[^{q}\\]*)*{q * 3}" for q in "'\""]
-    + [rf"{q}[^{q}\\\n]*(?:\\.[^{q}\\\n]*)*{q}" for q in "'\""]
-)
-TOKEN = re.compile(
-    rf"""(?=['"\#()\[\]{{}},\\\n])  # Fails fast on other characters.
-    (?:(?P<string>{STRING})|(?P<comment>\#[^\n]*)|(?P<open>[(\[{{])|(?P<close>[)\]}}])
-    |(?P<comma>,)|(?P<joined>\\\n)|(?P<newline>\n))""",
-    re.VERBOSE | re.DOTALL,
-)
-TEXT = re.compile(rf"{STRING}|#[^\n]*", re.DOTALL)  # Strings and comments.
-_BLOCK_OPENING = re.compile(r"^([ \t]*)(?:def|class|if|for) .*:\n\1([ \t]+)[^\s#]", re.MULTILINE)
+from chainercompat.migration.inference.scopes import ParsedModule
+
 _SAMPLE = 8000  # Characters that are enough to show a habit.
 _LINE_LIMITS = (79, 100, 120)
 
 
 class Source:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, module: ParsedModule) -> None:
         self.text = text
+        self.module = module
         self._is_ascii = text.isascii()
         self.lines = text.split("\n")
         self._starts = [0, *itertools.accumulate([len(line) + 1 for line in self.lines])]
@@ -61,29 +51,37 @@ class Source:
     def rest_of_line(self, offset: int) -> str:
         return self.text[offset : self._starts[self.line_at(offset)] - 1]
 
-    def stands_alone(self, statement: ast.stmt) -> bool:
-        """Whether the statement shares its lines with no other, nor with a block's header."""
+    def touches_word(self, node: ast.expr) -> bool:
+        """As the list does in `return[x]`."""
+        return self.text[self.start(node) - 1].isalpha() or self.text[self.end(node)].isalpha()
+
+    def begins_line(self, statement: ast.stmt) -> bool:
         before = self.text[self.line_start(statement.lineno) : self.start(statement)]
-        after = self.rest_of_line(self.end(statement)).lstrip("; \t")
         previous = self.lines[statement.lineno - 2] if statement.lineno > 1 else ""
         is_continued = previous.endswith("\\") and "#" not in previous
-        return not before.strip() and after[:1] in ("", "#") and not is_continued
+        return not before.strip() and not is_continued
 
-    def next_token(self, offset: int, wanted: str) -> int:
-        """The offset of the next `wanted` that is in no comment. No string may come before it."""
-        found = re.compile(rf"(?:#[^\n]*\n|[^#])*?(?={re.escape(wanted)})").match(self.text, offset)
-        assert found, wanted
-        return found.end()
+    def stands_alone(self, statement: ast.stmt) -> bool:
+        """Whether the statement shares its lines with no other, nor with a block's header."""
+        after = self.rest_of_line(self.end(statement)).lstrip("; \t")
+        return self.begins_line(statement) and after[:1] in ("", "#")
 
     @functools.cached_property
     def indent_unit(self) -> str:
-        units = Counter(match[2] for match in _BLOCK_OPENING.finditer(self.text))
-        return units.most_common(1)[0][0] if units else "    "
+        units: Counter[str] = Counter()
+        for kind in (ast.FunctionDef, ast.ClassDef, ast.If, ast.For):
+            for node in self.module.nodes(kind):
+                outer, inner = self.indent(node.lineno), self.indent(node.body[0].lineno)
+                if self.begins_line(node.body[0]) and "\f" not in outer + inner:
+                    units[inner[len(outer) :]] += 1
+        return max(units, key=units.__getitem__, default="    ")
 
     @functools.cached_property
     def quote(self) -> str:
-        texts = TEXT.findall(self.text, 0, _SAMPLE)
-        quotes = Counter(text[0] for text in texts if text[:3] != text[0] * 3)
+        last_line = self.line_at(_SAMPLE)
+        literals = (node for node in self.module.nodes(ast.Constant) if node.lineno <= last_line)
+        endings = (self.of(node)[-3:] for node in literals)
+        quotes = Counter(ending[-1:] for ending in endings if ending != ending[-1:] * 3)
         return '"' if quotes['"'] > quotes["'"] else "'"
 
     @functools.cached_property
@@ -99,4 +97,4 @@ def first_line(statement: ast.stmt) -> int:
 
 
 def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
+    return line[: len(line) - len(line.lstrip(" \t\f"))]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 from typing import Any
 
 from chainercompat.migration.editing.edits import (
+    Comment,
     Edit,
     EditArgument,
     MoveImport,
@@ -33,7 +33,6 @@ class Collector:
         self.notes: set[str] = set()
         self._fallbacks: list[tuple[str, Fix]] = []
         self._reported: set[ast.AST] = set()
-        self.comments: dict[int, list[str]] = defaultdict(list)
         self._commented: set[tuple[int, str, str]] = set()
         todos = [todo for todo in file.directives.todos if file.project.options.enables(todo.rule)]
         self._has_todo = {(todo.next_line, todo.rule) for todo in todos}
@@ -116,5 +115,6 @@ class Collector:
         if result.edits and (line, rule, result.message) not in self._commented:
             self._commented.add((line, rule, result.message))
             width = (source.line_limit or 100) - len(source.indent(line))
-            self.comments[line] += todo_comment(rule, result.message, max(width, 60))
+            lines = todo_comment(rule, result.message, max(width, 60))
+            self.edits.append(Comment(statement, lines))
         return bool(result.edits) or (line, rule) not in self._has_todo

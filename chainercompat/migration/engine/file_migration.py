@@ -6,8 +6,6 @@ import difflib
 import functools
 from collections.abc import Sequence
 
-from chainercompat.migration.editing.abridging import abridged
-from chainercompat.migration.editing.editor import Editor
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.engine.collector import Collector
 from chainercompat.migration.engine.dispatch import Dispatch
@@ -15,6 +13,7 @@ from chainercompat.migration.engine.registry import rules
 from chainercompat.migration.model import Finding, Options, Outcome
 from chainercompat.migration.rules import File
 from chainercompat.migration.sources import Document, SourceError, syntax
+from chainercompat.migration.sources.errors import Refusal
 
 
 def migrate_file(file: File, document: Document) -> Outcome:
@@ -64,11 +63,18 @@ def _check_ignore_comments(file: File, document: Document) -> None:
 
 
 def _edit(file: File, document: Document, work: Collector) -> tuple[str, list[int]]:
+    # Importing libcst takes as long as all else in a small project, so it waits for an edit.
+    from chainercompat.migration.editing.editor import Editor
+
     speller = Speller(file.module, file.text, file.facts, file.target)
-    lines = Editor(file.source, file.module, speller, file.exports).apply(work.edits, work.comments)
+    try:
+        lines = Editor(file.source, speller, file.exports).apply(work.edits)
+    except Refusal as refusal:
+        line = document.locate(refusal.line or 1, 0).line
+        raise SourceError(document.path, refusal.cause, line) from None
     text = "\n".join([*[line.text for line in lines], ""])
     try:
-        if not syntax.is_valid(abridged(lines, file.source, file.module.tree)):
+        if not syntax.is_valid(text):
             syntax.parse(text)
     except SyntaxError as error:
         origin = lines[min(error.lineno or 1, len(lines)) - 1].origin

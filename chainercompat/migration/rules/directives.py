@@ -8,11 +8,13 @@ import textwrap
 from collections import defaultdict
 from typing import NamedTuple
 
-from chainercompat.migration.editing.source import TOKEN, first_line
+from chainercompat.migration.editing.source import first_line
 from chainercompat.migration.inference.scopes import ParsedModule, parent_of
+from chainercompat.migration.sources.lexing import COMMENT, STRING
 
 _IGNORE = re.compile(r"#\s*chainercompat:\s*ignore\b\s*(?:\[([^\]]*)\]?)?")
 _TODO = re.compile(r"#\s*TODO\(chainercompat\):\s*(?:([\w-]+):)?\s*(.*(?:\n[ \t]*#   .*)*)")
+_TOKEN = re.compile(rf"(?P<comment>{COMMENT})|{STRING}|\n")
 _EVERY_RULE = "*"
 
 
@@ -35,7 +37,7 @@ class Directives:
 
     def _read(self, text: str) -> None:
         lines, line = text.split("\n"), 1
-        for token in TOKEN.finditer(text):
+        for token in _TOKEN.finditer(text):
             if token.lastgroup == "comment" and "chainercompat" in token[0]:
                 # On a line of its own, a comment is about the next line of code.
                 code = (n for n in range(line, len(lines)) if lines[n - 1].strip()[:1] not in "#")

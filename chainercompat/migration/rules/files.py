@@ -65,7 +65,7 @@ class File(InferredFile, _Remembering):
 
     @functools.cached_property
     def source(self) -> Source:
-        return Source(self.text)
+        return Source(self.text, self.module)
 
     @functools.cached_property
     def directives(self) -> Directives:

@@ -1,0 +1,175 @@
+"""libcst's trees of a file's units, and the place in the source of each node and token.
+
+libcst's position metadata costs ten times the parse. So this listens to its code generator, as
+that metadata does, and is the only module that uses a private part of libcst.
+"""
+
+from __future__ import annotations
+
+import ast
+import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import libcst as cst
+from libcst._nodes.internal import CodegenState
+
+from chainercompat.migration.editing.layout import Token
+from chainercompat.migration.editing.source import Source
+from chainercompat.migration.editing.units import Unit
+
+NodeT = TypeVar("NodeT", bound=cst.CSTNode)
+
+_COUNTERPARTS: dict[type, Any] = {
+    ast.keyword: cst.Arg,
+    ast.arg: cst.Param,
+    ast.Slice: cst.Slice,
+    ast.GeneratorExp: cst.GeneratorExp,
+}
+
+
+class ParsedUnit(NamedTuple):
+    statements: Sequence[cst.CSTNode]
+    indent: str
+    default_indent: str  # Of the blocks in it that name none.
+
+
+class ConcreteTrees:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
+        self.own_tokens: dict[cst.CSTNode, list[Token]] = {}  # Without those of its children.
+        self.made_for: dict[cst.CSTNode, int] = {}  # The offset that a new statement stands for.
+        self.spans: list[tuple[int, int, cst.CSTNode]] = []  # Children first, so sorted by end.
+
+    def parse(self, unit: Unit, with_index_tuples: bool) -> ParsedUnit:
+        """Units must come in the order of the file."""
+        start, end = map(self.source.line_start, (unit.first, unit.last + 1))
+        indent = self.source.indent(unit.first).rpartition("\f")[2]
+        module = cst.parse_module("if 1:\n" * bool(indent) + self.source.text[start:end])
+        root: Any = module.visit(_IndexTuples()) if with_index_tuples else module
+        statements = root.body[0].body.body if indent else root.body
+        reader = _Reader(self, start)
+        for statement in statements:
+            statement._codegen(reader)
+        return ParsedUnit(statements, indent, module.default_indent)
+
+    def find(self, node: ast.AST) -> Any:
+        """The smallest node of the same kind that covers this one."""
+        start, end = self.source.start(node), self.source.end(node)
+        if isinstance(node, ast.GeneratorExp):  # Its parentheses may be those of a call.
+            start, end = self.source.start(node.elt), self.source.end(node.generators[0].iter)
+        kind = _COUNTERPARTS.get(type(node), cst.BaseExpression)
+        if isinstance(node, ast.stmt):
+            kind = (cst.BaseSmallStatement, cst.BaseCompoundStatement)
+        index = bisect.bisect_left(self.spans, (end,))
+        while self.spans[index][1] > start or not isinstance(self.spans[index][2], kind):
+            index += 1
+        return self.spans[index][2]
+
+    def ancestry(self, node: cst.CSTNode | None) -> Iterator[cst.CSTNode]:
+        while node:
+            yield node
+            node = self.parents.get(node)
+
+    def successor(self, old: cst.CSTNode, new: NodeT) -> NodeT:
+        """Note that `new` is `old` with changes, so that its tokens keep their places."""
+        if old in self.own_tokens:
+            self.own_tokens[new] = self.own_tokens[old]
+        if old in self.made_for:
+            self.made_for[new] = self.made_for[old]
+        return new
+
+    def changed(self, node: NodeT, **changes: Any) -> NodeT:
+        return self.successor(node, node.with_changes(**changes))
+
+    def tokens(self, nodes: Iterable[cst.CSTNode], unit: ParsedUnit | None = None) -> list[Token]:
+        writer = _Writer(self, unit or ParsedUnit((), "", ""))
+        for node in nodes:
+            node._codegen(writer)
+        return writer.written
+
+
+class _IndexTuples(cst.CSTTransformer):
+    """Gives `x[a, b]` the tuple that it has in `ast`, for an edit that names it."""
+
+    def leave_Subscript(self, original_node: cst.Subscript, updated_node: Any) -> Any:
+        elements = [cst.Element(each.slice, each.comma) for each in updated_node.slice]
+        if not isinstance(elements[0].comma, cst.Comma):
+            return updated_node
+        index = cst.Index(cst.Tuple(elements, lpar=(), rpar=()))
+        return updated_node.with_changes(slice=[cst.SubscriptElement(index)])
+
+
+class _Reader(CodegenState):
+    """Follows the source while libcst generates the unedited unit."""
+
+    def __init__(self, trees: ConcreteTrees, offset: int) -> None:
+        super().__init__("", "\n")
+        self._trees = trees
+        self._offset = offset
+        self._open: list[tuple[cst.CSTNode, int]] = []
+
+    def before_codegen(self, node: cst.CSTNode) -> None:
+        self._open.append((node, self._offset))
+
+    def after_codegen(self, node: cst.CSTNode) -> None:
+        _, start = self._open.pop()
+        if start < self._offset:
+            self._trees.spans.append((self._offset, start, node))
+            if self._open:
+                self._trees.parents[node] = self._open[-1][0]
+
+    def add_token(self, value: str) -> None:
+        if not value:
+            return
+        text = self._trees.source.text
+        start = text.index(value, self._offset)
+        end = start + len(value)
+        if start > self._offset and text[text.rfind("\n", 0, start) + 1 : start].strip():
+            start = self._offset  # With what libcst forgot, such as the space in `except X :`.
+        token = Token(text[start:end], start, is_original=True)
+        self._trees.own_tokens.setdefault(self._open[-1][0], []).append(token)
+        self._offset = end
+
+
+class _Writer(CodegenState):
+    """Collects the tokens of the edited unit."""
+
+    def __init__(self, trees: ConcreteTrees, unit: ParsedUnit) -> None:
+        super().__init__("", "\n", indent_tokens=[unit.indent])
+        self.written: list[Token] = []
+        self._trees = trees
+        self._unit = unit
+        self._offset = 0
+        self._open: list[tuple[type, Iterator[Token]]] = []
+        self._fields = 0  # How many fields of f-strings are open.
+
+    def before_codegen(self, node: cst.CSTNode) -> None:
+        self._open.append((type(node), iter(self._trees.own_tokens.get(node, ()))))
+        self._offset = self._trees.made_for.get(node, self._offset)
+        self._fields += type(node) is cst.FormattedStringExpression
+        if type(node) is cst.IndentedBlock:
+            is_old = node.header in self._trees.parents
+            self.default_indent = (
+                self._unit.default_indent if is_old else self._trees.source.indent_unit
+            )
+
+    def after_codegen(self, node: cst.CSTNode) -> None:
+        self._fields -= self._open.pop()[0] is cst.FormattedStringExpression
+
+    def add_indent_tokens(self) -> None:
+        if self._open[-1][0] is not cst.ParenthesizedWhitespace:
+            self.written.append(Token("".join(self.indent_tokens), self._offset))
+
+    def add_token(self, value: str) -> None:
+        if not value:
+            return
+        kind, own_tokens = self._open[-1]
+        token = next(own_tokens, None)
+        if token is None or not token.text.endswith(value):
+            token = Token(value, self._offset)
+        if self._fields or kind is cst.SimpleString or kind is cst.FormattedStringText:
+            token = token._replace(is_in_string=True)
+        self._offset = token.offset
+        self.written.append(token)
