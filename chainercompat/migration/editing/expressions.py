@@ -32,7 +32,7 @@ from chainercompat.migration.editing.precedence import (
 )
 from chainercompat.migration.editing.spelling import Speller
 
-_NAME_FIELDS = {cst.Attribute: "attr", cst.Arg: "keyword"}
+_NAME_FIELDS: dict[type, str] = {cst.Attribute: "attr", cst.Arg: "keyword"}
 
 
 class ExpressionTransformer(cst.CSTTransformer):

@@ -69,11 +69,11 @@ class Source:
     @functools.cached_property
     def indent_unit(self) -> str:
         units: Counter[str] = Counter()
-        for kind in (ast.FunctionDef, ast.ClassDef, ast.If, ast.For):
-            for node in self.module.nodes(kind):
-                outer, inner = self.indent(node.lineno), self.indent(node.body[0].lineno)
-                if self.begins_line(node.body[0]) and "\f" not in outer + inner:
-                    units[inner[len(outer) :]] += 1
+        kinds: Any = (ast.FunctionDef, ast.ClassDef, ast.If, ast.For)
+        for node in itertools.chain(*map(self.module.nodes, kinds)):
+            outer, inner = self.indent(node.lineno), self.indent(node.body[0].lineno)
+            if self.begins_line(node.body[0]) and "\f" not in outer + inner:
+                units[inner[len(outer) :]] += 1
         return max(units, key=units.__getitem__, default="    ")
 
     @functools.cached_property

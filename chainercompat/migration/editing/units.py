@@ -38,7 +38,7 @@ def unit_of(node: Any, source: Source) -> Unit:
     return Unit(first_line(node), source.line_at(end_of_statement(source.text, end) - 1))
 
 
-def _previous(node: ast.AST, source: Source) -> Any:
+def _previous(node: Any, source: Source) -> Any:
     """The statement before this one in its block, or else what holds the node."""
     block = source.module.block_of(node) if isinstance(node, ast.stmt) else [node]
     return parent_of(node) if node is block[0] else block[block.index(node) - 1]
