@@ -12,7 +12,7 @@ from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import parameters_of
 from chainercompat.migration.queries.functions import is_method_of
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import Edit, File, Fix, Manual, Rename, Results, Rule
+from chainercompat.migration.rules import AddParameter, Edit, File, Fix, Manual, Results, Rule
 
 rule = Rule(
     before="""
@@ -52,7 +52,7 @@ def check(node: ast.FunctionDef, file: File) -> Results:
     is_as_in_v1 = len(parameters) == len(node.args.args) == count and not node.args.defaults
     if file.target < since or not is_as_in_v1 or function.role != "method":
         return
-    edits: list[Edit] = [Rename(parameters[-1], f"{parameters[-1].arg}, {name}={default}")]
+    edits: list[Edit] = [AddParameter(node, name, default)]
     for call in file.calls("chainer.*"):
         is_namesake = short_name(call.name) == node.name and call.node in scope.calls
         if is_namesake and (call.takes_self or "super" in ast.unparse(call.node.func)):

@@ -1,4 +1,4 @@
-"""Edits argument lists and import lists, keeping their commas, comments and layout."""
+"""Edits lists of arguments, parameters and imports, keeping their commas, comments and layout."""
 
 from __future__ import annotations
 
@@ -12,11 +12,17 @@ ItemT = TypeVar("ItemT", cst.Arg, cst.ImportAlias)
 
 _MODULE = cst.Module([])
 _TIGHT = cst.SimpleWhitespace("")
+_EQUALS = cst.AssignEqual(_TIGHT, _TIGHT)
 
 
 def with_keyword(arg: cst.Arg, keyword: str) -> cst.Arg:
-    equal = arg.equal if arg.keyword else cst.AssignEqual(_TIGHT, _TIGHT)
+    equal = arg.equal if arg.keyword else _EQUALS
     return arg.with_changes(keyword=cst.Name(keyword), equal=equal)
+
+
+def with_parameter(params: cst.Parameters, name: str, default: cst.BaseExpression) -> cst.CSTNode:
+    new = cst.Param(cst.Name(name), equal=_EQUALS, default=default)
+    return params.with_changes(params=[*params.params, new])
 
 
 def with_name(aliases: Sequence[cst.ImportAlias], name: str) -> list[cst.ImportAlias]:

@@ -47,6 +47,15 @@ class EditArgument:
 
 
 @dataclass(frozen=True)
+class AddParameter:
+    """A parameter with a default goes after the function's last positional one."""
+
+    node: ast.FunctionDef
+    name: str
+    code: Part
+
+
+@dataclass(frozen=True)
 class Line:
     """One line of a replacement, `depth` levels deeper than the statement that it replaces."""
 
@@ -115,7 +124,7 @@ class Comment:
     lines: Sequence[str]
 
 
-_InPlace = Union[Replace, Rename, ReplaceOperator, EditArgument, EditImport]
+_InPlace = Union[Replace, Rename, ReplaceOperator, EditArgument, AddParameter, EditImport]
 Edit = Union[_InPlace, ReplaceStatement, Insert, Wrap, MoveImport, Comment]
 
 

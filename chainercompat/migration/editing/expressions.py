@@ -13,6 +13,7 @@ from chainercompat.migration.editing import comma_lists, templates
 from chainercompat.migration.editing.code import Code, Part, Quoted, Ref
 from chainercompat.migration.editing.concrete import ConcreteTrees
 from chainercompat.migration.editing.edits import (
+    AddParameter,
     Edit,
     EditArgument,
     EditImport,
@@ -74,6 +75,10 @@ class ExpressionTransformer(cst.CSTTransformer):
                 updated_node = updated_node.with_changes(**{field: cst.Name(edit.name)})
             elif isinstance(edit, ReplaceOperator):
                 updated_node = _with_operator(updated_node, edit.symbol)
+            elif isinstance(edit, AddParameter):
+                default = self._new(edit.code, edit.node, ELEMENT)
+                params = comma_lists.with_parameter(updated_node.params, edit.name, default)
+                updated_node = updated_node.with_changes(params=params)
             elif isinstance(edit, EditImport):
                 updated_node = _with_imported_names(updated_node, edit)
         return self._trees.successor(original_node, updated_node)

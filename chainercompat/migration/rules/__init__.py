@@ -2,6 +2,7 @@
 
 from chainercompat.migration.editing.code import Code, Part, Quoted, Ref, call_of, negation, shim
 from chainercompat.migration.editing.edits import (
+    AddParameter,
     Edit,
     Insert,
     Line,
@@ -26,6 +27,7 @@ from chainercompat.migration.rules.rule import (
 from chainercompat.migration.rules.text_files import ManualAt, TextFile
 
 __all__ = [
+    "AddParameter",
     "Applies",
     "Call",
     "Code",
