@@ -34,9 +34,8 @@ def assert_prints_the_same(case, folder, stack):
 
 
 def stack_of_its_time(case):
-    if case.name == "module-named-async":
-        return "1.24-py36"
-    return "1.24-py2" if case.name.startswith("py2-") else "1.24"
+    is_python2 = case.name.startswith("py2-") or case.name == "module-named-async"
+    return "1.24-py2" if is_python2 else "1.24"
 
 
 @every_case

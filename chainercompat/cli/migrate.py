@@ -16,7 +16,7 @@ from chainercompat.errors import ToolError, explain
 from chainercompat.migration.model import Tier
 from chainercompat.migration.output.machine_report import as_annotations, as_json
 from chainercompat.migration.output.patch import patch_lines
-from chainercompat.migration.output.results import Mode, Results
+from chainercompat.migration.output.results import Mode, RunResult
 from chainercompat.migration.output.text_report import describe_error, report_lines
 from chainercompat.migration.pipeline import Migration
 from chainercompat.migration.project.flags import add_settings, given_settings
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
     return 1 if results.findings(Tier.MANUAL) or (options.check and results.changed) else 0
 
 
-def _migrate(options: argparse.Namespace) -> Results:
+def _migrate(options: argparse.Namespace) -> RunResult:
     progress = functools.partial(with_progress, description="Migrating")
     migration = Migration(options.paths, given_settings(vars(options)), progress)
     if options.undo:
@@ -72,7 +72,7 @@ def _migrate(options: argparse.Namespace) -> Results:
     return migration.preview() if options.diff or options.check else migration.write()
 
 
-def _report(results: Results, options: argparse.Namespace) -> None:
+def _report(results: RunResult, options: argparse.Namespace) -> None:
     if options.diff:
         _print_patch(results)
     errors = ([("error: ", "bold red"), (describe_error(file), "")] for file in results.failed)
@@ -87,7 +87,7 @@ def _report(results: Results, options: argparse.Namespace) -> None:
     sys.stdout.flush()
 
 
-def _print_patch(results: Results) -> None:
+def _print_patch(results: RunResult) -> None:
     if sys.stdout.isatty():
         text = b"".join(patch_lines(results)).decode(errors="replace").expandtabs()
         lines = ([(line, DIFF_STYLES.get(line[:1], ""))] for line in text.splitlines())
@@ -97,7 +97,7 @@ def _print_patch(results: Results) -> None:
     sys.stdout.flush()
 
 
-def _next_step(results: Results, options: argparse.Namespace) -> str | None:
+def _next_step(results: RunResult, options: argparse.Namespace) -> str | None:
     if results.mode is Mode.UNDO:
         return None
     paths = [str(options.out)] if options.out else options.paths

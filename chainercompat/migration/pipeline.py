@@ -11,8 +11,8 @@ from typing import Any
 from chainercompat.migration.model import Options
 from chainercompat.migration.output.journal import Journal
 from chainercompat.migration.output.originals import find_originals
-from chainercompat.migration.output.planning import Scope, plan_project
-from chainercompat.migration.output.results import FileResult, Mode, Results
+from chainercompat.migration.output.planning import SelectedPart, plan_project
+from chainercompat.migration.output.results import FileResult, Mode, RunResult
 from chainercompat.migration.output.undo import restore
 from chainercompat.migration.project.copying import Copy
 from chainercompat.migration.project.discovery import discover
@@ -38,17 +38,17 @@ class Migration:
         self._selection = Selection(name for name in names if name not in self._missing)
         self._progress = progress
         self._scopes = [
-            Scope(root, self._selection, load_settings(root, flags or {}))
+            SelectedPart(root, self._selection, load_settings(root, flags or {}))
             for root in find_roots(self._selection.paths)
         ]
 
-    def preview(self) -> Results:
+    def preview(self) -> RunResult:
         results = self._begin(Mode.PREVIEW)
         for scope in self._scopes:
             self._plan(scope, results)
         return results
 
-    def write(self) -> Results:
+    def write(self) -> RunResult:
         results = self._begin(Mode.WRITE)
         for scope in self._scopes:
             journal = Journal(scope.root, scope.settings.options)
@@ -63,7 +63,7 @@ class Migration:
                 file.changed |= file.path in resumed
         return results
 
-    def write_copy(self, out: Path) -> Results:
+    def write_copy(self, out: Path) -> RunResult:
         """Leaves the source alone. The copy gets a record and originals of its own."""
         if not self._scopes:
             return self._begin(Mode.WRITE)
@@ -79,7 +79,7 @@ class Migration:
                 file.fail(failures[copy.place_of(file.path)])
         return results
 
-    def undo(self) -> Results:
+    def undo(self) -> RunResult:
         results = self._begin(Mode.UNDO)
         for scope in self._scopes:
             stores = discover(scope.root, scope.named).stores
@@ -93,11 +93,13 @@ class Migration:
             results.files += files
         return results
 
-    def _begin(self, mode: Mode) -> Results:
+    def _begin(self, mode: Mode) -> RunResult:
         cause = "no such file or folder"
-        return Results(mode, [FileResult(Path(name), name, error=cause) for name in self._missing])
+        return RunResult(
+            mode, [FileResult(Path(name), name, error=cause) for name in self._missing]
+        )
 
-    def _plan(self, scope: Scope, results: Results) -> tuple[Project, list[FileResult]]:
+    def _plan(self, scope: SelectedPart, results: RunResult) -> tuple[Project, list[FileResult]]:
         project = Project(scope.root, scope.settings.options, scope.named)
         first = len(results.files)
         paths = [path for path in sorted(project.survey.files) if path in scope]

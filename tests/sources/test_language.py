@@ -66,6 +66,7 @@ def test_code_that_runs_on_python3_is_python3(detected, source):
         ({"net.py": "print(1, end='')", "train.py": "print 1"}, 3),
         ({"new/net.py": "", "new/a.py": "super().f()", "b.py": "print 1", "c.py": "print 1"}, 3),
         ({"net.py": "", "setup.py": "['Programming Language :: Python :: 2.7']"}, 2),
+        ({"net.py": "", "setup.py": "# 'Programming Language :: Python :: 2.7'"}, 3),
         ({"a.ipynb": notebook(["1 / 2"], kernel="python2")}, 2),
         ({"a.ipynb": notebook(["1 / 2"], kernel="python3"), "b.py": "print 1"}, 3),
         ({"p/net.py": "class Net: pass", "p/__init__.py": "from net import Net"}, 2),

@@ -15,7 +15,6 @@ EXTRAS = ("h5py", "pillow", "pytest")
 STACKS = {
     "1.24": Spec("1.24.0", packages=EXTRAS),
     "1.24-py2": Spec("1.24.0", python="2.7"),
-    "1.24-py36": Spec("1.24.0", python="3.6"),
     "2.1": Spec("2.1.0", packages=EXTRAS),
     "today": Spec("7.8.1", packages=EXTRAS),
 }

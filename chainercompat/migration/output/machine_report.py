@@ -8,14 +8,14 @@ from dataclasses import asdict
 from typing import Any
 
 from chainercompat.migration.model import Tier
-from chainercompat.migration.output.results import FileResult, Mode, Results
+from chainercompat.migration.output.results import FileResult, Mode, RunResult
 from chainercompat.migration.output.text_report import describe_error
 
 DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 PROPERTY_ESCAPES = {**DATA_ESCAPES, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
-def as_json(results: Results) -> str:
+def as_json(results: RunResult) -> str:
     findings = [
         {
             "path": file.name,
@@ -36,7 +36,7 @@ def as_json(results: Results) -> str:
     return json.dumps(report, indent=2)
 
 
-def as_annotations(results: Results) -> Iterator[str]:
+def as_annotations(results: RunResult) -> Iterator[str]:
     for file in results.failed:
         yield _annotation("error", str(file.error), file=file.name, line=file.error_line)
     # Edits that were made need no attention; those that are still to be made do.

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from chainercompat.migration.output.results import Results
+from chainercompat.migration.output.results import RunResult
 from chainercompat.migration.project.roots import find_root
 
 NOWHERE = b"/dev/null"
 
 
-def patch_lines(results: Results) -> Iterator[bytes]:
+def patch_lines(results: RunResult) -> Iterator[bytes]:
     """Paths start at the working directory or, for a file outside it, at its project's root."""
     here = Path.cwd()
     for edit in (file.edit for file in results.files if file.edit):

@@ -12,7 +12,7 @@ from pathlib import Path
 from chainercompat.migration.engine.deep_stack import with_deep_stack
 from chainercompat.migration.engine.project_rules import check_project, check_text_file
 from chainercompat.migration.output.journal import Edit
-from chainercompat.migration.output.results import FileResult, Results
+from chainercompat.migration.output.results import FileResult, RunResult
 from chainercompat.migration.project.loading import Project
 from chainercompat.migration.project.selection import Selection, is_excluded
 from chainercompat.migration.project.settings import Settings
@@ -23,7 +23,7 @@ _FILES_A_THREAD = 25
 
 
 @dataclass(frozen=True)
-class Scope:
+class SelectedPart:
     """The part of one project that may be changed."""
 
     root: Path
@@ -41,7 +41,9 @@ class Scope:
         return is_excluded(path, self.root, self.settings.exclude)
 
 
-def plan_project(project: Project, scope: Scope, paths: Iterable[Path], results: Results) -> None:
+def plan_project(
+    project: Project, scope: SelectedPart, paths: Iterable[Path], results: RunResult
+) -> None:
     for path, cause in sorted(project.survey.unreadable.items()):
         if path in scope:
             results.files.append(FileResult(path, scope.selection.spell(path), error=cause))
@@ -83,7 +85,7 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
         file.edit = Edit(file.path, before, outcome.data, new_name)
 
 
-def _add_project_findings(project: Project, scope: Scope, results: Results) -> None:
+def _add_project_findings(project: Project, scope: SelectedPart, results: RunResult) -> None:
     # Whoever migrates a folder should hear of a pin above it; a hook on one file should not.
     names_a_folder = any(path.is_dir() for path in scope.named)
     found = [
@@ -104,7 +106,7 @@ def _add_project_findings(project: Project, scope: Scope, results: Results) -> N
         files[path].findings += (finding,)
 
 
-def _skipped(project: Project, scope: Scope) -> Iterator[tuple[Path, str]]:
+def _skipped(project: Project, scope: SelectedPart) -> Iterator[tuple[Path, str]]:
     for path, reason in project.survey.skipped.items():
         # A link to something that is migrated anyway loses nothing.
         target = Path(os.path.realpath(path))

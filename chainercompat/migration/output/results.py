@@ -43,7 +43,7 @@ class FileResult:
 
 
 @dataclass
-class Results:
+class RunResult:
     mode: Mode
     files: list[FileResult] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # Why each path was passed over.

@@ -6,14 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from chainercompat.migration.model import Finding, Tier
-from chainercompat.migration.output.results import FileResult, Mode, Results
+from chainercompat.migration.output.results import FileResult, Mode, RunResult
 
 # A line is a row of (text, style) pieces. Only a terminal shows the styles.
 Line = Sequence[tuple[str, str]]
 EXAMPLES = 3
 
 
-def report_lines(results: Results, next_step: str | None) -> Iterator[Line]:
+def report_lines(results: RunResult, next_step: str | None) -> Iterator[Line]:
     changed = {Mode.WRITE: "Changed", Mode.PREVIEW: "Would change", Mode.UNDO: "Restored"}
     sections = {
         "To do by hand": [_manual(results, *pair) for pair in results.findings(Tier.MANUAL)],
@@ -39,7 +39,7 @@ def describe_error(file: FileResult) -> str:
     return f"{place}: {file.error}"
 
 
-def _manual(results: Results, file: FileResult, finding: Finding) -> Line:
+def _manual(results: RunResult, file: FileResult, finding: Finding) -> Line:
     at = finding.location
     cell = "" if at.cell is None else f":cell {at.cell}"
     moved = results.mode is Mode.WRITE and file.new_line(finding) != at.line
@@ -58,7 +58,7 @@ def _changed(file: FileResult) -> Line:
     return [(f"  {file.name}{moved}", ""), (f"  {edits}" if edits else "", "dim")]
 
 
-def _detected(results: Results) -> Iterator[str]:
+def _detected(results: RunResult) -> Iterator[str]:
     reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for origin in (file.origin for file in results.files if file.origin):
         later = "" if origin.chainer.version == 1 else " or later"
@@ -69,7 +69,7 @@ def _detected(results: Results) -> Iterator[str]:
         yield f"{version} in {_count(sum(counts.values()), 'file')}: {why}"
 
 
-def _skipped(results: Results) -> Iterator[str]:
+def _skipped(results: RunResult) -> Iterator[str]:
     paths = defaultdict(list)
     for path, reason in results.skipped.items():
         paths[reason].append(path)
@@ -77,7 +77,7 @@ def _skipped(results: Results) -> Iterator[str]:
         yield f"{reason}: {_some(names, ', ')}"
 
 
-def _summary(results: Results) -> str:
+def _summary(results: RunResult) -> str:
     changed, failed = len(results.changed), len(results.failed)
     manual = len(results.findings(Tier.MANUAL))
     if results.mode is Mode.UNDO:

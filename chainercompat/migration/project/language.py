@@ -13,7 +13,7 @@ from chainercompat.migration.sources.dialect import has_python2_syntax, python2_
 from chainercompat.migration.sources.hints import python2_hint
 
 _SHEBANG = re.compile(r"#!.*\bpython([23])")
-_CLASSIFIER = re.compile(rb"Programming Language :: Python :: ([23])")
+_CLASSIFIER = re.compile(rb"#.*|Programming Language :: Python :: ([23])")  # Skips comments.
 _NO_EVIDENCE = Detected(3, "nothing in the project needs Python 2")
 # The evidence may be in a file that cannot be read yet, so this answer does not bind a later run.
 PROVISIONAL = Detected(3, "nothing that can be read needs Python 2")
@@ -59,7 +59,7 @@ def _label(document: Document) -> Detected | None:
 def _classifiers(root: Path) -> Detected | None:
     for name in ("setup.py", "setup.cfg", "pyproject.toml"):
         try:
-            versions = _CLASSIFIER.findall((root / name).read_bytes())
+            versions = list(filter(None, _CLASSIFIER.findall((root / name).read_bytes())))
         except OSError:
             continue
         if versions:

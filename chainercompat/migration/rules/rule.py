@@ -158,12 +158,6 @@ class Rule:
     def applies_to(self, file: File) -> bool:
         return file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS
 
-    def run(self, file: File) -> Results:
-        """This rule alone. `Dispatch` is quicker for many."""
-        for _, select, examine in self.checks if self.applies_to(file) else ():
-            for subject in select(file):
-                yield from examine(subject, file)
-
 
 def _words(names: tuple[str, ...]) -> _Words:
     """A prefix may match in any file, and every file is a module."""
