@@ -10,6 +10,7 @@ import ast
 
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY, NONE
+from chainercompat.migration.queries.arrays import is_floating
 from chainercompat.migration.queries.surroundings import call_taking, is_call_of, taker
 from chainercompat.migration.rules import (
     Applies,
@@ -28,7 +29,6 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from .._shared.floats import is_floating
 from ._common import py2
 
 rule = Rule(

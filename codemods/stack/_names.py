@@ -5,8 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Iterator, Mapping
 
-from chainercompat.migration.inference.externals import External
-from chainercompat.migration.queries.syntax import last_name
+from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.rules import (
     File,
     Files,
@@ -18,24 +17,11 @@ from chainercompat.migration.rules import (
     Results,
 )
 
-_FALLBACK_ERRORS = {"ImportError", "ModuleNotFoundError", "AttributeError"}
-_VERSION_TESTS = {"PY2", "PY3", "version_info", "__version__", "hasattr"}
-
 
 def table(module: str, names: str, new_module: str) -> dict[str, str]:
     """`names` holds `old:new` for a renamed one, and a bare name for one that only moved."""
     pairs = ((name.split(":")[0], name.split(":")[-1]) for name in names.split())
     return {f"{module}.{old}": f"{new_module}.{new}" for old, new in pairs}
-
-
-def numpy_name(node: ast.AST, file: File) -> str | None:
-    """`zeros` for `np.zeros` and for `xp.zeros`, however they are spelled."""
-    if isinstance(node, ast.Attribute) and last_name(node.value) == "xp":
-        return node.attr
-    for value in file.values(node):
-        if isinstance(value, External) and value.package == "numpy":
-            return value.name.partition(".")[2]
-    return None
 
 
 def sibling(function: ast.expr, name: str) -> Rename | Replace:
@@ -50,27 +36,10 @@ def defined_functions(project: Files) -> set[str]:
     return {function.name for file in project for function in file.nodes(ast.FunctionDef)}
 
 
-def has_fallback(node: ast.AST, file: File) -> bool:
-    """Whether the program already expects that this may be missing."""
-    is_import = isinstance(node, ast.alias)
-    for parent in file.ancestors(node):
-        tests: list[ast.expr | None] = []
-        if isinstance(parent, (ast.If, ast.IfExp)):
-            tests = [parent.test]
-        elif isinstance(parent, ast.ExceptHandler):
-            tests = [parent.type]
-        elif isinstance(parent, ast.Try) and is_import:
-            tests = [handler.type for handler in parent.handlers]
-        words = {last_name(part) for test in tests if test for part in ast.walk(test)}
-        if words & (_FALLBACK_ERRORS | _VERSION_TESTS):
-            return True
-    return False
-
-
 def imports(file: File, paths: Collection[str]) -> Iterator[tuple[ast.alias, str]]:
     """The imports of these modules and names, unless they are of the project's own modules."""
     for alias, path in file.ask(_imported_paths):
-        if path in paths and file.name_of(alias) and not has_fallback(alias, file):
+        if path in paths and file.name_of(alias) and not is_guarded(alias, file):
             yield alias, path
 
 
@@ -92,7 +61,7 @@ def respell(file: File, moves: Mapping[str, str]) -> Results:
         if isinstance(node, ast.Name):  # Only a star import has no alias to move.
             if not file.scope(node).owner_of(node.id) and node.id != new:
                 yield Fix(node, _moved(old, moves), Replace(node, Ref(moves[old])))
-        elif isinstance(node, ast.Attribute) and not has_fallback(node, file):
+        elif isinstance(node, ast.Attribute) and not is_guarded(node, file):
             edit = Rename(node, new) if old_home == new_home else Replace(node, Ref(moves[old]))
             yield Fix(node, _moved(old, moves), edit)
 

@@ -9,25 +9,35 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.containers import Collection
-from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY
-from chainercompat.migration.queries.syntax import argument, called_name, last_name
-from chainercompat.migration.queries.variables import mentions
+from chainercompat.migration.queries.array_calls import library_names, numpy_name
+from chainercompat.migration.queries.array_types import INTEGERS
+from chainercompat.migration.queries.arrays import array_type
+from chainercompat.migration.queries.definitions import (
+    ingredients,
+    origins,
+    reaching_definitions,
+    returned_values,
+)
+from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
-
-from .._shared.floats import is_floating
-from ._names import numpy_name
-from ._origins import ingredients, origins
 
 rule = Rule(
     before="order = np.argsort([len(words) for words in sentences])",
     after="order = v1.argsort([len(words) for words in sentences])",
 )
 
-_INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
-_COUNTERS = ("len", "bincount", "count_nonzero")
-_WITH_REPEATS = ("find", "nonzero", "cdist", "pdist", "pairwise_distances", "euclidean_distances")
-_PERMUTATIONS = ("argsort", "permutation", "arange")
+_COUNTS = frozenset({"builtins.len", "numpy.bincount", "numpy.count_nonzero"})
+# Indices and distances.
+_WITH_REPEATS = frozenset(
+    {"numpy.nonzero", "numpy.ndarray.nonzero", "scipy.sparse.find"}
+    | {f"scipy.spatial.distance.{name}" for name in ("cdist", "pdist")}
+    | {f"sklearn.metrics.{name}_distances" for name in ("pairwise", "euclidean")}
+    | {f"sklearn.metrics.pairwise.{name}_distances" for name in ("pairwise", "euclidean")}
+)
+_PERMUTATIONS = frozenset(
+    {"numpy.argsort", "numpy.ndarray.argsort", "chainercompat.v1.argsort"}
+    | {"numpy.arange", "numpy.random.permutation"}
+)
 _MESSAGE = "NumPy now puts equal keys in another order"
 
 
@@ -49,22 +59,28 @@ def check(function: ast.Attribute, file: File) -> Results:
 
 
 def _may_tie(keys: ast.expr, file: File) -> bool:
-    makers = [called_name(each) for each in origins(keys, file)]
-    if all(maker in _PERMUTATIONS for maker in makers):
+    if all(_calls(_PERMUTATIONS, *origin) for origin in origins(keys, file)):
         return False
     parts = list(ingredients(keys, file))
-    if any(called_name(part) in _WITH_REPEATS for part in parts) or _is_unpacked_index(keys, file):
+    # With `rows, columns = matrix.nonzero()`, the call is no ingredient of `rows`.
+    unpacked = (file.parent(file.parent(it)) for it, _ in reaching_definitions(keys, file))
+    if any(_calls(_WITH_REPEATS, getattr(each, "value", None), file) for each in unpacked):
         return True
-    if is_floating(keys, file):
+    if any(_calls(_WITH_REPEATS, *part) or _is_squared_difference(*part) for part in parts):
+        return True
+    found = array_type(keys, file)
+    if found.is_floating:
         return False
-    values = file.values(keys)
-    values |= file.facts.elements(frozenset(it for it in values if isinstance(it, Collection)))
-    if not _INTEGERS.isdisjoint(values):
-        return True
-    return any(last_name(part) in _COUNTERS for part in parts)
+    return not found.dtypes.isdisjoint(INTEGERS) or any(_calls(_COUNTS, *part) for part in parts)
 
 
-def _is_unpacked_index(keys: ast.expr, file: File) -> bool:
-    """The `rows` of `rows, columns = matrix.nonzero()`."""
-    statements = map(file.statement, mentions(keys, file, ast.Store))
-    return any(called_name(getattr(it, "value", None)) in _WITH_REPEATS for it in statements)
+def _is_squared_difference(node: ast.AST, file: File) -> bool:
+    """`(a - b) ** 2`, of which distances are made, or a call of a function that returns some."""
+    results = filter(None, returned_values(node, file)) if isinstance(node, ast.Call) else ()
+    parts = [node, *(part for result in results for part, _ in ingredients(*result))]
+    powers = (it for it in parts if isinstance(it, ast.BinOp) and isinstance(it.op, ast.Pow))
+    return any(isinstance(getattr(power.left, "op", None), ast.Sub) for power in powers)
+
+
+def _calls(names: frozenset[str], node: ast.AST | None, file: File) -> bool:
+    return isinstance(node, ast.Call) and not names.isdisjoint(library_names(node, file))

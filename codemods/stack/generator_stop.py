@@ -9,7 +9,6 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from chainercompat.migration.queries.syntax import last_name
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -43,7 +42,7 @@ _CATCHERS = ("StopIteration", "Exception", "BaseException")
 @rule.nodes(ast.Raise)
 def check_raise(node: ast.Raise, file: File) -> Results:
     raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
-    if getattr(raised, "id", None) == "StopIteration" and _way_out(node, file):
+    if raised and file.name_of(raised) == "builtins.StopIteration" and _way_out(node, file):
         yield Fix(node, _MESSAGE, ReplaceStatement(node, ["return"]))
 
 
@@ -53,7 +52,7 @@ def check_next(function: ast.FunctionDef, file: File) -> Results:
     if not scope.is_generator or not (file.is_v1 or file.is_python2):
         return
     for call in scope.calls:
-        way = _way_out(call, file) if _may_run_dry(call) else []
+        way = _way_out(call, file) if _may_run_dry(call, file) else []
         if any(isinstance(each, ast.While) for each in way):
             rest = function.body[function.body.index(way[-1]) :]
             context = Code("{}(StopIteration)", Ref("contextlib.suppress"))
@@ -61,10 +60,10 @@ def check_next(function: ast.FunctionDef, file: File) -> Results:
             return
 
 
-def _may_run_dry(call: ast.Call) -> bool:
+def _may_run_dry(call: ast.Call, file: File) -> bool:
     if isinstance(call.func, ast.Attribute):
         return call.func.attr in ("next", "__next__") and not call.args
-    return last_name(call.func) == "next" and len(call.args) == 1
+    return file.name_of(call.func) in ("builtins.next", "six.next") and len(call.args) == 1
 
 
 def _way_out(node: ast.AST, file: File) -> list[Any]:

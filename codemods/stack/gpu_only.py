@@ -6,6 +6,7 @@ unconditionally, or moves things to the GPU and never does so under a condition.
 
 import ast
 
+from chainercompat.migration.queries.syntax import names_in
 from chainercompat.migration.rules import File, Files, Note, Results, Rule
 
 rule = Rule(before="import cupy", after="import cupy")
@@ -32,7 +33,7 @@ def _needs_gpu(project: Files) -> bool:
 def _is_optional(node: ast.AST, file: File) -> bool:
     """Inside the project's own `to_gpu`, the choice is the caller's."""
     return any(
-        (isinstance(parent, (ast.If, ast.IfExp)) and "__name__" not in ast.unparse(parent.test))
+        (isinstance(parent, (ast.If, ast.IfExp)) and "__name__" not in names_in(parent.test))
         or getattr(parent, "name", None) == "to_gpu"
         for parent in file.ancestors(node)
     )

@@ -6,6 +6,7 @@ is written to gets the old mode back.
 
 import ast
 
+from chainercompat.migration.queries.definitions import origins
 from chainercompat.migration.queries.syntax import argument, last_name
 from chainercompat.migration.rules import (
     Applies,
@@ -18,8 +19,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
 )
-
-from ._origins import origins
 
 rule = Rule(
     before="import h5py\nx = h5py.File(path)['x'].value",
@@ -57,7 +56,7 @@ def _containers(node: ast.expr, file: File) -> set[ast.AST]:
     found: set[ast.AST] = set()
     pending = [node]
     while pending:
-        for origin in set(origins(pending.pop(), file)) - found:
+        for origin in {node for node, home in origins(pending.pop(), file) if home is file} - found:
             found.add(origin)
             source = getattr(origin, "iter", origin)
             if isinstance(source, ast.Subscript):

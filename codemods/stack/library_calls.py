@@ -6,6 +6,8 @@ a set, and `yaml.load` without a loader.
 
 import ast
 
+from chainercompat.migration.queries.definitions import origins
+from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.queries.syntax import argument, called_name
 from chainercompat.migration.rules import (
     Applies,
@@ -23,8 +25,6 @@ from chainercompat.migration.rules import (
 )
 
 from .._shared.seeds import seeds_random
-from ._names import has_fallback
-from ._origins import origins
 
 rule = Rule(
     before="import yaml\nconfig = yaml.load(text)",
@@ -35,7 +35,7 @@ rule = Rule(
 
 @rule.calls("imp.load_source")
 def load_source(call: Call, file: File) -> Results:
-    if len(call.node.args) >= 2 and not has_fallback(call.node, file):
+    if len(call.node.args) >= 2 and not is_guarded(call.node, file):
         loader = call_of(Ref("importlib.machinery.SourceFileLoader"), *call.node.args[:2])
         edit = Replace(call.node, Code("{}.load_module()", loader))
         yield Fix(call.node, "`imp` was removed in Python 3.12", edit)
@@ -50,7 +50,7 @@ def escape(call: Call, file: File) -> Results:
 
 @rule.calls("inspect.getargspec")
 def argument_specification(call: Call, file: File) -> Results:
-    if has_fallback(call.node, file):
+    if is_guarded(call.node, file):
         return
     message = "`getargspec` is now `getfullargspec`"
     edits = [Replace(call.node.func, Ref("inspect.getfullargspec"))]
@@ -60,7 +60,7 @@ def argument_specification(call: Call, file: File) -> Results:
     renames = [
         Rename(node, "varkw")
         for node in file.attributes("keywords")
-        if call.node in origins(node.value, file)
+        if (call.node, file) in origins(node.value, file)
     ]
     yield Fix(call.node, message, *edits, *renames)
 

@@ -6,7 +6,8 @@ Among them are the abstract classes in `collections` (gone in Python 3.10), `tim
 
 import ast
 
-from chainercompat.migration.queries.syntax import last_name
+from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.rules import Applies, File, Fix, Rename, Results, Rule
 
 from ._moves import MOVES
@@ -37,8 +38,9 @@ def check(_: ast.Module, file: File) -> Results:
 
 @rule.attributes(*_METHODS)
 def method(node: ast.Attribute, file: File) -> Results:
-    is_assertion = node.attr in _ASSERTIONS
-    if not file.is_called(node) or (is_assertion and last_name(node.value) != "self"):
+    is_on_self = isinstance(node.value, ast.Name) and node.value.id == receiver_at(node, file)
+    is_on_case = is_on_self or any(isinstance(it, Instance) for it in file.values(node.value))
+    if not file.is_called(node) or (node.attr in _ASSERTIONS and not is_on_case):
         return
     if node.attr not in file.project.ask(defined_functions):
         new = _METHODS[node.attr]

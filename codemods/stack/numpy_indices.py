@@ -8,8 +8,13 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.inference.array_calls import ARRAY_CALLS
 from chainercompat.migration.inference.kinds import FLOAT, FLOAT_ARRAY
-from chainercompat.migration.queries.syntax import argument, called_name, last_name
+from chainercompat.migration.queries.array_calls import numpy_name, operands_of, shape_of
+from chainercompat.migration.queries.arrays import array_type
+from chainercompat.migration.queries.definitions import ingredients, origins
+from chainercompat.migration.queries.surroundings import is_call_of
+from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -22,9 +27,6 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._names import numpy_name
-from ._origins import ingredients, origins
-
 rule = Rule(
     before="train = data[:len(data) * 0.8]",
     after="train = data[:int(len(data) * 0.8)]",
@@ -32,33 +34,31 @@ rule = Rule(
 )
 
 _FLOATS = frozenset({FLOAT, FLOAT_ARRAY})
-_SIZE_SLOTS = {
-    **dict.fromkeys(("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.full"), (0, "shape")),
-    "numpy.reshape": (1, "newshape"),
-    "numpy.linspace": (2, "num"),
-}
+_SHAPED = [
+    name for name, row in ARRAY_CALLS.items() if "numpy" in name and row.shape_slot is not None
+]
 
 
 @rule.nodes(ast.Slice)
 def bounds(node: ast.Slice, file: File) -> Results:
     subscript = next(each for each in file.ancestors(node) if isinstance(each, ast.Subscript))
-    if last_name(subscript.value) in ("r_", "c_", "mgrid", "ogrid"):  # These slices are ranges.
+    if numpy_name(subscript.value, file) in ("r_", "c_", "mgrid", "ogrid"):  # Slices as ranges.
         return
     # pandas slices by label, where a float is in order.
     if file.is_a(subscript.value, "numpy.ndarray") or not file.references("pandas.*"):
         yield from _truncate(file, node.lower, node.upper, node.step)
 
 
-@rule.calls(*_SIZE_SLOTS, uncertain=True)
+@rule.calls(*_SHAPED, uncertain=True)
 def sizes(call: Call, file: File) -> Results:
-    size = argument(call.node, *_SIZE_SLOTS[call.name])
-    yield from _truncate(file, *getattr(size, "elts", [size]))
+    operands = operands_of(call.name, call.node)
+    for shape in shape_of(ARRAY_CALLS[call.name], call.node, operands):
+        yield from _truncate(file, *getattr(shape, "elts", [shape]))
 
 
-@rule.calls("numpy.ndarray.reshape", "numpy.random.rand", "numpy.random.randn")
-def spread_sizes(call: Call, file: File) -> Results:
-    for size in call.node.args:
-        yield from _truncate(file, *getattr(size, "elts", [size]))
+@rule.calls("numpy.linspace", uncertain=True)
+def count(call: Call, file: File) -> Results:
+    yield from _truncate(file, argument(call.node, 2, "num"))
 
 
 @rule.nodes(ast.Subscript)
@@ -81,16 +81,10 @@ def _truncate(file: File, *nodes: ast.expr | None) -> Results:
 
 
 def _means_tuple(key: ast.expr, file: File) -> bool:
-    if any(called_name(part) == "slice" for part in ingredients(key, file)):
+    if any(is_call_of(*part, "builtins.slice") for part in ingredients(key, file)):
         return True
-    items = [item for origin in origins(key, file) for item in getattr(origin, "elts", ())]
     return any(
-        file.is_a(item, "builtins.list", "builtins.tuple", "builtins.iterator")
-        or any(_makes_sequence(origin, file) for origin in origins(item, file))
-        for item in items
+        array_type(item, home).min_rank > 0
+        for origin, home in origins(key, file)
+        for item in getattr(origin, "elts", ())
     )
-
-
-def _makes_sequence(node: ast.AST, file: File) -> bool:
-    makers = ("arange", "array", "asarray", "random.permutation")
-    return isinstance(node, ast.Call) and numpy_name(node.func, file) in makers

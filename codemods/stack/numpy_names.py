@@ -8,6 +8,7 @@ gives `x`; those are imported back.
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration.queries.array_calls import numpy_name
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -24,7 +25,7 @@ from chainercompat.migration.rules import (
 )
 
 from ._cython import numpy_members
-from ._names import numpy_name, respell, sibling, table
+from ._names import respell, sibling, table
 
 rule = Rule(
     before="size = np.product(x.shape, dtype=np.int)",

@@ -9,12 +9,11 @@ import ast
 import re
 
 from chainercompat.migration.inference.definitions import Instance
-from chainercompat.migration.queries.syntax import argument, keyword_arguments, last_name
-from chainercompat.migration.queries.variables import mentions
+from chainercompat.migration.queries.definitions import ingredients, origins
+from chainercompat.migration.queries.places import mentions
+from chainercompat.migration.queries.ragged_rows import is_ragged
+from chainercompat.migration.queries.syntax import argument, keyword_arguments, literal
 from chainercompat.migration.rules import Applies, Call, File, Files, Fix, Quoted, Results, Rule
-
-from ._origins import origins
-from ._ragged import is_ragged
 
 rule = Rule(
     before="vocab = np.load(path).item()",
@@ -23,13 +22,16 @@ rule = Rule(
 )
 
 _PICKLE_NAME = re.compile(r"\.(pkl|pickle|dump)\b")
+_OBJECT_DTYPES = ("builtins.object", "numpy.object", "numpy.object_")
 
 
 @rule.calls("numpy.load")
 def check(call: Call, file: File) -> Results:
     if argument(call.node, 2, "allow_pickle") or call.is_opaque:
         return
-    named_so = _PICKLE_NAME.search(file.source.of(call.node))
+    path = argument(call.node, 0, "file")
+    strings = (literal(part) or "" for part, _ in ingredients(path, file)) if path else ()
+    named_so = any(map(_PICKLE_NAME.search, strings))
     if named_so or _is_unwrapped(call.node, file) or file.project.ask(_saves_objects):
         edits = [call.set("allow_pickle", "True")]
         if file.is_python2 and "encoding" not in call:  # The one that keeps arrays whole.
@@ -46,7 +48,8 @@ def _is_unwrapped(node: ast.expr, file: File) -> bool:
         if isinstance(user, ast.Subscript) and isinstance(user.slice, ast.Constant):
             is_archive_member = isinstance(user.slice.value, str)
             user = file.parent(user) if is_archive_member else user
-        if last_name(user) == "item" or getattr(getattr(user, "slice", None), "elts", None) == []:
+        is_emptily_indexed = getattr(getattr(user, "slice", None), "elts", None) == []
+        if is_emptily_indexed or getattr(user, "attr", None) == "item":
             return True
     return False
 
@@ -65,11 +68,11 @@ def _holds_objects(node: ast.expr, file: File) -> bool:
     values |= file.facts.elements(frozenset(v for v in values if v.is_a("builtins.list")))
     if any(value.is_a("builtins.dict") or isinstance(value, Instance) for value in values):
         return True
-    for origin in origins(node, file):
+    for origin, home in origins(node, file):
         if isinstance(origin, ast.Call) and origin.args:
-            if last_name(argument(origin, 1, "dtype")) in ("object", "object_"):
+            if (dtype := argument(origin, 1, "dtype")) and home.name_of(dtype) in _OBJECT_DTYPES:
                 return True
             origin = origin.args[0]
-        if isinstance(origin, ast.expr) and is_ragged(origin, file):
+        if isinstance(origin, ast.expr) and is_ragged(origin, home):
             return True
     return False

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport, Results, Rule
 
 from ._moves import IMAGE_MOVES, MOVES
-from ._names import has_fallback, imports
+from ._names import imports
 
 rule = Rule(
     before="import imp\nfound = imp.find_module(name)",
@@ -57,7 +58,7 @@ def check(_: ast.Module, file: File) -> Results:
     first_uses: dict[str, ast.AST] = {}
     for node in file.references(*_NAMES, *(f"{module}.*" for module in _MODULES)):
         name = file.name_of(node) or ""
-        if not name.startswith(tuple(_REWRITTEN)) and not has_fallback(node, file):
+        if not name.startswith(tuple(_REWRITTEN)) and not is_guarded(node, file):
             module = next((each for each in _MODULES if name.startswith(f"{each}.")), None)
             first_uses.setdefault(module or name, node)
     for alias, name in imports(file, _NAMES):
@@ -70,5 +71,5 @@ def check(_: ast.Module, file: File) -> Results:
 @rule.nodes(ast.alias)
 def unused_import(alias: ast.alias, file: File) -> Results:
     name = file.name_of(alias) if file.is_imported(alias) else None
-    if name in _MODULES and not file.references(name) and not has_fallback(alias, file):
+    if name in _MODULES and not file.references(name) and not is_guarded(alias, file):
         yield Fix(alias, f"`{name}` was removed, and is not used here", MoveImport(alias, None))

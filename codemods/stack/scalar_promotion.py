@@ -12,6 +12,11 @@ import ast
 
 from chainercompat.migration.inference.kinds import ARRAYS, INPUT
 from chainercompat.migration.inference.values import FOREIGN, UNKNOWN
+from chainercompat.migration.queries.array_calls import numpy_name
+from chainercompat.migration.queries.array_types import FLOATS, Dtype
+from chainercompat.migration.queries.array_uses import is_cast, may_reach_chainer
+from chainercompat.migration.queries.arrays import array_type, may_hold_float32
+from chainercompat.migration.queries.definitions import ingredients, origins
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -24,11 +29,6 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from ._dtypes import is_cast, is_float64, is_narrow, is_total, reaches_chainer
-from ._names import numpy_name
-from ._origins import ingredients, origins
-from ._scalars import Scalars
-
 rule = Rule(
     before="x = images.astype(np.float32) / np.sqrt(2)",
     after="x = images.astype(np.float32) / math.sqrt(2)",
@@ -37,6 +37,7 @@ rule = Rule(
 
 # An input is a raw array in later Chainer, though it was a Variable in v1.
 _MAYBE_ARRAYS = ARRAYS | {INPUT, FOREIGN, UNKNOWN}
+_NEVER_NARROW = frozenset({Dtype.FLOAT64, Dtype.INTEGER})
 _LARGEST_FLOAT32 = 3.4028235e38
 
 
@@ -58,7 +59,7 @@ def overflow(_: ast.Module, file: File) -> Results:
     for node in file.nodes(ast.BinOp) if huge else ():
         for number, other in (node.left, node.right), (node.right, node.left):
             if file.values(other) & ARRAYS:
-                for origin in origins(number, file):
+                for origin, _home in origins(number, file):
                     if origin in huge:
                         huge.remove(origin)
                         edit = Replace(origin, call_of(Ref("numpy.float64"), origin))
@@ -73,16 +74,18 @@ def _is_huge(node: ast.AST) -> bool:
 def _check(result: ast.expr, operands: list[ast.expr], file: File) -> Results:
     if not all(file.values(node) & _MAYBE_ARRAYS for node in operands[:2]):
         return
-    scalars = {node: file.ask(Scalars).of(node) for node in operands}
-    wide = {node: scalar for node, scalar in scalars.items() if scalar and scalar.is_numpy}
-    if not wide or any(_is_huge(part) for node in wide for part in ingredients(node, file)):
+    types = {node: array_type(node, file) for node in operands}
+    wide = [node for node in operands if types[node].is_wide_numpy_scalar]
+    if not wide or any(_is_huge(part) for node in wide for part, _ in ingredients(node, file)):
         return
-    arrays = [node for node in operands if not scalars[node] and not is_total(node, file)]
-    if all(is_float64(array, file) for array in arrays) or is_cast(result, file):
+    # Two scalars always gave float64, so a loss divided by one must go on doing so.
+    arrays = [node for node in operands if not types[node].is_scalar]
+    if all(types[array].dtypes <= _NEVER_NARROW for array in arrays) or is_cast(result, file):
         return
-    if any(is_narrow(array, file) for array in arrays) or reaches_chainer(result, file, set()):
-        for node, scalar in wide.items():
-            edit = _as_python_number(node, "float" if scalar.is_float else "int", file)
+    if any(may_hold_float32(array, file) for array in arrays) or may_reach_chainer(result, file):
+        for node in wide:
+            kind = "int" if types[node].dtypes.isdisjoint(FLOATS) else "float"
+            edit = _as_python_number(node, kind, file)
             yield Fix(node, "since NumPy 2 this scalar makes a float32 array float64", edit)
 
 

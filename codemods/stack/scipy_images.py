@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.rules import Applies, File, Fix, MoveImport, Results, Rule
 
 from ._moves import IMAGE_MOVES
-from ._names import has_fallback, imports, respell
+from ._names import imports, respell
 
 rule = Rule(
     before="from scipy.misc import imread\nimage = imread('cat.png')",
@@ -36,6 +37,6 @@ def _is_still_needed(alias: ast.alias, file: File) -> bool:
     is_sole = file.scope(alias).imported.get("scipy") == [alias]
     return any(
         not isinstance(file.parent(node), ast.Attribute)
-        and (file.name_of(node) not in IMAGE_MOVES or has_fallback(node, file))
+        and (file.name_of(node) not in IMAGE_MOVES or is_guarded(node, file))
         for node in file.references("scipy.*" if is_sole else "scipy.misc.*")
     )

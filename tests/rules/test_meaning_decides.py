@@ -61,8 +61,6 @@ def assert_only_meaning_decides(files, label, **options):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_a_case(case):
-    if case.name in ("function-classes-and-parameter-link", "ladder-of-mixins"):
-        pytest.xfail("`one-element-arrays` still goes by a name")
     paths = sorted(case.rglob("*.py"))
     files = {path.relative_to(case).as_posix(): path.read_text("utf-8") for path in paths}
     assert_only_meaning_decides(files, case.name)

@@ -68,6 +68,28 @@ PROGRAMS = {
             loss += F.reshape(F.sum(randn(3)), (1,))
         show(float(loss.data))
     """,
+    "a name or a backward does not make a loss": """
+        cost_map = F.identity(Variable(np.ones((1, 1), 'f')))
+        loss = F.identity(cost_map * 2)
+        loss.backward()
+        show(float(cost_map.data), float(loss.data))
+    """,
+    "a name does not make a total": """
+        error_norm = randn(2, 3)
+        y = L.Linear(3, 2)(error_norm / np.sqrt(2))
+        show(y.data, y.dtype.name)
+    """,
+    "a guard of something else": """
+        if hasattr(json, "dumps"):
+            show(np.float(2))
+    """,
+    "the array module under another name": """
+        def zero(link):
+            module = link.xp
+            return module.zeros(1, module.int).dtype.name
+
+        show(globals()["zero"](L.Linear(1, 1)))
+    """,
     "one element stored": """
         def targets(q, rewards):
             table = np.array(q.data)
@@ -164,8 +186,10 @@ def test_the_edit(before, after):
         "def bits(y, t):\n    return F.softmax_cross_entropy(y, t).data / np.log(2)",
         "a = float(F.mean_squared_error(L.Linear(2, 2)(b), c).data)",
         "def total(y):\n    return F.sum(y) / 2 + F.hinge(y, t)\na = total(b)\nfloat(a.data)",
-        "a = F.identity(b)\na.backward()\nfloat(a.data)",
-        "d_loss, t = F.identity(b), Variable(c)\nfloat(d_loss.data), int(t.data[0])",
+        "t = Variable(c)\nint(t.data[0])",
+        "value = F.sum(b) * weight + F.identity(c)\nfloat(value.data)",
+        "class Types:\n    float = 1\nxp = Types\nxp.float",
+        "np.load(args.pkl), np.argsort(bincount)",
         "a = L.Classifier(b)\nfloat(a(c, d).data), float(a.accuracy.data)",
         "class Box(object):\n    array = '1'\nfloat(Box().array)",
         "a = float(L.Linear(2, 2)(b).data[0, 0]), int(np.random.choice(3)), float(b.data)",

@@ -16,7 +16,7 @@ from chainercompat.migration.inference.containers import (
     named_entries,
 )
 from chainercompat.migration.inference.definitions import RESULT, Function, Instance
-from chainercompat.migration.inference.externals import external
+from chainercompat.migration.inference.externals import XP, external
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     ARRAYS,
@@ -129,6 +129,8 @@ class Evaluator(Binder):
         found = attribute(self.flow, owners, node.attr)
         if FOREIGN in found and node.attr == "shape":  # Integers, whichever library made the array.
             found = found - FOREIGN.alone | SHAPE.alone
+        elif node.attr == "xp" and UNKNOWN in found:  # A link's array module.
+            found |= XP
         if found and node not in self.unresolved:
             return found
         if found or node.attr in self.state.settable_attributes:

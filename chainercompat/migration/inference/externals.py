@@ -143,6 +143,7 @@ def external(path: str) -> External:
 
 
 external_named = functools.cache(External)
+XP = frozenset({external("numpy"), external("cupy")})
 
 
 @functools.cache

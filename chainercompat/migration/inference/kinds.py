@@ -107,13 +107,6 @@ for _kind in (BOOL, INT, FLOAT, STR, BYTES, SHAPE, STRINGS, *ARRAYS):
 for _kind in ARRAYS:
     _kind.contents = _kind.alone
     _kind.members = _DIMENSIONS | _named(_kind, "T")
-    _kind.methods = (
-        _giving(_kind, "copy reshape transpose ravel flatten squeeze swapaxes repeat take get")
-        | _giving(_kind, "sum max min prod cumsum")
-        | _giving(FLOAT_ARRAY, "mean std var")
-        | _giving(INT_ARRAY, "argmax argmin argsort")
-        | _giving(ARRAY, "dot clip")
-    )
 for _kind in VARIABLES:
     _kind.contents = VARIABLE.alone
     _kind.other_members = UNKNOWN.alone

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+
+from chainercompat.migration.inference.array_calls import ARRAY_CALLS, METHOD_OWNER, DtypeRule
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.externals import (
+    XP,
     External,
     external,
     models_function,
@@ -29,35 +33,34 @@ from chainercompat.migration.inference.values import (
     union,
 )
 
-XP = frozenset({external("numpy"), external("cupy")})
-
-_FLOAT_TYPES = "float16 float32 float64"
-_INT_TYPES = "int8 int16 int32 int64 uint8 uint16 uint32 uint64"
+_GIVING_ARRAYS = ("numpy", "numpy.random", "numpy.linalg", "chainer.cuda", "chainercompat.v1")
 _OF_SCALAR: dict[Value, Value] = {
     INT: INT_ARRAY,
     BOOL: INT_ARRAY,
     SHAPE: INT_ARRAY,
     FLOAT: FLOAT_ARRAY,
 }
+_OF_RULE = {
+    DtypeRule.FLOATED: FLOAT_ARRAY,
+    DtypeRule.FLOAT32: FLOAT_ARRAY,
+    DtypeRule.FLOAT64: FLOAT_ARRAY,
+    DtypeRule.INTEGER: INT_ARRAY,
+    DtypeRule.UNKNOWN: ARRAY,
+}
 
 
-def of_dtype(dtypes: Values) -> Values:
-    return frozenset(map(_of_dtype, dtypes))
-
-
-for _kind in ARRAYS:
-    _kind.methods["astype"] = lambda flow, array, arguments: of_dtype(arguments.get(0, "dtype"))
-
-
-def _of_dtype(dtype: Value) -> Value:
+def named_dtype(dtype: Value) -> DtypeRule:
+    """What a `dtype=` argument asks for, such as `np.float32`, `float` or `'i'`."""
     name = ""
     if isinstance(dtype, External):
         name = dtype.name.rpartition(".")[2]
     elif isinstance(dtype, Text):
         name = dtype.pattern
-    if name.startswith("f"):
-        return FLOAT_ARRAY
-    return INT_ARRAY if name.startswith(("i", "uint")) else ARRAY
+    if name in ("f", "f2", "f4", "float16", "float32", "half", "single"):
+        return DtypeRule.FLOAT32
+    if name in ("d", "f8", "float", "float_", "float64", "double"):
+        return DtypeRule.FLOAT64
+    return DtypeRule.INTEGER if name.startswith(("i", "uint")) else DtypeRule.UNKNOWN
 
 
 def _of_contents(flow: Flow, values: Values) -> Values:
@@ -77,66 +80,43 @@ def _as_numpy(flow: Flow, name: str, arguments: Arguments) -> Values:
     return external(name.replace("cupy", "numpy", 1)).call(flow, arguments)
 
 
-@models_function("numpy", "zeros ones empty eye identity linspace ndarray")
-def _filled(flow: Flow, name: str, arguments: Arguments) -> Values:
-    slot = None if name.endswith(("eye", "linspace")) else 1
-    is_typed = "dtype" in arguments.keywords or (slot and len(arguments.positional) > slot)
-    return of_dtype(arguments.get(slot, "dtype")) if is_typed else FLOAT_ARRAY.alone
+def _from_table(flow: Flow, name: str, arguments: Arguments) -> Values:
+    row = ARRAY_CALLS[name]
+    has_slot = row.dtype_slot is not None and row.dtype_slot < len(arguments.positional)
+    if has_slot or "dtype" in arguments.keywords:
+        dtypes = arguments.get(row.dtype_slot, "dtype")
+        return frozenset(_OF_RULE[named_dtype(dtype)] for dtype in dtypes)
+    if row.dtype is DtypeRule.FIRST:
+        return _of_contents(flow, arguments.get(0))
+    if row.dtype is DtypeRule.PROMOTED:
+        kinds = _of_contents(flow, union(arguments.positional))
+        return FLOAT_ARRAY.alone if FLOAT_ARRAY in kinds else kinds
+    return _OF_RULE[row.dtype].alone
 
 
-@models_function("numpy", "array asarray asanyarray ascontiguousarray")
-@models_function("numpy", "zeros_like ones_like empty_like")
-def _converted(flow: Flow, name: str, arguments: Arguments) -> Values:
-    if "dtype" in arguments.keywords or len(arguments.positional) > 1:
-        return of_dtype(arguments.get(1, "dtype"))
-    return _of_contents(flow, arguments.get(0))
+def _method_from_table(name: str, flow: Flow, array: Value, arguments: Arguments) -> Values:
+    return _from_table(flow, name, arguments.led_by(array.alone))
 
 
-@models_function("numpy", "arange maximum minimum dot")
-def _of_all_arguments(flow: Flow, name: str, arguments: Arguments) -> Values:
-    if "dtype" in arguments.keywords:
-        return of_dtype(arguments.keywords["dtype"])
-    kinds = _of_contents(flow, union(arguments.positional))
-    return FLOAT_ARRAY.alone if FLOAT_ARRAY in kinds else kinds
-
-
-@models_function("numpy", "concatenate stack vstack hstack dstack reshape transpose squeeze tile")
-@models_function("numpy", "expand_dims rollaxis swapaxes copy abs max min prod pad repeat clip")
-@models_function("numpy.random", "permutation")
-def _of_first_argument(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return _of_contents(flow, arguments.get(0))
-
-
-@models_function("numpy", f"{_FLOAT_TYPES} sqrt exp log log2 log10 sin cos tanh floor ceil")
-@models_function("numpy", "mean std var average")
-@models_function("numpy.linalg", "norm")
-@models_function("numpy.random", "rand randn random uniform normal standard_normal random_sample")
-def _floats(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return FLOAT_ARRAY.alone
-
-
-@models_function("numpy", f"{_INT_TYPES} argmax argmin argsort")
-@models_function("numpy.random", "randint")
-@models_function("chainercompat.v1", "argsort")
-def _integers(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return INT_ARRAY.alone
+for _name, _row in ARRAY_CALLS.items():
+    _owner, _, _member = _name.rpartition(".")
+    if _owner == METHOD_OWNER:
+        for _kind in ARRAYS:
+            _kind.methods[_member] = functools.partial(_method_from_table, _name)
+    elif _owner in _GIVING_ARRAYS and _row.dtype is not DtypeRule.UNKNOWN:
+        models_function(_owner, _member)(_from_table)
 
 
 @models_function("numpy", "sum")
 def _sum(flow: Flow, name: str, arguments: Arguments) -> Values:
     """A list of Variables sums to a Variable."""
     fallback = unmodelled(flow, name, arguments)
-    return _of_contents(flow, arguments.get(0)) if fallback == FOREIGN.alone else fallback
+    return _from_table(flow, name, arguments) if fallback == FOREIGN.alone else fallback
 
 
 @models_function("chainer.cuda", "get_array_module")
 def _array_module(flow: Flow, name: str, arguments: Arguments) -> Values:
     return XP
-
-
-@models_function("chainer.cuda", "to_cpu to_gpu")
-def _moved(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return _of_contents(flow, arguments.get(0))
 
 
 @models_function("chainercompat.scipy_misc", "*")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.inference.array_calls import ARRAY_CALLS, CHAINER_DEFAULT, RankRule
 from chainercompat.migration.inference.containers import Collection, collection, fixed_tuple
 from chainercompat.migration.inference.externals import Object, models_function, models_method
 from chainercompat.migration.inference.kinds import (
@@ -26,6 +27,7 @@ from chainercompat.migration.inference.values import (
 )
 
 F = "chainer.functions"
+_OF_RANK = {RankRule.VECTOR: VECTOR, RankRule.MATRIX: MATRIX}
 
 
 def variables(flow: Flow) -> Values:
@@ -37,7 +39,6 @@ def states_and_outputs(flow: Flow, is_lstm: bool) -> Values:
 
 
 @models_function("chainer", "Variable as_variable")
-@models_function(F, "*")
 def _variable(flow: Flow, name: str, arguments: Arguments) -> Values:
     return VARIABLE.alone
 
@@ -48,33 +49,15 @@ def _parameter(flow: Flow, name: str, arguments: Arguments) -> Values:
     return PARAMETER.alone
 
 
-@models_function(F, "linear matmul")
-def _matrix(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return MATRIX.alone
-
-
-@models_function(F, "relu leaky_relu elu tanh sigmoid softmax log_softmax softplus dropout")
-@models_function(F, "exp log sqrt square clip transpose normalize")
-def _same_rank(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return frozenset(value if value in OF_KNOWN_RANK else VARIABLE for value in arguments.get(0))
-
-
-@models_function(F, "select_item flatten batch_l2_norm_squared")
-def _vector(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return VECTOR.alone
-
-
-@models_function(F, "sum max min logsumexp")
-def _reduced(flow: Flow, name: str, arguments: Arguments) -> Values:
-    drops_an_axis = INT in arguments.get(1, "axis") and not arguments.get(2, "keepdims")
-    may_be_vector = drops_an_axis and MATRIX in arguments.get(0, "x")
-    return VARIABLE.alone | (VECTOR.alone if may_be_vector else NOTHING)
-
-
-@models_function(F, "reshape broadcast_to")
-def _reshaped(flow: Flow, name: str, arguments: Arguments) -> Values:
-    shapes = arguments.get(1, "shape")
-    return frozenset(MATRIX if getattr(shape, "slots", 0) == 2 else VARIABLE for shape in shapes)
+@models_function(F, "*")
+def _function(flow: Flow, name: str, arguments: Arguments) -> Values:
+    rank = ARRAY_CALLS.get(name, CHAINER_DEFAULT).rank
+    if rank is RankRule.FIRST:
+        return frozenset(x if x in OF_KNOWN_RANK else VARIABLE for x in arguments.get(0, "x"))
+    if rank is RankRule.SHAPE:
+        shapes = arguments.get(1, "shape")
+        return frozenset(MATRIX if getattr(it, "slots", 0) == 2 else VARIABLE for it in shapes)
+    return _OF_RANK.get(rank, VARIABLE).alone
 
 
 @models_function(F, "lstm slstm tree_lstm separate broadcast transpose_sequence moments")

@@ -10,6 +10,7 @@ from chainercompat.migration.inference.containers import (
     named_entries,
 )
 from chainercompat.migration.inference.externals import (
+    XP,
     Object,
     external,
     models_attribute,
@@ -26,7 +27,6 @@ from chainercompat.migration.inference.kinds import (
     VARIABLE,
     patterns,
 )
-from chainercompat.migration.inference.models.arrays import XP
 from chainercompat.migration.inference.models.functions import states_and_outputs, variables
 from chainercompat.migration.inference.values import (
     NOTHING,
