@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.keyword_order import keyword_order
 from chainercompat.migration.queries.links import is_lazy
 from chainercompat.migration.queries.member_order import ordered_links
 from chainercompat.migration.queries.members import opens_init_scope
@@ -31,8 +32,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from ._keyword_order import keyword_order
 
 rule = Rule(
     before="""

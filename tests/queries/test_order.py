@@ -20,6 +20,9 @@ USES = {
     "def head(xs):\n    return next(iter(xs))\nhead(PAIRS)": True,
     "np.random.seed(0)\nfor k, v in PAIRS:\n    v += np.random.rand()": True,
     "ids = {}\nfor k, v in PAIRS:\n    ids[k] = len(ids)": True,
+    "def head(xs):\n    ys = xs\n    zs = ys\n    return zs[0]\nhead(list(PAIRS))": True,
+    "def head(xs):\n    xs.sort()\n    return xs[0]\nhead(list(PAIRS))": False,
+    "def head(xs):\n    xs = sorted(xs)\n    return xs[0]\nhead(PAIRS)": False,
     "total = sum(v.size for k, v in PAIRS)": False,
     "first = sorted(PAIRS, key=lambda pair: pair[0])[0]": False,
     "first = sorted(PAIRS, key=lambda pair: (pair[1].size, pair[0]))[0]": False,
@@ -50,3 +53,17 @@ def test_a_value_from_an_earlier_iteration_makes_the_order_count(body, matters):
     setup = f"{counter}counter, n = Counter(), 0\n{SOURCES['link-order'][0]}\n"
     text = migrate_body(f"{setup}for p in model.params():\n    {body}\n", select="link-order").text
     assert ("v1.params" in text) == matters
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "other.table = dict(model.namedparams())",
+        "rows[0] = dict(model.namedparams())",
+        "for k, v in model.namedparams():\n    del rows[v0]",
+        "def head(xs):\n    ys = xs\n    return ys[0]\nhead(list(eval('model').namedparams()))",
+    ],
+)
+def test_a_links_order_is_kept_where_it_goes_out_of_sight(use):
+    body = f"{SOURCES['link-order'][0]}\n{use}\n"
+    assert "v1.namedparams" in migrate_body(body, select="link-order").text

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from chainercompat.migration.inference.containers import Collection, Mapping
+from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import FOREIGN, UNKNOWN, Value
 from chainercompat.migration.queries.definitions import Located, uses
@@ -163,6 +164,11 @@ def iteration_over(table: ast.expr, file: File) -> Iteration | None:
 def is_looked_up(table: ast.expr, file: File) -> bool:
     """Whether this use deals with single keys, or passes it on to where the analysis follows."""
     parent = file.parent(table)
+    if isinstance(parent, ast.Assign) and parent.value is table:
+        owners = (getattr(it, "value", None) for it in parent.targets)
+        return all(
+            isinstance(it, Instance) for owner in owners if owner for it in file.values(owner)
+        )
     return (
         isinstance(parent, (ast.Subscript, ast.Assign))
         or member_taken(table, file) in ("get", "has_key", "pop", "setdefault", "update")

@@ -7,6 +7,7 @@ import ast
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import Value
+from chainercompat.migration.queries.hash_tables import ORDERED
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
@@ -43,9 +44,7 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
     is_unpacked = isinstance(parent, ast.Assign) and all(
         isinstance(target, (ast.Tuple, ast.List)) for target in parent.targets
     )
-    if is_unpacked or isinstance(parent, ast.Starred) or name == "builtins.iter":
-        return True
-    if name == "chainercompat.py2.ordered":
+    if is_unpacked or isinstance(parent, ast.Starred) or name in ("builtins.iter", ORDERED):
         return True
     if isinstance(parent, ast.AugAssign):
         return file.is_a(parent.target, "builtins.list")

@@ -158,7 +158,9 @@ class LoopBody:
         own = {name.id for name in names}
         # What hangs on one of the loop's own variables belongs to that item alone.
         shared = [it for it in places if isinstance(it, ast.Name) or own.isdisjoint(names_in(it))]
-        totals = [it for it in shared if isinstance(it.ctx, ast.Store) and not own & names_in(it)]
+        totals = [
+            it for it in shared if not isinstance(it.ctx, ast.Load) and not own & names_in(it)
+        ]
         if not all(is_update(total, file) for total in totals):
             return True
         # A total is the same in any order, as long as one operator builds it unseen.

@@ -11,7 +11,7 @@ from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import Value, Values
-from chainercompat.migration.queries.definitions import Located, uses
+from chainercompat.migration.queries.definitions import Located, reaching_definitions, uses
 from chainercompat.migration.queries.functions import callers, parameter_uses
 from chainercompat.migration.queries.hash_tables import (
     HUFFMAN,
@@ -28,7 +28,13 @@ from chainercompat.migration.queries.loop_bodies import REDUCTIONS, Loop, LoopBo
 from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.places import mentions
 from chainercompat.migration.queries.randomness import draws, seeds_anything
-from chainercompat.migration.queries.sorting import is_sorting, leaves_ties
+from chainercompat.migration.queries.sorting import (
+    before_sorts,
+    is_sorted_later,
+    is_sorting,
+    leaves_ties,
+    total_sorts,
+)
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
@@ -38,7 +44,7 @@ from chainercompat.migration.queries.surroundings import (
     method_call,
     taker,
 )
-from chainercompat.migration.queries.syntax import argument, method_name, precedes, short_name
+from chainercompat.migration.queries.syntax import argument, method_name, short_name
 from chainercompat.migration.rules.files import File, Files
 
 
@@ -160,7 +166,8 @@ def _through_call(call: ast.Call, given: ast.expr, file: File) -> Iterator[_Step
     parameters = [parameter_uses(target, slot, file.project) for target in targets]
     if parameters and all(parameters):
         for names, home in filter(None, parameters):
-            yield from (Located(it, home) for it in names if isinstance(it.ctx, ast.Load))
+            reads = [it for it in names if _may_be_argument(it, home)]
+            yield from before_sorts([it for read in reads for it in _copies(read, home)])
     elif name in MAKERS:
         yield from _filled(call, file)
     elif name in (".extend", ".update") and isinstance(call.func, ast.Attribute):
@@ -250,28 +257,31 @@ def _filled(container: ast.expr, file: File) -> Iterable[_Step]:
 
 def _aliases(node: ast.expr, file: File) -> Iterable[_Step]:
     """Each expression that may be this sequence while it has this order."""
-    parent = file.parent(node)
-    stored = parent.targets[0] if isinstance(parent, ast.Assign) else None
-    near = mentions(stored, file, ast.Load) if isinstance(stored, ast.Attribute) else []
-    found = [Located(it, file) for it in (node, *uses(node, file), *near)]
-    found += _holders(file.values(node), file.project)
-    for alias, home in found:
-        if taker(alias, home).endswith(".shuffle") and not file.project.ask(seeds_anything):
-            return [Dependence.VISIBLE]
-        sort = method_call(alias, home, "sort")
-        if sort and home is file and _follows(sort, node, file) and not leaves_ties(sort, file):
-            block = file.parent(file.statement(sort))
-            earlier = (it for it in found if it.file is file and precedes(it.node, sort))
-            return [it for it in earlier if file.contains(block, it.node)]
-    return found
+    found = _copies(node, file) + _holders(file.values(node), file.project)
+    is_shuffled = any(taker(*it).endswith(".shuffle") for it in found)
+    if is_shuffled and not file.project.ask(seeds_anything):
+        return [Dependence.VISIBLE]
+    for sort in total_sorts(found):
+        if sort.file is file and is_sorted_later(node, sort.node, file):
+            block = file.parent(file.statement(sort.node))
+            found = [it for it in found if file.contains(block, it.node)]
+    return before_sorts(found)
 
 
-def _follows(later: ast.expr, earlier: ast.expr, file: File) -> bool:
-    """Whether it comes further down in the same block, or in one around it."""
-    statement = file.statement(later)
-    block = file.module.block_of(statement)
-    is_above = not set(block[: block.index(statement)]).isdisjoint(file.ancestors(earlier))
-    return is_above and file.scope(later) is file.scope(earlier)
+def _copies(node: ast.expr, file: File) -> list[Located]:
+    """The node, and the reads of whatever it is assigned to in this file."""
+    found = [node]
+    for each in found:
+        parent = file.parent(each)
+        stored = parent.targets[0] if isinstance(parent, ast.Assign) else None
+        near = mentions(stored, file, ast.Load) if isinstance(stored, ast.Attribute) else []
+        found += [it for it in (*uses(each, file), *near) if it not in found]
+    return [Located(it, file) for it in found]
+
+
+def _may_be_argument(name: ast.Name, file: File) -> bool:
+    definitions = reaching_definitions(name, file) if isinstance(name.ctx, ast.Load) else []
+    return any(isinstance(it.node, ast.arg) for it in definitions)
 
 
 def _holders(values: Values, project: Files) -> list[Located]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import Located
 from chainercompat.migration.queries.surroundings import is_call_of, method_call
 from chainercompat.migration.queries.syntax import argument, called_name, is_constant, method_name
 from chainercompat.migration.rules.files import File
@@ -16,6 +17,37 @@ def is_sorting(node: ast.expr, file: File) -> bool:
     """Whether it is the result of a sort, or a list that is being sorted."""
     is_result = method_name(node) == "most_common" or is_call_of(node, file, "builtins.sorted")
     return is_result or bool(method_call(node, file, "sort"))
+
+
+def total_sorts(aliases: list[Located]) -> list[Located]:
+    """The mentions of a list at which it is sorted in place, without ties."""
+    return [
+        each
+        for each in aliases
+        if (sort := method_call(*each, "sort")) and not leaves_ties(sort, each.file)
+    ]
+
+
+def before_sorts(aliases: list[Located]) -> list[Located]:
+    """The mentions of a list that may find it as it was before any such sort."""
+    for sort, file in total_sorts(aliases):
+        below = _neighbours(sort, file)[1]
+        aliases = [it for it in aliases if below.isdisjoint(file.ancestors(it.node))]
+    return aliases
+
+
+def is_sorted_later(node: ast.expr, sort: ast.expr, file: File) -> bool:
+    """Whether the sort comes further down in the node's block, or in one around it."""
+    is_above = not _neighbours(sort, file)[0].isdisjoint(file.ancestors(node))
+    return is_above and file.scope(node) is file.scope(sort)
+
+
+def _neighbours(node: ast.expr, file: File) -> tuple[set[ast.stmt], set[ast.stmt]]:
+    """The statements of its block above its own, and those from its own on."""
+    statement = file.statement(node)
+    block = file.module.block_of(statement)
+    index = block.index(statement)
+    return set(block[:index]), set(block[index:])
 
 
 def leaves_ties(sort: ast.Call, file: File) -> bool:
