@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.definitions import reads
-from chainercompat.migration.queries.places import spellings
-from chainercompat.migration.queries.surroundings import taker
+from chainercompat.migration.queries.integers import (
+    may_pass_for_integer,
+)
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -43,22 +43,6 @@ def check_round(node: ast.expr, file: File) -> Results:
 
 @rule.calls("math.floor", "math.ceil")
 def check_floor(call: Call, file: File) -> Results:
-    if _may_pass_for_integer(call.node, file):
+    if may_pass_for_integer(call.node, file):
         as_float = Replace(call.node, call_of(builtin("float"), call.node))
         yield Fix(call.node, "Python 2 gave a float here", as_float)
-
-
-def _may_pass_for_integer(node: ast.expr, file: File) -> bool:
-    """Whether the value may mingle with true integers, and so reach a `py2.div`."""
-    while isinstance(parent := file.parent(node), ast.BinOp):
-        if isinstance(parent.op, ast.Div):
-            return False
-        node = parent
-    if isinstance(parent, ast.Assign) and isinstance(target := parent.targets[0], ast.Name):
-        names = [name for name in spellings(target, file) if name is not target]
-        return any(type(it.ctx) is ast.Store for it in names) or any(
-            _may_pass_for_integer(name, file) for name in reads(target, file)
-        )
-    name = taker(node, file)
-    is_spent = name.startswith(("builtins.", "numpy.")) and not name.endswith(("abs", "max", "min"))
-    return not is_spent and not isinstance(parent, (ast.Compare, ast.Slice, ast.Subscript))
