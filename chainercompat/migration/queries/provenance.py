@@ -10,7 +10,7 @@ from chainercompat.migration.queries.definitions import (
     reaching_definitions,
     returned_values,
 )
-from chainercompat.migration.queries.functions import argument_for, callers
+from chainercompat.migration.queries.parameters import passed_values
 from chainercompat.migration.rules.files import File
 
 _LOOPS = (ast.For, ast.comprehension)
@@ -47,12 +47,10 @@ def _sources(node: ast.AST, file: File) -> list[Located]:
     if not isinstance(node, ast.Name):
         return [Located(node.value, file)]
     for definition, _ in reaching_definitions(node, file):
+        if isinstance(definition, ast.arg):
+            given = passed_values(definition, file)
+            return [] if None in given else [*filter(None, given)]
         loops = (it for it in file.ancestors(definition) if isinstance(it, _LOOPS))
         if (loop := next(loops, None)) and file.contains(loop.target, definition):
             return [Located(loop, file)]
-    function = file.facts.function(file.scope(node))
-    if function is None or node.id not in function.positional:
-        return []
-    calls = file.project.ask(callers)[function.scope]
-    given = [(argument_for(node.id, function, call), home) for call, home in calls]
-    return [Located(value, home) for value, home in given if value]
+    return []
