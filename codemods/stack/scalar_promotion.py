@@ -74,10 +74,11 @@ def _is_huge(node: ast.AST) -> bool:
 def _check(result: ast.expr, operands: list[ast.expr], file: File) -> Results:
     if not all(file.values(node) & _MAYBE_ARRAYS for node in operands[:2]):
         return
-    types = {node: array_type(node, file) for node in operands}
-    wide = [node for node in operands if types[node].is_wide_numpy_scalar]
+    traced = (node for node in operands if UNKNOWN not in file.values(node))
+    wide = [node for node in traced if array_type(node, file).is_wide_numpy_scalar]
     if not wide or any(_is_huge(part) for node in wide for part, _ in ingredients(node, file)):
         return
+    types = {node: array_type(node, file) for node in operands}
     # Two scalars always gave float64, so a loss divided by one must go on doing so.
     arrays = [node for node in operands if not types[node].is_scalar]
     if all(types[array].dtypes <= _NEVER_NARROW for array in arrays) or is_cast(result, file):

@@ -14,7 +14,11 @@ PROGRAMS = {
             def runTest(self):
                 self.assertEquals(1, 1)
 
+            def other(case):
+                case.assertEquals(2, 2)
+
         Case().runTest()
+        Case().other()
         show(isinstance([], collections.Iterable), isinstance(OrderedDict(), Mapping))
     """,
     "calls": """
@@ -110,6 +114,7 @@ def test_a_module_of_the_project_is_not_the_library_of_that_name():
         ("import cupy as cp", True),
         ("if __name__ == '__main__':\n    model.to_gpu()", True),
         ("if gpu >= 0:\n    import cupy\n    model.to_gpu()", False),
+        ("if device != '__name__':\n    model.to_gpu()", False),
         ("model.to_cpu()", False),
     ],
 )

@@ -79,6 +79,13 @@ PROGRAMS = {
         y = L.Linear(3, 2)(error_norm / np.sqrt(2))
         show(y.data, y.dtype.name)
     """,
+    "scalars that only look like integers": """
+        x, bits = randn(2), 3
+        results = [F.relu(x * (np.prod([1, 3]) * 2 ** (1 - bits)))]
+        for alpha in np.arange(0, 1, step=0.5):
+            results.append(F.relu(alpha * x))
+        show([(y.data, y.dtype.name) for y in results])
+    """,
     "a guard of something else": """
         if hasattr(json, "dumps"):
             show(np.float(2))

@@ -44,6 +44,7 @@ class ArrayCall(NamedTuple):
 # By usual name. CuPy's functions go by NumPy's names.
 ARRAY_CALLS: dict[str, ArrayCall] = {}
 METHOD_OWNER = "numpy.ndarray"
+OPERAND_KEYWORDS = ("start", "stop", "step", "a_min", "a_max", "min", "max", "b")
 _F = "chainer.functions"
 D, R = DtypeRule, RankRule
 
@@ -68,7 +69,8 @@ _add("numpy", "deg2rad radians", D.FLOATED, R.FIRST)
 _add("numpy", "abs absolute sign square copy transpose rollaxis swapaxes pad", D.FIRST, R.FIRST)
 _add("numpy", "maximum minimum power clip", D.PROMOTED, R.BROADCAST)
 _add("numpy", "dot", D.PROMOTED, R.UNKNOWN)
-_add("numpy", "squeeze", D.FIRST, R.UNKNOWN)
+_add("numpy", "squeeze take", D.FIRST, R.UNKNOWN)
+_add("numpy", "cumsum", D.FIRST, R.SOME)
 _add("numpy", "concatenate stack vstack hstack dstack expand_dims tile repeat", D.FIRST, R.SOME)
 _add("numpy", "reshape", D.FIRST, R.SHAPE, shape_slot=1)
 _add("numpy", "ravel", D.FIRST, R.VECTOR)
@@ -86,17 +88,15 @@ _add("numpy.random", "choice", D.UNKNOWN, R.SHAPE, shape_slot=1)
 _add("numpy.random", "permutation", D.FIRST, R.SOME)
 
 _add(METHOD_OWNER, "astype", D.UNKNOWN, R.FIRST, dtype_slot=1)
-_add(METHOD_OWNER, "copy get transpose swapaxes", D.FIRST, R.FIRST)
-_add(METHOD_OWNER, "clip", D.PROMOTED, R.BROADCAST)
-_add(METHOD_OWNER, "dot", D.PROMOTED, R.UNKNOWN)
-_add(METHOD_OWNER, "squeeze take", D.FIRST, R.UNKNOWN)
-_add(METHOD_OWNER, "repeat cumsum", D.FIRST, R.SOME)
+_add(METHOD_OWNER, "get", D.FIRST, R.FIRST)
 _add(METHOD_OWNER, "reshape", D.FIRST, R.SPREAD_SHAPE, shape_slot=1)
-_add(METHOD_OWNER, "ravel flatten", D.FIRST, R.VECTOR)
-_add(METHOD_OWNER, "sum prod max min", D.FIRST, R.REDUCED)
-_add(METHOD_OWNER, "mean std var", D.FLOATED, R.REDUCED)
-_add(METHOD_OWNER, "argmax argmin", D.INTEGER, R.REDUCED)
-_add(METHOD_OWNER, "argsort", D.INTEGER, R.SOME)
+_add(METHOD_OWNER, "flatten", D.FIRST, R.VECTOR)
+_ALSO_METHODS = """
+    argmax argmin argsort clip copy cumsum dot max mean min prod ravel repeat squeeze std sum
+    swapaxes take transpose var
+"""
+for _name in _ALSO_METHODS.split():
+    ARRAY_CALLS[f"{METHOD_OWNER}.{_name}"] = ARRAY_CALLS[f"numpy.{_name}"]
 
 _add("chainer.cuda", "to_cpu to_gpu", D.FIRST, R.FIRST)
 _add("numpy", "asnumpy", D.FIRST, R.FIRST)

@@ -206,7 +206,7 @@ class Evaluator(Binder):
         template = node.left.value if type(node.left) is ast.Constant else None
         if isinstance(template, str) and isinstance(node.op, ast.Mod):
             return operators.formatted(template)
-        if operators.may_be_fraction(node):
+        if operators.may_be_fraction(node.op, node.right):
             right |= FLOAT.alone
         return self.operate(node, left, right)
 

@@ -72,6 +72,11 @@ models_method = _registrar(_methods)
 models_attribute = _registrar(_attributes)
 
 
+def returns(owner: str, names: str, value: Value) -> None:
+    """Model functions that give this value, whatever they take."""
+    models_function(owner, names)(lambda flow, name, arguments: value.alone)
+
+
 class External(Value):
     """A module, class, function or constant from outside the project, by its usual name."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -85,6 +86,11 @@ class Facts:
     def function(self, scope: Scope) -> Function | None:
         return self._state.functions.get(scope)
 
-    @property
+    @functools.cached_property
     def classes(self) -> list[Class]:
         return list(self._state.classes.values())
+
+    @functools.cached_property
+    def class_members(self) -> set[str]:
+        """Every name that the body of some class binds."""
+        return {name for cls in self.classes for name in (*cls.scope.assigned, *cls.scope.imported)}

@@ -48,12 +48,9 @@ def formatted(template: str) -> Values:
     return text(_PLACEHOLDER.sub("*", template))
 
 
-def may_be_fraction(node: ast.BinOp) -> bool:
-    """Whether it is a power such as `2 ** -n` or `10 ** e`, a float although both are integers."""
-    if not isinstance(node.op, ast.Pow) or isinstance(node.right, ast.Constant):
-        return False
-    is_negated = any(isinstance(part, ast.USub) for part in ast.walk(node.right))
-    return is_negated or (isinstance(node.left, ast.Constant) and node.left.value == 10)
+def may_be_fraction(operator: ast.operator, exponent: ast.expr) -> bool:
+    """Whether it is a power whose exponent may be negative, which makes a float of two integers."""
+    return isinstance(operator, ast.Pow) and not isinstance(exponent, ast.Constant)
 
 
 def binary(flow: Flow, op: ast.operator, left: Values, right: Values, floors: bool) -> Values:

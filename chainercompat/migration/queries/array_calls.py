@@ -12,6 +12,7 @@ from chainercompat.migration.inference.array_calls import (
     ARRAY_CALLS,
     CHAINER_DEFAULT,
     METHOD_OWNER,
+    OPERAND_KEYWORDS,
     ArrayCall,
     DtypeRule,
     RankRule,
@@ -116,7 +117,8 @@ def result_type(
         return None if is_none(node) else node
 
     def operand(is_every: bool) -> ArrayType:
-        types = [type_of(node) for node in (operands if is_every else operands[:1])]
+        named = [each.value for each in call.keywords if each.arg in OPERAND_KEYWORDS]
+        types = [type_of(node) for node in (operands + named if is_every else operands[:1])]
         return functools.reduce(broadcast, types) if types else ANY
 
     if dtype := given(row.dtype_slot, "dtype"):

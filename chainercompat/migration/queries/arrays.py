@@ -7,12 +7,16 @@ definitions, arguments and results, as far as a literal or a call in `inference/
 from __future__ import annotations
 
 import ast
+import functools
 import math
 
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.definitions import Instance
+from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.kinds import FLOAT, INT, PARAMETER
+from chainercompat.migration.inference.operators import may_be_fraction
 from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.inference.values import Values
 from chainercompat.migration.queries.array_calls import (
     array_call,
     library_names,
@@ -77,6 +81,7 @@ class _Types:
         self._last_pass: dict[ast.AST, ArrayType] = {}
         self._this_pass: dict[ast.AST, ArrayType | None] = {}  # None while being worked out.
         self._met_cycle = False
+        self._inferred = functools.cache(functools.partial(_inferred, project.facts))
 
     def solve(self, node: ast.expr, file: File) -> ArrayType:
         self._last_pass = {}
@@ -100,11 +105,11 @@ class _Types:
             return self._last_pass.get(node, NO_VALUE)
         self._this_pass[node] = None
         values = file.values(node)
-        found = of_values(values, file.facts)
+        found, is_collection = self._inferred(values)
         if isinstance(node, ast.Constant):
             found = of_dtype(Dtype.ZERO) if repr(node.value) == "0" else found
         # What a list holds may change anywhere, so only the inference can tell.
-        elif values not in (INT.alone, FLOAT.alone) and not any(map(_is_collection, values)):
+        elif values not in (INT.alone, FLOAT.alone) and not is_collection:
             found = narrowed(self._of_syntax(node, file), found)
         self._this_pass[node] = found
         return found
@@ -135,6 +140,8 @@ class _Types:
     ) -> ArrayType:
         types = {side: self._of(side, file) for side in (left, right)}
         found = _operate(operator, types[left], types[right], file)
+        if may_be_fraction(operator, right):
+            found = join([found, floated(found)])
         # Chainer v1 does not broadcast Variables, so the result has the shape of each.
         if file.is_v1 and any(it.is_scalar and file.is_variable(at) for at, it in types.items()):
             return found.with_rank(0, 0)
@@ -210,8 +217,8 @@ class _Types:
         return ANY
 
 
-def _is_collection(value: object) -> bool:
-    return isinstance(value, Collection)
+def _inferred(facts: Facts, values: Values) -> tuple[ArrayType, bool]:
+    return of_values(values, facts), any(isinstance(value, Collection) for value in values)
 
 
 def _operate(operator: ast.operator, left: ArrayType, right: ArrayType, file: File) -> ArrayType:

@@ -268,7 +268,7 @@ def _attribute_definitions(read: ast.Attribute, file: File) -> list[Located]:
             found.append(Located(node, home))
     # Only of the project's own objects are these all the writes that there are.
     is_ours = all(isinstance(owner, (Instance, Module)) for owner in owners)
-    has_default = any(cls.scope.binds(read.attr) for cls in file.facts.classes)
+    has_default = read.attr in file.facts.class_members
     return found if found and is_ours and not has_default else [*found, Located(read, file)]
 
 

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import functools
 
-from chainercompat.migration.inference.array_calls import ARRAY_CALLS, METHOD_OWNER, DtypeRule
+from chainercompat.migration.inference.array_calls import (
+    ARRAY_CALLS,
+    METHOD_OWNER,
+    OPERAND_KEYWORDS,
+    DtypeRule,
+)
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.externals import (
     XP,
@@ -89,7 +94,8 @@ def _from_table(flow: Flow, name: str, arguments: Arguments) -> Values:
     if row.dtype is DtypeRule.FIRST:
         return _of_contents(flow, arguments.get(0))
     if row.dtype is DtypeRule.PROMOTED:
-        kinds = _of_contents(flow, union(arguments.positional))
+        named = [arguments.get(None, keyword) for keyword in OPERAND_KEYWORDS]
+        kinds = _of_contents(flow, union(arguments.positional + named))
         return FLOAT_ARRAY.alone if FLOAT_ARRAY in kinds else kinds
     return _OF_RULE[row.dtype].alone
 

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from chainercompat.migration.inference.array_calls import ARRAY_CALLS, CHAINER_DEFAULT, RankRule
 from chainercompat.migration.inference.containers import Collection, collection, fixed_tuple
-from chainercompat.migration.inference.externals import Object, models_function, models_method
+from chainercompat.migration.inference.externals import (
+    Object,
+    models_function,
+    models_method,
+    returns,
+)
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     INT,
@@ -38,15 +43,13 @@ def states_and_outputs(flow: Flow, is_lstm: bool) -> Values:
     return fixed_tuple(flow, [VARIABLE.alone] * (1 + is_lstm) + [variables(flow)])
 
 
-@models_function("chainer", "Variable as_variable")
-def _variable(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return VARIABLE.alone
-
-
-@models_function("chainer", "Parameter")
-@models_function("chainercompat", "Parameter")
-def _parameter(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return PARAMETER.alone
+returns("chainer", "Variable as_variable", VARIABLE)
+returns("chainer", "Parameter", PARAMETER)
+returns("chainercompat", "Parameter", PARAMETER)
+returns("chainercompat.v1", "len_of", INT)
+returns("chainercompat.v1", "str_of", STR)
+returns("chainercompat.v1", "backward", NONE)
+returns("chainercompat.v1", "ragged_array", ARRAY)
 
 
 @models_function(F, "*")
@@ -86,14 +89,6 @@ def _viterbi(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function(F, "n_step_rnn n_step_birnn n_step_gru n_step_bigru n_step_lstm n_step_bilstm")
 def _n_step(flow: Flow, name: str, arguments: Arguments) -> Values:
     return states_and_outputs(flow, name.endswith("lstm"))
-
-
-_SHIM_RESULTS = {"len_of": INT, "str_of": STR, "backward": NONE, "ragged_array": ARRAY}
-
-
-@models_function("chainercompat.v1", " ".join(_SHIM_RESULTS))
-def _shim_result(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return _SHIM_RESULTS[name.rpartition(".")[2]].alone
 
 
 @models_function(F, "forget")

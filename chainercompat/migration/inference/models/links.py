@@ -161,11 +161,6 @@ def _walk_in_order(flow: Flow, name: str, arguments: Arguments) -> Values:
     return call(flow, method, arguments.after(1))
 
 
-@models_function("chainercompat.v1", "with_child_list counterpart reorder copy_link")
-def _the_argument(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return arguments.get(0)
-
-
 @models_method(LINK, "__call__")
 def _call(flow: Flow, link: Object, arguments: Arguments) -> Values:
     if link.base is None or not is_built_in(link):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.externals import models_function
+from chainercompat.migration.inference.externals import models_function, returns
 from chainercompat.migration.inference.values import (
     FOREIGN,
     UNKNOWN,
@@ -35,5 +35,5 @@ def _load(flow: Flow, name: str, arguments: Arguments) -> Values:
 
 for _module in (*PICKLE_MODULES, *OTHER_PICKLERS):
     models_function(_module, "load loads")(_load)
-    models_function(_module, "dump dumps")(lambda flow, name, arguments: FOREIGN.alone)
+    returns(_module, "dump dumps", FOREIGN)
 models_function("chainercompat", "load_pickle")(_load)

@@ -17,6 +17,7 @@ from chainercompat.migration.inference.externals import (
     external,
     models_function,
     models_method,
+    returns,
 )
 from chainercompat.migration.inference.kinds import (
     BOOL,
@@ -44,11 +45,6 @@ from chainercompat.migration.inference.values import (
     inferred,
     union,
 )
-
-
-def returns(owner: str, names: str, value: Value) -> None:
-    models_function(owner, names)(lambda flow, name, arguments: value.alone)
-
 
 returns("json", "dumps", STR)
 
@@ -154,6 +150,8 @@ def _sum(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function("builtins", "abs")
 @models_function("copy", "copy deepcopy")
 @models_function("tqdm", "tqdm")
+@models_function("chainercompat.v1", "with_child_list counterpart reorder copy_link")
+@models_function("chainercompat.py2", "ordered")
 def _the_argument(flow: Flow, name: str, arguments: Arguments) -> Values:
     return arguments.get(0)
 

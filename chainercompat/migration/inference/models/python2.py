@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.externals import external, models_function
+from chainercompat.migration.inference.externals import external, models_function, returns
 from chainercompat.migration.inference.kinds import FLOAT, INT, STR
-from chainercompat.migration.inference.models.python import returns
 from chainercompat.migration.inference.operators import binary
 from chainercompat.migration.inference.values import Arguments, Flow, Values
 
@@ -23,8 +22,3 @@ def _divide(flow: Flow, name: str, arguments: Arguments) -> Values:
 @models_function("chainercompat.py2.random", "*")
 def _draw(flow: Flow, name: str, arguments: Arguments) -> Values:
     return external(name.removeprefix("chainercompat.py2.")).call(flow, arguments)
-
-
-@models_function("chainercompat.py2", "ordered")
-def _reorder(flow: Flow, name: str, arguments: Arguments) -> Values:
-    return arguments.get(0)
