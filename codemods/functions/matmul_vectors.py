@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.kinds import MATRIX, VARIABLES
+from chainercompat.migration.inference.kinds import VARIABLES
+from chainercompat.migration.queries.arrays import array_type
 from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
 
 rule = Rule(
@@ -18,7 +19,6 @@ rule = Rule(
 rule.symptom("call", "a vector was a column until 3.0", within="matmul __*matmul__")
 
 _MESSAGE = "a 1-D operand is no longer read as a column: reshape it to `(-1, 1)`"
-_LINKS_WITH_A_MATRIX = ("chainer.links.Linear", "chainer.links.EmbedID")
 
 
 @rule.references("chainer.functions.matmul")
@@ -42,6 +42,5 @@ def check_operator(node: ast.BinOp | ast.AugAssign, file: File) -> Results:
 
 
 def _is_matrix(node: ast.expr, file: File) -> bool:
-    if isinstance(node, ast.Attribute) and node.attr == "W":
-        return file.is_a(node.value, *_LINKS_WITH_A_MATRIX)
-    return file.values(node) == MATRIX.alone
+    found = array_type(node, file)
+    return found.min_rank == found.max_rank == 2

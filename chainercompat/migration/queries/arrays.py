@@ -48,6 +48,7 @@ from chainercompat.migration.queries.syntax import is_none, literal
 from chainercompat.migration.rules.files import File, Files
 
 QUOTIENTS = ("chainercompat.py2.div", "chainercompat.py2.idiv")
+_LINKS_WITH_A_MATRIX = ("chainer.links.Linear", "chainer.links.EmbedID")
 _MOST_PASSES = 12
 
 
@@ -176,6 +177,8 @@ class _Types:
     def _of_attribute(self, node: ast.Attribute, file: File) -> ArrayType:
         if node.attr in ("data", "array", "grad", "T") and not may_be_own_attribute(node, file):
             return self._of(node.value, file)
+        if node.attr == "W" and file.is_a(node.value, *_LINKS_WITH_A_MATRIX):
+            return ANY.with_rank(2, 2)
         if node.attr in ("W", "b") and file.values(node) == PARAMETER.alone:
             return ANY.with_rank(1, math.inf)
         if node.attr in ("loss", "accuracy") and file.is_a(node.value, "chainer.links.Classifier"):
@@ -184,10 +187,12 @@ class _Types:
 
     def _of_item(self, node: ast.Subscript, file: File) -> ArrayType:
         if name := literal(node.slice):
+            found = self._of_place(node, file)
+            if found.max_rank < math.inf:
+                return found
             # Entries of that name elsewhere, as in an optimizer's `state`, hint at the rank.
             stored = join(self._of(value, file) for value in file.ask(_entries).get(name, ()))
-            found = self._of_place(node, file)
-            return found.with_rank(max(found.min_rank, stored.min_rank), found.max_rank)
+            return found.with_rank(max(found.min_rank, stored.min_rank), math.inf)
         if _is_index_tuple(node.value, file) and file.is_a(node.slice, "builtins.int"):
             return of_dtype(Dtype.INTEGER).with_rank(1, 1)
         array = self._of(node.value, file)
