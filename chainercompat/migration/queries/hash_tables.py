@@ -69,7 +69,7 @@ def is_table(value: Value) -> bool:
 class HashTables:
     def __init__(self, project: Files) -> None:
         self.makers: dict[Value, Located] = {}
-        self.holders: dict[Value, list[Located]] = defaultdict(list)
+        self._holders: dict[Value, list[Located]] = defaultdict(list)
         self._iterations: list[Iteration] = []
         self._by_table: dict[Value, list[Iteration]] = defaultdict(list)
         for file in project:
@@ -85,7 +85,7 @@ class HashTables:
             iteration = iteration_over(node, file) if tables else None
             self._iterations += [iteration] if iteration else []
             for table in tables:
-                self.holders[table].append(Located(node, file))
+                self._holders[table].append(Located(node, file))
                 self._by_table[table] += [iteration] if iteration else []
                 if node in makers:
                     self.makers.setdefault(table, Located(node, file))
@@ -119,7 +119,7 @@ class HashTables:
             return True
         is_single = isinstance(node, ast.Dict) and len(node.keys) == 1
         return (is_single or _counts_up(node, file)) and not any(
-            _adds(*it) for it in self.holders[table]
+            _adds(*it) for it in self._holders[table]
         )
 
     def can_replay(self, table: Value) -> bool:
@@ -127,8 +127,8 @@ class HashTables:
         if table not in self.makers or not _starts_empty(*self.makers[table]):
             return False
         if is_set(table):
-            return all(_only_reads_set(*place) for place in self.holders[table])
-        return not any(_disturbs(*place) for place in self.holders[table])
+            return all(_only_reads_set(*place) for place in self._holders[table])
+        return not any(_disturbs(*place) for place in self._holders[table])
 
 
 def _untracked(file: File, tracked: set[ast.expr]) -> Iterable[ast.expr]:

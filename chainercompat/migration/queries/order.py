@@ -18,7 +18,6 @@ from chainercompat.migration.queries.hash_tables import (
     MAKERS,
     ORDERED,
     VIEWS,
-    HashTables,
     is_looked_up,
     is_set,
     is_table,
@@ -115,7 +114,9 @@ def _through_use(node: ast.expr, file: File, is_ranked: bool) -> Iterator[_Step]
         yield from _through_call(call, node, file)
     elif isinstance(parent, ast.Starred) and taker(parent, file).endswith("zip"):
         yield Dependence.VISIBLE
-        yield from _holders(file.facts.elements(file.values(file.parent(parent))), file.project)
+        yield from _holding_sequences(
+            file.facts.elements(file.values(file.parent(parent))), file.project
+        )
     elif isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add):
         yield from _aliases(parent, file)
     elif isinstance(parent, ast.Subscript) and parent.value is node:
@@ -204,13 +205,17 @@ def _through_call(call: ast.Call, given: ast.expr, file: File) -> Iterator[_Step
 
 
 def _through_table(table: Value, project: Files) -> Iterator[_Step]:
+    for holder in _holding(table.alone, project):
+        yield from _through_table_use(*holder)
+
+
+def _through_table_use(node: ast.expr, file: File) -> Iterator[_Step]:
     """Even a table that forgets the order of its keys lays out the colliding ones by it."""
-    for node, file in project.ask(HashTables).holders[table]:
-        remembers = not file.is_python2 or file.calls("collections.OrderedDict")
-        if iteration := iteration_over(node, file):
-            yield from _aliases(iteration.sequence, file)
-        elif remembers and not is_set(table) and not is_looked_up(node, file):
-            yield Dependence.VISIBLE
+    remembers = not file.is_python2 or file.calls("collections.OrderedDict")
+    if iteration := iteration_over(node, file):
+        yield from _aliases(iteration.sequence, file)
+    elif remembers and not all(map(is_set, file.values(node))) and not is_looked_up(node, file):
+        yield Dependence.VISIBLE
 
 
 def _dependence_of_draws(file: File) -> Dependence:
@@ -252,12 +257,12 @@ def _without_list(node: ast.expr, file: File) -> ast.expr:
 
 def _filled(container: ast.expr, file: File) -> Iterable[_Step]:
     tables = [value for value in file.values(container) if is_table(value)]
-    return tables or _aliases(container, file)
+    return [*tables, *_through_table_use(container, file)] if tables else _aliases(container, file)
 
 
 def _aliases(node: ast.expr, file: File) -> Iterable[_Step]:
     """Each expression that may be this sequence while it has this order."""
-    found = _copies(node, file) + _holders(file.values(node), file.project)
+    found = _copies(node, file) + _holding_sequences(file.values(node), file.project)
     is_shuffled = any(taker(*it).endswith(".shuffle") for it in found)
     if is_shuffled and not file.project.ask(seeds_anything):
         return [Dependence.VISIBLE]
@@ -284,11 +289,15 @@ def _may_be_argument(name: ast.Name, file: File) -> bool:
     return any(isinstance(it.node, ast.arg) for it in definitions)
 
 
-def _holders(values: Values, project: Files) -> list[Located]:
+def _holding_sequences(values: Values, project: Files) -> list[Located]:
     sequences = frozenset(it for it in values if isinstance(it, Collection) and not is_set(it))
+    return _holding(sequences, project) if sequences else []
+
+
+def _holding(values: Values, project: Files) -> list[Located]:
     return [
         Located(node, file)
-        for file in (project if sequences else ())
-        for node in file.holding_any(sequences)
+        for file in project
+        for node in file.holding_any(values)
         if not isinstance(getattr(node, "ctx", None), ast.Store)
     ]
