@@ -20,9 +20,9 @@ from typing import NamedTuple
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "v1_project"
 ROUND_TRIP = """
-import sys, libcst
+import contextlib, sys, libcst
 for name in sys.argv[1:]:
-    with open(name, "rb") as file:
+    with open(name, "rb") as file, contextlib.suppress(libcst.ParserSyntaxError):  # Python 2.
         libcst.parse_module(file.read()).bytes
 """
 Files = dict[Path, bytes]

@@ -1,33 +1,49 @@
 import ast
 import random
+import re
+import subprocess
+import sys
+import textwrap
+import typing
 
+import libcst
 import pytest
 
+from chainercompat.migration.editing import concrete
 from chainercompat.migration.editing.editor import Editor
+from chainercompat.migration.editing.edits import Comment, EditArgument, EditImport
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.rules import (
+    AddParameter,
     Code,
+    Edit,
     Insert,
     MoveImport,
     Quoted,
     Ref,
+    Rename,
     Replace,
     ReplaceOperator,
     ReplaceStatement,
     Wrap,
+    call_of,
     shim,
 )
+from chainercompat.migration.sources.errors import Refusal, SourceError
 from support.migration import ROOT, migrate
 
 
-def edit(text, edits_of):
+def edited_lines(text, edits_of):
     module = ParsedModule(ROOT / "main.py", ast.parse(text), is_python2=False)
     speller = Speller(module, text, Facts([module], ROOT), target=7)
-    lines = Editor(Source(text, module), speller, lambda name: False).apply(edits_of(module))
-    return "".join(f"{line.text}\n" for line in lines)
+    return Editor(Source(text, module), speller, lambda name: False).apply(edits_of(module))
+
+
+def edit(text, edits_of):
+    return "".join(f"{line.text}\n" for line in edited_lines(text, edits_of))
 
 
 def replace_old(text, code):
@@ -205,3 +221,175 @@ def test_a_long_line_is_not_broken_inside_a_short_index():
             (float(y.data[0]) - the_mean_of_all_the_values_that_were_seen_until_now))
     """
     assert "y.array[0].item()" in migrate(source, from_chainer=1).text
+
+
+def only(module, kind):
+    return module.nodes(kind)[0]
+
+
+def name(module, wanted):
+    return module.names[wanted][0]
+
+
+def argument_edit(module, *details, **more):
+    return EditArgument(only(module, ast.Call), ("p", "q"), *details, **more)
+
+
+SAMPLE = "from m import a, b\ndef f(x):\n    y = g(a.c, b) / x\n    z\n"
+EVERY_KIND = [
+    (lambda m: Replace(name(m, "z"), "w"), "    w\n"),
+    (lambda m: Rename(only(m, ast.Attribute), "d"), "g(a.d, b)"),
+    (lambda m: Rename(only(m, ast.FunctionDef), "h"), "def h(x)"),
+    (lambda m: Rename(only(m, ast.arg), "u"), "def f(u)"),
+    (lambda m: ReplaceOperator(only(m, ast.BinOp), "//"), ") // x"),
+    (lambda m: argument_edit(m, "p", drop=True), "g(q=b)"),
+    (lambda m: argument_edit(m, "q", keyword="r"), "g(a.c, r=b)"),
+    (lambda m: argument_edit(m, "k", code="1"), "g(a.c, b, k=1)"),
+    (lambda m: AddParameter(only(m, ast.FunctionDef), "k", "1"), "def f(x, k=1)"),
+    (lambda m: ReplaceStatement(only(m, ast.Expr), ["u", "v"]), "x\n    u\n    v\n"),
+    (lambda m: Insert(only(m, ast.Expr), "u"), "z\n    u\n"),
+    (lambda m: Wrap([only(m, ast.Expr)], "u"), "with u:\n        z\n"),
+    (lambda m: MoveImport(only(m, ast.alias), "n.a"), "from m import b\nfrom n import a\n"),
+    (lambda m: EditImport(only(m, ast.ImportFrom), [], ["aa"]), "import a, aa, b\n"),
+    (lambda m: Comment(only(m, ast.Expr), ["# why"]), "    # why\n    z\n"),
+    (lambda m: Replace(name(m, "z"), Ref("math.e")), "import math\n"),
+]
+
+
+def test_the_table_holds_every_kind_of_edit():
+    module = ParsedModule(ROOT / "main.py", ast.parse(SAMPLE), is_python2=False)
+    assert {type(make(module)) for make, _ in EVERY_KIND} == set(typing.get_args(Edit))
+
+
+@pytest.mark.parametrize(("make", "expected"), EVERY_KIND)
+def test_libcst_writes_every_changed_line(make, expected, monkeypatch):
+    assert expected in edit(SAMPLE, lambda module: [make(module)])
+
+    # With this, each line that libcst generates ends in a mark, and no other line does.
+    def marked_newline(node, state):
+        if isinstance(state, concrete._Writer):
+            state.add_token("#libcst")
+        state.add_token("\n")
+
+    monkeypatch.setattr(libcst.Newline, "_codegen_impl", marked_newline)
+    lines = edit(SAMPLE, lambda module: [make(module)]).splitlines()
+    unmarked = {line for line in lines if not line.endswith("#libcst")}
+    assert unmarked < set(SAMPLE.splitlines()) or unmarked == set(SAMPLE.splitlines()) < set(lines)
+
+
+GAPS = ["", " ", "   ", "\t", " \\\n  ", "\n", "\n\n      ", "  # é ( ' ,\n ", "\n# )\n\t"]
+ATOMS = ["old", "old", "é", "'''(\n  #'''", "'a' \"b\"", "f'{x!r:>{n}},('", "0x_F", "1."]
+EXPRESSIONS = ["(~@~)", "f(~@~,~k~=~@~,~)", "[~@~,~*(@)~]", "x[~@~:~,~@~]", "{~@~:~@~}"]
+EXPRESSIONS += ["(~@~+~@~)", "(~(@)~.~a~)", "g(~@ for i in~(@)~)", "(~lambda~:~@~)"]
+STATEMENTS = [
+    "y  =  @  # note",
+    "a ; y = @ ;b;",
+    "if @ :  # note\n\n>a\n  # aside\nelif  @: b\nelse :\n>c = @",
+    "try :\n>a\nexcept  (@) :\n>b\nfinally: @",
+    "for i  in @ :\n>@\n   \n>b",
+    "@~DECORATOR\ndef  h( p = @ ) :\n>'''doc\n'''\n>return  @",
+    "y = 1 + \\\n  @",
+]
+
+
+def odd_program(rng):
+    def filled(form, depth):
+        def fill(match):
+            if match[0] == "~":
+                return rng.choice(GAPS)
+            return filled(rng.choice(EXPRESSIONS), depth - 1) if depth else rng.choice(ATOMS)
+
+        return re.sub("[~@]", fill, form)
+
+    statements = []
+    for form in rng.choices(STATEMENTS, k=4):
+        outer = rng.choice(["", "", "  ", "\t"])
+        form = form.replace("@~", "").replace(">", rng.choice([" ", "\t", "      "]))
+        form = "if c:\n" * bool(outer) + textwrap.indent(form, outer)
+        statements.append(rng.choice(["", "\f", "\n"]) + filled(form, rng.randrange(3)))
+    return "\n".join(statements).replace("DECORATOR", "@ d(old)") + "\n"
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_odd_layouts_and_comments_survive(seed):
+    text = odd_program(random.Random(seed))
+    lines = edited_lines(text, lambda m: [Replace(n, "new") for n in m.names.get("old", ())])
+    assert [line.text for line in lines] == text.replace("old", "new").split("\n")[:-1]
+    assert [line.origin for line in lines] == list(range(1, text.count("\n") + 1))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_block_round_odd_layouts_changes_only_indentation(seed):
+    text = odd_program(random.Random(seed))
+    edited = edit(text, lambda module: [Wrap(module.tree.body, "w")])
+    (block,) = ast.parse(edited).body
+    assert list(map(ast.dump, block.body)) == list(map(ast.dump, ast.parse(text).body))
+    kept = [line.lstrip() for line in edited.split("\n") if line.lstrip() != "with w:"]
+    assert kept == [line.lstrip() for line in text.split("\n")]
+
+
+def test_new_lines_have_the_origin_of_their_statement():
+    def edits(module):
+        _, b, c = module.tree.body
+        return [Wrap([b, c], "w"), Insert(c, "new", before=True)]
+
+    lines = edited_lines("a\nb(1,\n  2)\n# why\nc\n", edits)
+    assert [(line.text.strip(), line.origin) for line in lines] == [
+        *[("a", 1), ("with w:", 2), ("b(1,", 2), ("2)", 3)],
+        *[("# why", 4), ("new", 5), ("c", 5)],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "kind", "after"),
+    [
+        ("def f():\n    return[a]\n", ast.List, "def f():\n    return(g([a]))\n"),
+        ("x[a, 1]\n", ast.Tuple, "x[g((a, 1))]\n"),
+        ("f(a for a in b)\n", ast.GeneratorExp, "f(g(a for a in b))\n"),
+        ("f(a for a in\n  b)\n", ast.GeneratorExp, "f(g(a for a in\n    b))\n"),
+        ("f((a for a in b), 1)\n", ast.GeneratorExp, "f(g(a for a in b), 1)\n"),
+    ],
+)
+def test_an_expression_gets_the_parentheses_that_its_new_place_needs(before, kind, after):
+    assert edit(before, lambda m: [Replace(only(m, kind), call_of("g", only(m, kind)))]) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "dropped", "after"),
+    [
+        ("f(a,  # one\n  b)\n", "q", "f(a,  # one\n  )\n"),
+        ("f(\n    a,\n    b,\n)\n", "q", "f(\n    a,\n)\n"),
+        ("f(\n    a,\n    b,  # two\n)\n", "p", "f(\n    q=b,  # two\n)\n"),
+        ("f( (a) , k = 1 )\n", "k", "f( (a) )\n"),
+    ],
+)
+def test_an_argument_leaves_the_layout_of_its_list(before, dropped, after):
+    assert edit(before, lambda module: [argument_edit(module, dropped, drop=True)]) == after
+
+
+def test_a_long_chain_is_edited():
+    source = f"import chainer\nv = chainer.Variable(x)\ny = v.data{' + 1' * 900}\n"
+    assert migrate(source, from_chainer=1).text == source.replace(".data", ".array")
+
+
+@pytest.mark.parametrize("statement", ["y = v.data, " + "'a' " * 3100, "(y): int = v.data"])
+def test_a_statement_beyond_libcst_is_reported_with_its_line(statement):
+    with pytest.raises(SourceError, match=r"main\.py:3: libcst cannot edit this statement"):
+        migrate(f"import chainer\nv = chainer.Variable(x)\n{statement}\n", from_chainer=1)
+
+
+def test_a_unit_too_deep_for_the_stack_is_refused():
+    text = f"a\ny = old{' + 1' * 400}\n"
+    with pytest.raises(Refusal, match="nested too deeply") as refusal:
+        edit(text, lambda module: [Replace(name(module, "old"), "new")])
+    assert refusal.value.line == 2
+
+
+def test_libcst_is_imported_only_for_an_edit(tmp_path):
+    script = "import sys, chainercompat.cli as c; c.main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "migrate", "--from", "1", "--diff", str(tmp_path)]
+    for body, is_edited in [("", False), ("chainer.Variable(x).data\n", True)]:
+        (tmp_path / "main.py").write_text(f"import chainer\n{body}")
+        modules = subprocess.run(command, capture_output=True, text=True).stdout.split()
+        assert "chainercompat.cli" in modules
+        assert ("libcst" in modules, "libcst.codemod" in modules) == (is_edited, False)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import bisect
+import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from chainercompat.migration.editing.units import Unit
 
 NodeT = TypeVar("NodeT", bound=cst.CSTNode)
 
+_NO_CONTEXT = contextlib.nullcontext()
 _COUNTERPARTS: dict[type, Any] = {
     ast.keyword: cst.Arg,
     ast.arg: cst.Param,
@@ -39,16 +41,19 @@ class ConcreteTrees:
         self.source = source
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.own_tokens: dict[cst.CSTNode, list[Token]] = {}  # Without those of its children.
-        self.made_for: dict[cst.CSTNode, int] = {}  # The offset that a new statement stands for.
         self.spans: list[tuple[int, int, cst.CSTNode]] = []  # Children first, so sorted by end.
 
     def parse(self, unit: Unit, with_index_tuples: bool) -> ParsedUnit:
         """Units must come in the order of the file."""
         start, end = map(self.source.line_start, (unit.first, unit.last + 1))
         indent = self.source.indent(unit.first).rpartition("\f")[2]
-        module = cst.parse_module("if 1:\n" * bool(indent) + self.source.text[start:end])
+        text = self.source.text[start:end] + f"{indent} pass\n" * unit.is_header
+        module = cst.parse_module("if 1:\n" * bool(indent) + text)
         root: Any = module.visit(_IndexTuples()) if with_index_tuples else module
         statements = root.body[0].body.body if indent else root.body
+        if unit.is_header:  # libcst would write `pass` for a block with no node at all.
+            block = statements[0].body.with_changes(body=[cst.SimpleWhitespace("")])
+            statements = [statements[0].with_changes(body=block)]
         reader = _Reader(self, start)
         for statement in statements:
             statement._codegen(reader)
@@ -76,12 +81,16 @@ class ConcreteTrees:
         """Note that `new` is `old` with changes, so that its tokens keep their places."""
         if old in self.own_tokens:
             self.own_tokens[new] = self.own_tokens[old]
-        if old in self.made_for:
-            self.made_for[new] = self.made_for[old]
         return new
 
     def changed(self, node: NodeT, **changes: Any) -> NodeT:
         return self.successor(node, node.with_changes(**changes))
+
+    def made_for(self, place: ast.stmt, nodes: Iterable[cst.CSTNode]) -> list[Any]:
+        """Copies of new nodes, which templates share, with the place as their origin."""
+        copies = [node.with_changes() for node in nodes]
+        self.own_tokens.update(dict.fromkeys(copies, [Token("", self.source.start(place))]))
+        return copies
 
     def tokens(self, nodes: Iterable[cst.CSTNode], unit: ParsedUnit | None = None) -> list[Token]:
         writer = _Writer(self, unit or ParsedUnit((), "", ""))
@@ -101,7 +110,12 @@ class _IndexTuples(cst.CSTTransformer):
         return updated_node.with_changes(slice=[cst.SubscriptElement(index)])
 
 
-class _Reader(CodegenState):
+class _Listener(CodegenState):
+    def record_syntactic_position(self, *nodes: Any, **bounds: Any) -> Any:
+        return _NO_CONTEXT  # libcst's own does nothing either, but slowly.
+
+
+class _Reader(_Listener):
     """Follows the source while libcst generates the unedited unit."""
 
     def __init__(self, trees: ConcreteTrees, offset: int) -> None:
@@ -133,7 +147,7 @@ class _Reader(CodegenState):
         self._offset = end
 
 
-class _Writer(CodegenState):
+class _Writer(_Listener):
     """Collects the tokens of the edited unit."""
 
     def __init__(self, trees: ConcreteTrees, unit: ParsedUnit) -> None:
@@ -146,8 +160,10 @@ class _Writer(CodegenState):
         self._fields = 0  # How many fields of f-strings are open.
 
     def before_codegen(self, node: cst.CSTNode) -> None:
-        self._open.append((type(node), iter(self._trees.own_tokens.get(node, ()))))
-        self._offset = self._trees.made_for.get(node, self._offset)
+        own_tokens = self._trees.own_tokens.get(node, ())
+        self._open.append((type(node), iter(own_tokens)))
+        if own_tokens:
+            self._offset = own_tokens[0].offset
         self._fields += type(node) is cst.FormattedStringExpression
         if type(node) is cst.IndentedBlock:
             is_old = node.header in self._trees.parents

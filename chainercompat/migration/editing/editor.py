@@ -50,7 +50,7 @@ class Editor:
         )
         import_edits = [self._with_pass(edit) for edit in wanted]
         units = (unit_of_edit(edit, self._source) for edit in import_edits)
-        overlaps = any(self._unit_at.keys() & range(first, last + 1) for first, last in units)
+        overlaps = any(self._unit_at.keys() & range(first, last + 1) for first, last, _ in units)
         self._transform([*edits, *import_edits] if overlaps else import_edits)
         for line, texts in imports.place_imports(new_imports, self._module.tree).items():
             self._add_imports(line, texts)
@@ -99,7 +99,11 @@ class Editor:
 
     def _add_imports(self, line: int, statements: list[str]) -> None:
         line = self._unit_at[line].first if line in self._unit_at else line
-        self._lines[line - 1][:0] = [OutputLine(text, line) for text in statements]
+        nodes = cst.parse_module("\n".join([*statements, ""]))
+        tokens = ConcreteTrees(self._source).tokens([*nodes.body, *nodes.footer])
+        self._lines[line - 1][:0] = [
+            each._replace(origin=line) for each in layout.lay_out(tokens, self._source)
+        ]
 
 
 def _is_index_tuple(node: ast.AST) -> bool:

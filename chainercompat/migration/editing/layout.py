@@ -44,7 +44,7 @@ class _Anchor(NamedTuple):
 
 def lay_out(tokens: list[Token], source: Source) -> Iterator[OutputLine]:
     anchors: list[_Anchor] = []
-    above = Token("\n", 0)  # The end of the line before.
+    above = Token("\n", -1)  # The end of the line before.
     for *row, newline in _rows(tokens):
         text = "".join([token.text for token in row])
         old = (token for token in row if token.is_original and not token.text.isspace())
@@ -59,19 +59,20 @@ def lay_out(tokens: list[Token], source: Source) -> Iterator[OutputLine]:
             was = source.indent(source.line_at(above.offset) + 1) if above.is_original else indent
             new_indent = anchors[-1].realigned(was)
         else:
-            was = source.indent(origin)  # libcst drops a form feed there.
+            is_first = above.offset < source.line_start(origin)
+            was = source.indent(origin) if is_first else indent  # libcst drops a form feed there.
             new_indent = was if was.rpartition("\f")[2] == indent else indent
         text = new_indent + text[len(indent) :]
         anchors = anchors or [_Anchor(source.indent(origin), new_indent)]
 
         column, punctuation, width = len(new_indent) - len(indent), [], len(text)
-        for token in row:
+        for token, following in zip(row, [*row[1:], newline]):
             if not token.is_in_string and token.text in _PUNCTUATION:
                 punctuation.append(column)
                 if token.text in CLOSING:
                     anchors.pop()
                 elif token.text in OPENING:
-                    moved = token.is_original and _anchor(token, column, new_indent, source)
+                    moved = _anchor(token, following, column, new_indent, source)
                     anchors.append(moved or anchors[-1])
             elif not token.is_in_string and token.text.startswith("#"):
                 width = len(text[:column].rstrip())  # A long comment is no reason to cut code.
@@ -101,10 +102,16 @@ def _rows(tokens: list[Token]) -> Iterator[list[Token]]:
             row.append(token)
 
 
-def _anchor(bracket: Token, column: int, indent: str, source: Source) -> _Anchor:
-    old_line = source.line_at(bracket.offset)
-    old_indent, old_column = source.indent(old_line), bracket.offset - source.line_start(old_line)
-    hangs = source.rest_of_line(bracket.offset + 1).lstrip()[:1] in ("", "#")
+def _anchor(
+    bracket: Token, following: Token, column: int, indent: str, source: Source
+) -> _Anchor | None:
+    """A new bracket stands in for the one that the code after it used to follow, if any."""
+    offset = bracket.offset if bracket.is_original else following.offset - 1
+    if source.text[offset] not in OPENING or not (bracket.is_original or following.is_original):
+        return None
+    old_line = source.line_at(offset)
+    old_indent, old_column = source.indent(old_line), offset - source.line_start(old_line)
+    hangs = source.rest_of_line(offset + 1).lstrip()[:1] in ("", "#")
     shift = (column - len(indent)) - (old_column - len(old_indent))
     return _Anchor(old_indent, indent, None if hangs else old_column + 1, shift)
 

@@ -9,7 +9,7 @@ import itertools
 from collections import Counter
 from typing import Any
 
-from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.inference.scopes import ParsedModule, parent_of
 
 _SAMPLE = 8000  # Characters that are enough to show a habit.
 _LINE_LIMITS = (79, 100, 120)
@@ -52,7 +52,9 @@ class Source:
         return self.text[offset : self._starts[self.line_at(offset)] - 1]
 
     def touches_word(self, node: ast.expr) -> bool:
-        """As the list does in `return[x]`."""
+        """As the list does in `return[x]`. A generator may seem to, by a call's parentheses."""
+        if isinstance(node, ast.GeneratorExp) and isinstance(parent_of(node), ast.Call):
+            return False
         return self.text[self.start(node) - 1].isalpha() or self.text[self.end(node)].isalpha()
 
     def begins_line(self, statement: ast.stmt) -> bool:

@@ -33,7 +33,7 @@ class StatementTransformer(ExpressionTransformer):
         for edit in edits:
             if isinstance(edit, Comment):
                 lines = [cst.EmptyLine(comment=cst.Comment(text)) for text in edit.lines]
-                self._comments[self._line_of(edit.node)] += self._made_for(edit.node, lines)
+                self._comments[self._line_of(edit.node)] += self._trees.made_for(edit.node, lines)
         # Outermost first. Where two overlap in part, the shorter is cut in two.
         wraps = (edit for edit in edits if isinstance(edit, Wrap))
         self._wraps: dict[cst.CSTNode, list[Wrap]] = defaultdict(list)
@@ -116,12 +116,7 @@ class StatementTransformer(ExpressionTransformer):
 
     def _new_lines(self, lines: Sequence[Line], place: ast.stmt, ending: str = "") -> list[Any]:
         new = templates.statements(lines, ending, lambda part, least: self._new(part, place, least))
-        return self._made_for(place, new)
-
-    def _made_for(self, place: ast.stmt, nodes: Sequence[cst.CSTNode]) -> list[Any]:
-        copies = [node.with_changes() for node in nodes]  # A template's own nodes are shared.
-        self._trees.made_for.update(dict.fromkeys(copies, self._source.start(place)))
-        return copies
+        return self._trees.made_for(place, new)
 
 
 def _is_sequence(node: cst.CSTNode) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the units to give to libcst: the fewest whole lines that hold whole statements."""
+"""Finds the units to give to libcst: the fewest whole lines that hold statements, or a header."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from chainercompat.migration.sources.lexing import end_of_statement
 class Unit(NamedTuple):
     first: int
     last: int
+    is_header: bool = False  # Of a compound statement, without its block.
 
 
 def unit_of_edit(edit: Edit, source: Source) -> Unit:
@@ -25,17 +26,20 @@ def unit_of_edit(edit: Edit, source: Source) -> Unit:
 
 
 def unit_of(node: Any, source: Source) -> Unit:
-    end = 0
-    while True:
-        if isinstance(node, ast.stmt):
-            end = max(end, source.end(node))
-            is_elif = isinstance(node, ast.If) and source.text[source.start(node)] == "e"
-            if source.begins_line(node) and not is_elif:
-                break
-        if (earlier := _previous(node, source)) is source.module.tree:
-            break
-        node = earlier
-    return Unit(first_line(node), source.line_at(end_of_statement(source.text, end) - 1))
+    start = last = source.module.statement_of(node)
+    while not _opens_unit(start, source) and start is not source.module.tree.body[0]:
+        start = _previous(start, source)
+        last = max(last, start, key=source.end) if isinstance(start, ast.stmt) else last
+    body = getattr(start, "body", None)
+    is_above_block = body and node is not start and node.lineno < body[0].lineno
+    is_header = bool(body and is_above_block and source.begins_line(body[0]))
+    end = end_of_statement(source.text, source.start(start) if is_header else source.end(last))
+    return Unit(first_line(start), source.line_at(end - 1), is_header)
+
+
+def _opens_unit(node: ast.AST, source: Source) -> bool:
+    is_elif = isinstance(node, ast.If) and source.text.startswith("elif", source.start(node))
+    return isinstance(node, ast.stmt) and source.begins_line(node) and not is_elif
 
 
 def _previous(node: Any, source: Source) -> Any:
@@ -48,7 +52,8 @@ def merged(units: Iterable[Unit]) -> list[Unit]:
     found: list[Unit] = []
     for unit in sorted(units):
         if found and unit.first <= found[-1].last:
-            found[-1] = Unit(found[-1].first, max(found[-1].last, unit.last))
+            longer = max(found[-1], unit, key=lambda each: each.last)
+            found[-1] = longer._replace(first=found[-1].first)
         else:
             found.append(unit)
     return found
