@@ -367,6 +367,28 @@ def test_an_argument_leaves_the_layout_of_its_list(before, dropped, after):
     assert edit(before, lambda module: [argument_edit(module, dropped, drop=True)]) == after
 
 
+def test_only_the_header_of_a_block_is_given_to_libcst():
+    block = "\n    (a): int = 1\nelse:\n    b\n"  # libcst cannot parse this.
+    assert replace_old(f"if (old,\n    1):{block}", "newer") == f"if (newer,\n    1):{block}"
+
+
+def test_comments_go_above_their_clauses():
+    def comments(module):
+        nodes = [*module.nodes(ast.If), only(module, ast.Try)]
+        return [Comment(node, [f"# {node.lineno}"]) for node in nodes]
+
+    edited = edit("if a:\n  try: b\n  finally: c\nelif d:\n  e\n", comments)
+    assert edited == "# 1\nif a:\n  # 2\n  try: b\n  finally: c\n# 4\nelif d:\n  e\n"
+
+
+def test_statements_that_share_a_line_are_edited_on_it():
+    def edits(module):
+        a, b, c = module.nodes(ast.Expr)
+        return [Insert(a, "x"), ReplaceStatement(b, ["y", "z"]), ReplaceStatement(c)]
+
+    assert edit("if p: a\nb ;c  # why\n", edits) == "if p: a; x\ny; z ;pass  # why\n"
+
+
 def test_a_long_chain_is_edited():
     source = f"import chainer\nv = chainer.Variable(x)\ny = v.data{' + 1' * 900}\n"
     assert migrate(source, from_chainer=1).text == source.replace(".data", ".array")

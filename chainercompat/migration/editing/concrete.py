@@ -66,7 +66,7 @@ class ConcreteTrees:
             start, end = self.source.start(node.elt), self.source.end(node.generators[0].iter)
         kind = _COUNTERPARTS.get(type(node), cst.BaseExpression)
         if isinstance(node, ast.stmt):
-            kind = (cst.BaseSmallStatement, cst.BaseCompoundStatement)
+            kind, end = (cst.BaseSmallStatement, cst.BaseCompoundStatement), start + 1
         index = bisect.bisect_left(self.spans, (end,))
         while self.spans[index][1] > start or not isinstance(self.spans[index][2], kind):
             index += 1
@@ -89,7 +89,7 @@ class ConcreteTrees:
     def made_for(self, place: ast.stmt, nodes: Iterable[cst.CSTNode]) -> list[Any]:
         """Copies of new nodes, which templates share, with the place as their origin."""
         copies = [node.with_changes() for node in nodes]
-        self.own_tokens.update(dict.fromkeys(copies, [Token("", self.source.start(place))]))
+        self.own_tokens.update({copy: [Token("", self.source.start(place))] for copy in copies})
         return copies
 
     def tokens(self, nodes: Iterable[cst.CSTNode], unit: ParsedUnit | None = None) -> list[Token]:
