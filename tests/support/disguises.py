@@ -1,7 +1,6 @@
 """Rewords a program without changing what it means: new comments, and new names for variables."""
 
 import ast
-import builtins
 import io
 import re
 import tokenize
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chainercompat.migration import sources
+from chainercompat.migration.inference.modules import BUILTINS
 
 REMARKS = (
     "TODO: try pandas",
@@ -64,9 +64,11 @@ def _renamable(tree, others):
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     names = [node for node in nodes if isinstance(node, ast.Name)]
     variables = parameters | {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    if not any(isinstance(node, ast.alias) and node.name == "*" for node in nodes):
+        variables |= {node.id for node in names}  # An example leaves some of them undefined.
     by_name = {node.arg for node in everywhere if isinstance(node, ast.keyword)}
     by_name |= {node.value for node in everywhere if isinstance(node, ast.Constant)}
-    fixed = {"self", *vars(builtins), *(parameters & by_name)}
+    fixed = {"self", *BUILTINS, *(parameters & by_name)}
     fixed |= _assigned_in(tree) & {word for node in elsewhere for word in _words(node)}
     for node in nodes:
         if isinstance(node, ast.ClassDef):
