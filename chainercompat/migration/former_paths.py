@@ -28,6 +28,7 @@ CURRENT_PATH = {
     "report.machine": "output.machine_report",
     "report.text": "output.text_report",
     "results": "output.results",
+    "rules.calls": "rules.files",
     "rules.dispatch": "engine.dispatch",
     "rules.functions": "queries.functions",
     "rules.nodes": "queries.syntax",

@@ -75,8 +75,8 @@ def test_the_example_of_a_rule(name):
 def test_a_disguise_renames_variables_and_nothing_else():
     source = "def f(a, b=1):\n    c = a.c + g(c=b)\n    return c\nf(1, b=2)\n"
     disguised = disguise({"main.py": source}, random.Random(0), suggestive=True)["main.py"]
-    assert disguised.new_names.keys() == {"a", "c"}
+    assert disguised.new_names.keys() == {"a", "c", "g"}
     new_names = disguised.new_names.values()
-    assert code_of(disguised.text, new_names) == code_of(source, {"a", "c"})
+    assert code_of(disguised.text, new_names) == code_of(source, {"a", "c", "g"})
     assert code_of(disguised.text, ()) != code_of(source, ())
     assert "pandas" in disguised.text

@@ -6,8 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.queries.syntax import method_name
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 FLAG = "invoke_before_training"
 EXTEND = "chainer.training.Trainer.extend"

@@ -12,8 +12,7 @@ from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK, descendants
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
 from chainercompat.migration.queries.syntax import argument, literal
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
 

@@ -14,8 +14,7 @@ from chainercompat.migration.queries.training_mode import (
     obeys_mode_unseen,
 )
 from chainercompat.migration.queries.variables import attribute_writes
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File
+from chainercompat.migration.rules.files import Call, File
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)
 _DEFERRED = (ast.Lambda, ast.GeneratorExp)

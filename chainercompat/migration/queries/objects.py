@@ -8,8 +8,7 @@ from chainercompat.migration.inference.definitions import Class, Instance
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values
 from chainercompat.migration.queries.syntax import method_name
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 
 def may_share(first: Values, second: Values) -> bool:

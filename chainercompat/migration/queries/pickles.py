@@ -14,8 +14,7 @@ from chainercompat.migration.inference.models.pickles import (
     Unpickled,
 )
 from chainercompat.migration.inference.values import UNKNOWN, Value
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 
 def members_of(modules: tuple[str, ...], *names: str) -> tuple[str, ...]:

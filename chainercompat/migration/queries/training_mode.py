@@ -15,8 +15,7 @@ from chainercompat.migration.editing.code import Part, negation
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.queries.syntax import literal, method_name
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 _V1 = api.release(1)
 _TAKERS = [name for name in _V1.taking("train", "test") if "ropconnect" not in name]

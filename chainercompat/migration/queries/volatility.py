@@ -20,8 +20,7 @@ from chainercompat.migration.queries.syntax import (
     short_name,
     start_of,
 )
-from chainercompat.migration.rules.calls import Call
-from chainercompat.migration.rules.files import File, Files
+from chainercompat.migration.rules.files import Call, File, Files
 
 VARIABLE = "chainer.Variable"
 _SHIMS = tuple(f"{api.SHIM_PACKAGE}.{name}" for name in ("Variable", "no_backprop_mode"))
