@@ -67,6 +67,14 @@ def test_a_value_is_followed_into_another_file():
     assert type_of("from helper import scale\nprobe(scale(3))", helper=helper).is_wide_numpy_scalar
 
 
+def test_a_cycle_that_never_settles_does_not_spoil_what_it_reads():
+    steps = "".join(f"    x{i} = x{i + 1} * scale\n" for i in range(30))
+    body = f"scale = np.sqrt(2)\nx30 = np.ones(2, 'f')\nwhile go:\n{steps}    x30 = x0[None]\n"
+    file = analysed(f"{IMPORTS}{body}probe(x0)")
+    array_type(probed(file), file)
+    assert all(array_type(it, file).is_wide_numpy_scalar for it in file.names("scale")[1:])
+
+
 LEAVES = [
     "np.ones((2, 2), 'f')",
     "np.ones(2)",

@@ -248,3 +248,9 @@ def test_a_number_too_large_for_float32_does_not_overflow():
 
 def test_a_slice_that_is_a_range_keeps_its_floats():
     assert_untouched("np.r_[0:2.5:0.5], np.mgrid[0:1:0.25]\n")
+
+
+def test_a_very_long_chain_of_assignments_is_migrated():
+    chain = "".join(f"x{i + 1} = np.abs(x{i})\n" for i in range(2500))
+    body = f"x0 = randn(2)\n{chain}F.relu(x2500 / np.sqrt(2))\n"
+    assert migrate_body(body, **ONLY).text.endswith("F.relu(x2500 / math.sqrt(2))\n")

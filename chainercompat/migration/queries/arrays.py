@@ -13,7 +13,7 @@ import math
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.facts import Facts
-from chainercompat.migration.inference.kinds import FLOAT, INT, PARAMETER
+from chainercompat.migration.inference.kinds import FLOAT, INT, NONE, PARAMETER
 from chainercompat.migration.inference.operators import may_be_fraction
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import Values
@@ -50,6 +50,7 @@ from chainercompat.migration.rules.files import File, Files
 QUOTIENTS = ("chainercompat.py2.div", "chainercompat.py2.idiv")
 _LINKS_WITH_A_MATRIX = ("chainer.links.Linear", "chainer.links.EmbedID")
 _MOST_PASSES = 12
+_LONGEST_TRAIL = 500  # What lies further back is unknown, which spares the stack.
 
 
 def array_type(node: ast.expr, file: File) -> ArrayType:
@@ -79,40 +80,44 @@ class _Types:
 
     def __init__(self, project: Files) -> None:
         self._settled: dict[ast.AST, ArrayType] = {}
+        # The types that rest on a cycle, and so may still change.
         self._last_pass: dict[ast.AST, ArrayType] = {}
-        self._this_pass: dict[ast.AST, ArrayType | None] = {}  # None while being worked out.
-        self._met_cycle = False
+        self._this_pass: dict[ast.AST, ArrayType] = {}
+        self._unsettled_reads = 0
+        self._depth = 0
         self._inferred = functools.cache(functools.partial(_inferred, project.facts))
 
     def solve(self, node: ast.expr, file: File) -> ArrayType:
-        self._last_pass = {}
+        self._this_pass, self._depth = {}, 0
         for _ in range(_MOST_PASSES):
-            self._this_pass, self._met_cycle = {}, False
+            self._last_pass, self._this_pass = self._this_pass, {}
             self._of(node, file)
-            is_stable = not self._met_cycle or self._this_pass == self._last_pass
-            self._last_pass = {each: found or ANY for each, found in self._this_pass.items()}
-            if is_stable:
+            if self._this_pass == self._last_pass:
+                self._settled.update(self._this_pass)
                 break
         else:
-            self._last_pass = dict.fromkeys(self._last_pass, ANY)
-        self._settled.update(self._last_pass)
+            self._settled.update(dict.fromkeys(self._this_pass, ANY))
         return self._settled[node]
 
     def _of(self, node: ast.expr, file: File) -> ArrayType:
-        if known := self._settled.get(node) or self._this_pass.get(node):
-            return known
+        if node in self._settled:
+            return self._settled[node]
         if node in self._this_pass:
-            self._met_cycle = True
-            return self._last_pass.get(node, NO_VALUE)
-        self._this_pass[node] = None
-        values = file.values(node)
+            self._unsettled_reads += 1
+            return self._this_pass[node]
+        if isinstance(node, ast.Constant) and repr(node.value) == "0":
+            return self._settled.setdefault(node, of_dtype(Dtype.ZERO))
+        values, reads_before = file.values(node), self._unsettled_reads
         found, is_collection = self._inferred(values)
-        if isinstance(node, ast.Constant):
-            found = of_dtype(Dtype.ZERO) if repr(node.value) == "0" else found
         # What a list holds may change anywhere, so only the inference can tell.
-        elif values not in (INT.alone, FLOAT.alone) and not is_collection:
+        is_final = is_collection or values in (INT.alone, FLOAT.alone, NONE.alone)
+        if not is_final and self._depth < _LONGEST_TRAIL:
+            self._this_pass[node] = self._last_pass.get(node, NO_VALUE)
+            self._depth += 1
             found = narrowed(self._of_syntax(node, file), found)
-        self._this_pass[node] = found
+            self._depth -= 1
+            del self._this_pass[node]
+        (self._settled if self._unsettled_reads == reads_before else self._this_pass)[node] = found
         return found
 
     def _of_any(self, values: list[Located | None]) -> ArrayType:
