@@ -8,8 +8,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.kinds import ARRAYS, PARAMETER
-from chainercompat.migration.queries.links import sources_of
+from chainercompat.migration.queries.definitions import origins
 from chainercompat.migration.queries.members import replacements
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import (
     Call,
     File,
@@ -46,8 +47,8 @@ def check(_: ast.Module, file: File) -> Results:
         if file.values(value) <= ARRAYS:
             arrays[value] = value
         # A Variable that was computed must keep its graph, so only a new one is changed.
-        for source in sources_of(value, file):
-            if isinstance(source, ast.Call) and file.name_of(source.func) == "chainer.Variable":
+        for source, home in origins(value, file):
+            if home is file and is_call_of(source, file, "chainer.Variable"):
                 arrays[source] = Call(source, "chainer.Variable", True, file).get("data")
     for node, array in arrays.items():
         if array is None:

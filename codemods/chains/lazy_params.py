@@ -11,7 +11,13 @@ import ast
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN
-from chainercompat.migration.queries.links import has_lazy_links, lazy_names, literal_name
+from chainercompat.migration.queries.links import (
+    has_lazy_links,
+    lazy_names,
+    lazy_names_of_class,
+    literal_name,
+    tests_array_too,
+)
 from chainercompat.migration.queries.member_order import ordered_links
 from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.syntax import all_arguments, keyword_arguments, literal
@@ -81,7 +87,7 @@ def check_question(node: ast.Attribute, file: File) -> Results:
     if not (isinstance(node.ctx, ast.Load) and file.may_be_a(node.value, LINK)):
         return
     link, array = node.value, _array(file)
-    names = _declared_in_class(node, file)
+    names = lazy_names_of_class(node, file)
     if {stock_class(value) for value in file.values(link)} <= _ONLY_W and not names:
         names = {"W"}
     code: Part = call_of(shim(node.attr), link)
@@ -98,25 +104,13 @@ def check_presence(call: Call, file: File) -> Results:
     project, (link, *rest) = file.project, call.node.args
     name = literal(rest[0]) if rest else None
     is_lazy = name in {"W", *project.ask(lazy_names)} and project.ask(has_lazy_links)
-    test = file.parent(call.node)
-    is_done = isinstance(test, ast.BoolOp) and "is not None" in ast.unparse(test)
-    if is_lazy and _is_identifier(name) and not is_done and file.is_a(link, LINK):
+    if is_lazy and _is_identifier(name) and file.is_a(link, LINK) and not tests_array_too(call):
         has_value = f"{{}} and getattr({{}}.{name}, {_array(file)!r}, True) is not None"
         yield Fix(call.node, _GONE, Replace(call.node, Code(has_value, call.node, link)))
 
 
 def _array(file: File) -> str:
     return "array" if file.target >= 3 else "data"
-
-
-def _declared_in_class(node: ast.Attribute, file: File) -> set[object]:
-    """The names that the class declares lazy, for a question about `self`."""
-    function = file.facts.function(file.scope(node))
-    if not (function and function.owner and ast.unparse(node.value) == function.receiver):
-        return set()
-    declarations = file.attributes("add_uninitialized_param")
-    inside = [each for each in declarations if file.contains(function.owner.scope.node, each)]
-    return {literal_name(file.parent(each)) for each in inside if file.is_called(each)}
 
 
 def _may_fill(call: Call) -> bool:

@@ -9,12 +9,11 @@ import ast
 
 from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
 from chainercompat.migration.queries.member_order import names_need_order
-from chainercompat.migration.queries.members import NAME_LISTS, is_name_set
-from chainercompat.migration.queries.surroundings import is_call_of, member_taken
+from chainercompat.migration.queries.members import NAME_LISTS, is_name_set, puts_back_children
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import (
     Code,
     File,
-    Files,
     Fix,
     Manual,
     Ref,
@@ -51,9 +50,9 @@ def check_names(names: ast.Attribute, file: File) -> Results:
     change = f"`{names.attr}` is now a set"
     is_sure = file.is_a(names.value, LINK)
     may_be_list = names.attr == "_children" and file.may_be_a(names.value, CHAIN_LIST)
-    if isinstance(names.value, ast.Call) and file.name_of(names.value.func) == _AS_LIST.path:
+    if is_call_of(names.value, file, _AS_LIST.path):
         return
-    if method in _SET_METHOD and names.attr == "_children" and file.project.ask(_puts_back):
+    if method in _SET_METHOD and names.attr == "_children" and file.project.ask(puts_back_children):
         message = f"{change}, which cannot hold a name twice or move it to the end"
         if not file.plain:
             yield Fix(names, message, Replace(names.value, call_of(_AS_LIST, names.value)))
@@ -66,7 +65,7 @@ def check_names(names: ast.Attribute, file: File) -> Results:
     elif method in (*_SET_METHOD, *_REORDERING) or _is_item_changed(parent):
         yield Manual(names, f"on a link, {change}: edit it with `add` and `remove`")
     elif isinstance(parent, ast.Assign) and names in parent.targets:
-        if is_sure and not may_be_list and not _is_set(parent.value, file):
+        if is_sure and not may_be_list and not is_call_of(parent.value, file, "builtins.set"):
             as_set = call_of(Ref("builtins.set"), parent.value)
             yield Fix(names, change, Replace(parent.value, as_set))
     elif names_need_order(names, file):
@@ -74,21 +73,8 @@ def check_names(names: ast.Attribute, file: File) -> Results:
         yield Fix(names, f"{change}, and the order matters here", Replace(names, listed))
 
 
-def _puts_back(project: Files) -> bool:
-    """Whether an appended name may be an old one, as when layers are frozen for a while."""
-    return any(
-        member_taken(names, file) == "remove" and is_name_set(names, file)
-        for file in project
-        for names in file.attributes("_children")
-    )
-
-
 def _is_item_changed(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
-
-
-def _is_set(node: ast.expr, file: File) -> bool:
-    return is_call_of(node, file, "builtins.set")
 
 
 @rule.attributes("_cpu")

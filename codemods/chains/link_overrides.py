@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.inference.definitions import Super
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import parameters_of
 from chainercompat.migration.queries.functions import is_method_of
@@ -55,7 +56,8 @@ def check(node: ast.FunctionDef, file: File) -> Results:
     edits: list[Edit] = [AddParameter(node, name, default)]
     for call in file.calls("chainer.*"):
         is_namesake = short_name(call.name) == node.name and call.node in scope.calls
-        if is_namesake and (call.takes_self or "super" in ast.unparse(call.node.func)):
+        owners = file.values(call.receiver) if is_namesake and call.receiver else ()
+        if is_namesake and (call.takes_self or any(isinstance(it, Super) for it in owners)):
             edits.append(call.set(name, name))
     yield Fix(node, f"a parent link now passes `{name}` to `{node.name}`", *edits)
 

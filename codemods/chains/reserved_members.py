@@ -8,17 +8,15 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.definitions import Class, Instance, Super
 from chainercompat.migration.inference.kinds import NONE
-from chainercompat.migration.inference.models.links import CHAIN_LIST, LINK
-from chainercompat.migration.inference.values import UNKNOWN, Value
+from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.links import literal_name
-from chainercompat.migration.queries.objects import defines, stock_class
+from chainercompat.migration.queries.members import RESERVED_SINCE, owners_of_reserved
+from chainercompat.migration.queries.objects import instance_of
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Call,
     File,
-    Files,
     Fix,
     Manual,
     Quoted,
@@ -39,7 +37,6 @@ rule = Rule(
     """,
 )
 
-_SINCE = {"update_enabled": 2, "forward": 5, "append": 5, "insert": 5, "device": 6}
 _NO_CHILD_NAMES = ("repeat", "count_params", "device", "update_enabled")
 
 
@@ -47,10 +44,10 @@ def _message(name: str) -> str:
     return f"later Chainer gives links a `{name}` of its own"
 
 
-@rule.attributes(*_SINCE)
+@rule.attributes(*RESERVED_SINCE)
 def check_use(node: ast.Attribute, file: File) -> Results:
-    owners = file.project.ask(_owners)[node.attr]
-    receivers = {_instance(value) for value in file.values(node.value)} - {NONE} if owners else ()
+    owners = file.project.ask(owners_of_reserved)[node.attr]
+    receivers = {instance_of(value) for value in file.values(node.value)} - {NONE} if owners else ()
     is_own = [each in owners for each in receivers]
     if is_own and all(is_own):
         yield Fix(node, _message(node.attr), Rename(node, f"{node.attr}_"))
@@ -62,17 +59,20 @@ def check_use(node: ast.Attribute, file: File) -> Results:
 def check_use_by_name(call: Call, file: File) -> Results:
     for link, text in zip(call.node.args, call.node.args[1:2]):
         name = literal(text) or ""
-        if name in _SINCE and file.values(link) <= file.project.ask(_owners)[name]:
+        if (
+            name in RESERVED_SINCE
+            and file.values(link) <= file.project.ask(owners_of_reserved)[name]
+        ):
             yield Fix(text, _message(name), Replace(text, Quoted(f"{name}_")))
 
 
 @rule.nodes(ast.ClassDef)
 def check_definitions(node: ast.ClassDef, file: File) -> Results:
-    instances = {_instance(value) for value in file.values(node)}
+    instances = {instance_of(value) for value in file.values(node)}
     for member in node.body:
         target = member.targets[0] if isinstance(member, ast.Assign) else member
         name = getattr(target, "name", None) or getattr(target, "id", None)
-        if name in _SINCE and instances & file.project.ask(_owners)[name]:
+        if name in RESERVED_SINCE and instances & file.project.ask(owners_of_reserved)[name]:
             if isinstance(target, ast.FunctionDef):
                 yield Fix(member, _message(name), Rename(target, f"{name}_"))
             elif isinstance(target, ast.Name):
@@ -84,37 +84,3 @@ def check_child_names(call: Call, file: File) -> Results:
     for name in (literal_name(call.node), *call.arguments):
         if name in _NO_CHILD_NAMES and file.target >= 4:
             yield Manual(call.node, f"{_message(str(name))}; rename this child, in saved files too")
-
-
-def _instance(value: Value) -> Value:
-    if isinstance(value, Super):
-        return value.cls.instance
-    return value.instance if isinstance(value, Class) else value
-
-
-def _owners(project: Files) -> dict[str, set[Value]]:
-    """For each name, the links on which the project defines it, before or after the renaming."""
-    links = [cls.instance for cls in project.facts.classes if cls.instance.is_a(LINK)]
-    owners: dict[str, set[Value]] = {name: set() for name in _SINCE}
-    for name in (name for name, since in _SINCE.items() if project.options.target >= since):
-        spellings = (name, f"{name}_")
-        found: set[Value] = {link for link in links if any(defines(link, s) for s in spellings)}
-        for file in project:
-            stores = [node for node in file.attributes(*spellings) if type(node.ctx) is ast.Store]
-            found.update(value for node in stores for value in file.values(node.value))
-        owners[name] = {link for link in found if _collides(link, name)}
-    return owners
-
-
-def _collides(link: Value, name: str) -> bool:
-    if name == "forward":
-        return stock_class(link).startswith("chainer.links") and _runs_stock_call(link)
-    return link.is_a(CHAIN_LIST if name in ("append", "insert") else LINK)
-
-
-def _runs_stock_call(link: Value) -> bool:
-    ancestors = link.cls.ancestors if isinstance(link, Instance) else ()
-    scopes = [each.scope for each in ancestors if isinstance(each, Class)]
-    used = (node.attr for each in scopes for node in each.module.within(each.node, ast.Attribute))
-    delegates = "__call__" in used
-    return delegates or not defines(link, "__call__")

@@ -10,7 +10,7 @@ import ast
 
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.training import OPTIMIZER
-from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.objects import derives_from, stock_class
 from chainercompat.migration.queries.places import same
 from chainercompat.migration.rules import Call, Code, File, Fix, Manual, Replace, Results, Rule
 
@@ -60,10 +60,8 @@ def check_adam(call: Call, file: File) -> Results:
 
 @rule.nodes(ast.ClassDef)
 def check_function(node: ast.ClassDef, file: File) -> Results:
-    if file.module.scopes[node].binds("parameter_names") and any(
-        cls.scope.node is node and cls.instance.is_a("chainer.Function")
-        for cls in file.facts.classes
-    ):
+    has_parameters = file.module.scopes[node].binds("parameter_names")
+    if has_parameters and derives_from(node, file, "chainer.Function"):
         yield Manual(
             node,
             "from Chainer 1.5 a Function's `parameter_names` are not trained: keep the parameters "

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
-from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.queries.objects import function_objects
+from chainercompat.migration.queries.function_objects import is_inspected
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import Call, Code, File, Files, Part, Ref, Replace, call_of
+from chainercompat.migration.rules import Call, Code, File, Part, Ref, Replace, call_of
 
 from .._shared.function_classes import function_of
 
@@ -28,7 +27,7 @@ def as_function(node: ast.expr, name: str, file: File) -> Replace | None:
         use = file.parent(made.node)
         inputs = _inputs(use, function)
         return None if inputs is None else Replace(use, _call(function, inputs, settings))
-    if _takes_sequence(function) or not file.is_v1 or _is_inspected(made.node, file):
+    if _takes_sequence(function) or not file.is_v1 or is_inspected(made.node, file):
         return None
     # A kept Gaussian repeats its noise, and a function in a class body would become a method.
     if short_name(name) == "Gaussian" or file.scope(node).is_class:
@@ -70,23 +69,3 @@ def _call(function: str, inputs: list[Part], settings: dict[str, Part]) -> Code:
             break
         arguments.append(keywords.pop(parameter))
     return call_of(Ref(function), *arguments, **keywords)
-
-
-def _is_inspected(made: ast.Call, file: File) -> bool:
-    """Whether the program may do more with the object than call it."""
-    inspected = file.project.ask(_inspected_values)
-    return UNKNOWN in inspected or not inspected.isdisjoint(file.values(made))
-
-
-def _inspected_values(project: Files) -> Values:
-    found = []
-    for file in project:
-        found += [file.values(node.value) for node in file.attributes("indexes")]
-        for node in file.holding_any(project.ask(function_objects)):
-            if isinstance(file.parent(node), ast.Attribute):
-                found.append(file.values(node) - UNKNOWN.alone)
-        tests = file.calls("builtins.isinstance", "builtins.type", "builtins.hasattr")
-        found += [
-            file.values(call.node.args[0]) - UNKNOWN.alone for call in tests if call.node.args
-        ]
-    return union(found)

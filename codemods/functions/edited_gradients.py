@@ -9,8 +9,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.functions import is_method_of
-from chainercompat.migration.queries.surroundings import is_edited_in_place
-from chainercompat.migration.queries.syntax import precedes
+from chainercompat.migration.queries.gradients import writes_into
 from chainercompat.migration.rules import (
     Code,
     File,
@@ -41,8 +40,6 @@ rule = Rule(
     """,
 )
 
-_VIEWS = ("T", "reshape", "transpose", "ravel", "squeeze", "swapaxes", "view")
-
 
 @rule.nodes(ast.FunctionDef)
 def check(method: ast.FunctionDef, file: File) -> Results:
@@ -50,10 +47,9 @@ def check(method: ast.FunctionDef, file: File) -> Results:
         return
     if not is_method_of(file.module.scopes[method], file, "chainer.Function"):
         return
-    grads = method.args.args[2].arg
-    arrays = (*file.within(method, ast.Name), *file.within(method, ast.Subscript))
-    if any(_is_written(array, file) and _is_given(array, grads, file) for array in arrays):
-        yield _unlock(method, grads, file)
+    grads = method.args.args[2]
+    if writes_into(grads, method, file):
+        yield _unlock(method, grads.arg, file)
 
 
 def _unlock(method: ast.FunctionDef, grads: str, file: File) -> Fix | Manual:
@@ -65,34 +61,3 @@ def _unlock(method: ast.FunctionDef, grads: str, file: File) -> Fix | Manual:
     unlocked = Code("{} = {}", grads, call_of(shim("writable"), grads))
     message = "a gradient that it writes to may now be read-only"
     return Fix(method, message, Insert(first, unlocked, before=True))
-
-
-def _is_written(array: ast.expr, file: File) -> bool:
-    return is_edited_in_place(array, file) or getattr(file.parent(array), "arg", None) == "out"
-
-
-def _is_given(node: ast.expr, grads: str, file: File) -> bool:
-    """Whether it is the parameter `grads`, one of its arrays, or a view of one."""
-    if isinstance(node, ast.Call):
-        return isinstance(node.func, ast.Attribute) and _is_given(node.func, grads, file)
-    if isinstance(node, ast.Attribute):
-        return node.attr in _VIEWS and _is_given(node.value, grads, file)
-    if isinstance(node, ast.Subscript):
-        return _is_given(node.value, grads, file)
-    if isinstance(node, ast.Tuple):
-        return any(_is_given(each, grads, file) for each in node.elts)
-    if not isinstance(node, ast.Name):
-        return False
-    source = _source_of(node, file)
-    return _is_given(source, grads, file) if source else node.id == grads
-
-
-def _source_of(name: ast.Name, file: File) -> ast.expr | None:
-    """What the nearest `name = ..`, `name, other = ..` or `for name in ..` above took it from."""
-    sources = []
-    for node in file.names(name.id, file.scope(name).node):
-        statement = file.statement(node)
-        is_earlier = isinstance(node.ctx, ast.Store) and precedes(node, file.statement(name))
-        if is_earlier and isinstance(statement, (ast.Assign, ast.For)):
-            sources.append(statement.iter if isinstance(statement, ast.For) else statement.value)
-    return max(sources, key=lambda each: each.lineno, default=None)

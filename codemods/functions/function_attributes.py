@@ -9,7 +9,8 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.functions import function_name_at
-from chainercompat.migration.rules import File, Files, Fix, Rename, Results, Rule
+from chainercompat.migration.queries.objects import owners_of
+from chainercompat.migration.rules import File, Fix, Rename, Results, Rule
 
 rule = Rule(
     before="""
@@ -34,22 +35,10 @@ _READ_ONLY = (*_SET_BY_V1, "node", "output_data")
 def check(node: ast.Attribute, file: File) -> Results:
     if file.target == 2 or not file.is_a(node.value, "chainer.Function"):
         return
-    assigned = file.project.ask(_assigned)
-    if not any((owner, node.attr) in assigned for owner in file.values(node.value)):
+    assigned = owners_of(file.project, node.attr, f"{node.attr}_", context=ast.Store)
+    if assigned.isdisjoint(file.values(node.value)):
         return
     method = function_name_at(node, file)
     is_chainers = node.attr in _SET_BY_V1 and method.startswith("backward")
     if isinstance(node.ctx, ast.Store) or not is_chainers:
         yield Fix(node, f"`{node.attr}` is now read-only", Rename(node, f"{node.attr}_"))
-
-
-def _assigned(project: Files) -> set[tuple[object, str]]:
-    """Each object with each such name that is assigned on it, before or after the renaming."""
-    names = [*_READ_ONLY, *(f"{name}_" for name in _READ_ONLY)]
-    return {
-        (owner, node.attr.rstrip("_"))
-        for file in project
-        for node in file.attributes(*names)
-        if isinstance(node.ctx, ast.Store)
-        for owner in file.values(node.value)
-    }

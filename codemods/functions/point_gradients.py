@@ -8,6 +8,7 @@ batch. A project that only runs saved weights forward is left alone.
 
 import ast
 
+from chainercompat.migration.queries.loads import only_runs_forward
 from chainercompat.migration.queries.syntax import is_constant, short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
 
@@ -30,23 +31,13 @@ _DIFFERENCES = {
 @rule.references(*(f"chainer.functions.{name}" for name in _DIFFERENCES))
 def check(node: ast.expr, file: File) -> Results:
     name = short_name(file.name_of(node))
-    if file.target == 2 or file.project.ask(_only_runs_forward):
+    if file.target == 2 or file.project.ask(only_runs_forward):
         return
     if name == "elu" and _has_unit_alpha(node, file):
         return
     if name in ("floor", "ceil") and not file.project.ask(_looks_at_the_graph):
         return
     yield Fix(node, _DIFFERENCES[name], Replace(node, shim(name)))
-
-
-def _only_runs_forward(project: Files) -> bool:
-    """Without loaded weights it may be a library, which its users train."""
-    trains = project.has_attribute("backward", "setup")
-    return not trains and any(_loads_weights(file) for file in project)
-
-
-def _loads_weights(file: File) -> bool:
-    return bool(file.calls("chainer.serializers.load_*", "chainercompat.load_*"))
 
 
 def _looks_at_the_graph(project: Files) -> bool:

@@ -3,6 +3,7 @@
 Chainer 5 replaced the `pooling_class` argument. Max pooling was the only one that worked.
 """
 
+from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.kinds import Text
 from chainercompat.migration.rules import Applies, Call, Edit, File, Fix, Quoted, Results, Rule
 
@@ -16,7 +17,7 @@ rule = Rule(
 @rule.calls("chainer.functions.spatial_pyramid_pooling_2d")
 def check(call: Call, file: File) -> Results:
     given = call.values("pooling_class")
-    is_class = any(value.label.endswith("MaxPooling2D") for value in given)
+    is_class = any(isinstance(it, External) and it.name.endswith("MaxPooling2D") for it in given)
     may_be_class = file.is_v1 and given and not any(isinstance(value, Text) for value in given)
     if file.target > 2 and (is_class or may_be_class):
         edits: list[Edit] = [call.set("pooling_class", Quoted("max"))]

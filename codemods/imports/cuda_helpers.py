@@ -11,8 +11,10 @@ from __future__ import annotations
 import ast
 import functools
 
+from chainercompat.migration.inference.externals import XP
 from chainercompat.migration.inference.scopes import bound_name
-from chainercompat.migration.queries.syntax import last_name, short_name
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.syntax import imported_path, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -94,7 +96,11 @@ def check_cupy_name(node: ast.expr, file: File) -> Results:
 
 @rule.attributes("scatter_add")
 def check_through_xp(node: ast.Attribute, file: File) -> Results:
-    if last_name(node.value) == "xp" and not file.is_imported(node):
+    owners = file.values(node.value)
+    # An array's method of that name takes two arguments, and CuPy's function three.
+    has_three = file.is_called(node) and len(file.parent(node).args) == 3
+    is_function = XP & owners or (UNKNOWN in owners and has_three)
+    if is_function and not file.is_imported(node):
         edit = Replace(node, Code("{}.add.at", node.value))
         yield Fix(node, "`cupy.scatter_add` is now `cupy.add.at`", edit)
 
@@ -111,8 +117,7 @@ def check_compiler(node: ast.expr, file: File) -> Results:
 
 @rule.nodes(ast.alias)
 def check_cupy_import(alias: ast.alias, file: File) -> Results:
-    module = getattr(file.parent(alias), "module", None)
-    old = f"{module}.{alias.name}" if module else alias.name
+    old = imported_path(alias)
     if not (gone := _gone(old)) or not file.name_of(alias) or _asks_first(gone, file):
         return
     local = bound_name(alias)

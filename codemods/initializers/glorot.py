@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.definitions import reads
+from chainercompat.migration.queries.objects import is_only_given_to
 from chainercompat.migration.queries.syntax import is_constant
 from chainercompat.migration.rules import File, Results, Rule
 
 from .._shared.link_classes import links, swap
-from ._uses import is_only_given_to
 
 rule = Rule(
     before="conv = L.Convolution2D(3, 4, 5, initialW=initializers.GlorotNormal())",
@@ -45,7 +46,5 @@ def _ignores_fan_out(call: ast.Call, file: File) -> bool:
         return is_constant(use.slice, 0)
     if not isinstance(use, ast.Assign) or not isinstance(use.targets[0], ast.Tuple):
         return False
-    fan_out, scope = use.targets[0].elts[-1], file.scope(call).node
-    return isinstance(fan_out, ast.Name) and not any(
-        isinstance(each.ctx, ast.Load) for each in file.names(fan_out.id, scope)
-    )
+    fan_out = use.targets[0].elts[-1]
+    return isinstance(fan_out, ast.Name) and not reads(fan_out, file)

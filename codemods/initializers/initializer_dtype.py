@@ -4,11 +4,11 @@ In v1 `Deconvolution2D`, `DilatedConvolution2D`, `EmbedID`, `Bilinear` and the L
 even with `Normal(dtype=np.float64)`. Now they take that dtype, or refuse it.
 """
 
+from chainercompat.migration.queries.objects import is_only_given_to
 from chainercompat.migration.queries.syntax import is_none
 from chainercompat.migration.rules import Call, File, Fix, Results, Rule
 
 from .._shared.link_classes import links
-from ._uses import is_only_given_to
 
 rule = Rule(
     before="embed = L.EmbedID(9, 4, initializers.Normal(0.1, dtype=np.float64))",

@@ -9,7 +9,12 @@ from typing import Optional
 from chainercompat.migration.inference.definitions import Class
 from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.values import Method
-from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
+from chainercompat.migration.queries.surroundings import (
+    is_call_of,
+    is_compared,
+    is_in_isinstance,
+    names_used_as_values,
+)
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -71,7 +76,7 @@ def edit_or_swap(
             return
         shimmed = [call for call in file.project.ask(needing_shim) if call.name == name]
         if is_compared(node, file):
-            meets_shim = shimmed or (by_default and _is_handed_on(name, file.project))
+            meets_shim = shimmed or (by_default and name in file.project.ask(names_used_as_values))
             yield from _accept_shim(node, name, file) if meets_shim and not file.plain else ()
             return
         partial = _as_partial(node, name, file)
@@ -81,15 +86,6 @@ def edit_or_swap(
             or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
         ):
             yield Fix(node, message, to_shim(node, name))
-
-
-def _is_handed_on(name: str, project: Files) -> bool:
-    """Whether the class is used as a value, as in a table of cells."""
-    return any(
-        not (file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file))
-        for file in project
-        for node in file.references(name)
-    )
 
 
 def _accept_shim(node: ast.expr, name: str, file: File) -> Results:
@@ -113,7 +109,7 @@ def _is_bound_as_written(call: Call) -> bool:
 def _as_partial(node: ast.expr, name: str, file: File) -> Call | None:
     """`partial(L.Linear, wscale=2)` as a call of the class."""
     parent = file.parent(node)
-    if not isinstance(parent, ast.Call) or file.name_of(parent.func) != "functools.partial":
+    if not is_call_of(parent, file, "functools.partial"):
         return None
     call = Call(parent, name, False, file)
     call.takes_self = True  # The class stands where a receiver would.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
+from chainercompat.migration.queries.surroundings import is_used_as_value
 from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 
 from .._shared.link_classes import is_written_for_later, swap
@@ -42,7 +42,7 @@ def approximate(call: Call, file: File) -> Results:
 
 def _is_accounted_for(node: ast.expr, file: File) -> bool:
     """Whether it makes no link, or `approximate` sees the calls that do."""
-    if file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file):
+    if not is_used_as_value(node, file):
         return True
     indirect = [call for call in file.project.calls(_NAME) if not call.is_by_name]
     return bool(indirect) and all(call.is_certain for call in indirect)

@@ -6,11 +6,11 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.link_state import REMOVED_ATTRIBUTES, is_attribute_read
 from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import Call, Code, Edit, Rule
 
 from .._shared.link_classes import links, may_be_none
-from ._attributes import REMOVED, is_inspected
 from ._constructors import edit_or_swap
 
 rule = Rule(
@@ -22,7 +22,7 @@ rule.symptom("parameters", "it always has a bias from 2.0; pass `nobias=True`", 
 
 def rewrite(call: Call) -> list[Edit] | None:
     bias = call.get("initial_bias")
-    if call.is_opaque or is_inspected(call, *REMOVED):
+    if call.is_opaque or is_attribute_read(call, *REMOVED_ATTRIBUTES):
         return None
     if bias is None:
         return [] if "Deconvolution" in call.name else [call.set("nobias", "True")]

@@ -6,10 +6,10 @@ does. Subclasses that draw their own weights are the usual readers.
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.link_state import REMOVED_ATTRIBUTES, is_attribute_read
 from chainercompat.migration.rules import Call, Edit, Rule
 
 from .._shared.link_classes import TRIMMED
-from ._attributes import REMOVED, is_inspected
 from ._constructors import edit_or_swap
 
 rule = Rule(
@@ -25,7 +25,7 @@ rule = Rule(
 
 
 def rewrite(call: Call) -> list[Edit] | None:
-    return None if is_inspected(call, *REMOVED) else []
+    return None if is_attribute_read(call, *REMOVED_ATTRIBUTES) else []
 
 
 edit_or_swap(rule, TRIMMED, "the program reads an attribute that only v1's link had", rewrite)

@@ -11,6 +11,7 @@ import ast
 import math
 
 from chainercompat.migration.inference.kinds import ARRAYS, NUMBERS
+from chainercompat.migration.queries.link_state import is_attribute_read
 from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import (
     Call,
@@ -26,7 +27,6 @@ from chainercompat.migration.rules import (
 )
 
 from .._shared.link_classes import SCALED
-from ._attributes import is_inspected
 from ._constructors import edit_or_swap
 
 rule = Rule(
@@ -43,7 +43,7 @@ _LONGEST_FOLDED = 8  # In characters: `0.1` reads better than `sqrt(0.01)`, `0.3
 def rewrite(call: Call) -> list[Edit] | None:
     if "wscale" not in call:
         return []
-    if is_inspected(call, "wscale", "initialW") and not call.file.plain:
+    if is_attribute_read(call, "wscale", "initialW") and not call.file.plain:
         return None
     wscale = call["wscale"]
     if _number(wscale) == 1:

@@ -5,6 +5,8 @@ Later Chainer refuses the constructor's `train`, and ignores an assignment to th
 
 from __future__ import annotations
 
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.objects import possible_owners
 from chainercompat.migration.rules import Call, Edit, Files, Rule
 
 from .._shared.link_classes import links
@@ -30,11 +32,7 @@ def rewrite(call: Call) -> list[Edit] | None:
 
 
 def _may_use_the_attribute(project: Files) -> bool:
-    owners = [(file, node.value) for file in project for node in file.attributes("train")]
-    owners += [
-        (c.file, node) for c in project.calls("builtins.setattr") for node in c.node.args[:1]
-    ]
-    return any(file.may_be_a(node, *_NAMES) for file, node in owners)
+    return any(it is UNKNOWN or it.is_a(*_NAMES) for it in possible_owners(project, "train"))
 
 
 edit_or_swap(rule, _NAMES, "the link no longer has a `train` of its own", rewrite)

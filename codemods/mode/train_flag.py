@@ -11,6 +11,7 @@ import ast
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.mode_blocks import find_blocks, is_coverable
+from chainercompat.migration.queries.surroundings import names_used_as_values
 from chainercompat.migration.queries.syntax import (
     COMPREHENSIONS,
     is_repeatable,
@@ -26,6 +27,7 @@ from chainercompat.migration.queries.training_mode import (
     Flag,
     flag_of,
     is_in_mode_block,
+    links_that_lost_their_flag,
     parameter_of,
     with_shims,
 )
@@ -34,7 +36,6 @@ from chainercompat.migration.rules import (
     Code,
     Edit,
     File,
-    Files,
     Fix,
     Manual,
     Quoted,
@@ -101,16 +102,10 @@ def check_unknown_callee(keyword: ast.keyword, file: File) -> Results:
     if keyword.arg not in ("train", "test") or not isinstance(node, ast.Call):
         return
     targets = file.facts.targets(node)
-    at_risk = file.project.ask(_links_that_lost_their_flag)
+    at_risk = file.project.ask(links_that_lost_their_flag)
     if None in targets and targets.isdisjoint(_LINKS) and keyword.arg in at_risk:
         message = f"this may be a link that no longer takes `{keyword.arg}`"
         yield Fix(node, message, Call(node, "", False, file).through(shim("call")))
-
-
-def _links_that_lost_their_flag(project: Files) -> set[str]:
-    links = [*RECURRENT, BATCH_NORMALIZATION] if project.options.plain else RECURRENT
-    made = project.calls(*(name.removesuffix(".__call__") for name in links))
-    return {"train" if "NStep" in call.name else "test" for call in made}
 
 
 def _has_flag(call: Call, file: File) -> bool:
@@ -132,12 +127,7 @@ def _is_clear(call: Call, file: File) -> bool:
     is_own_name = short_name(call.name) == last_name(func)
     if call.name not in FUNCTIONS or (is_own_name and file.is_imported(func)):
         return True
-    return call.name not in file.project.ask(_used_as_values)
-
-
-def _used_as_values(project: Files) -> set[str | None]:
-    uses = ((file, node) for file in project for node in file.references(*FUNCTIONS))
-    return {file.name_of(node) for file, node in uses if not file.is_called(node)}
+    return call.name not in file.project.ask(names_used_as_values)
 
 
 def _without_flag(call: Call) -> list[Edit]:

@@ -8,26 +8,23 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.values import Values, union
 from chainercompat.migration.queries.objects import is_alias_of_base, stock_class
+from chainercompat.migration.queries.optimizer_state import PER_PARAMETER_HOOKS, called_hooks
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File, Files, Fix, Replace, Results, Rule, shim
+from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, shim
 
 rule = Rule(
     before="chainer.optimizer.WeightDecay(0.1)(optimizer)",
     after="v1.WeightDecay(0.1)(optimizer)",
 )
 
-_PER_PARAMETER = [
-    f"chainer.optimizer.{n}" for n in ("WeightDecay", "Lasso", "GradientHardClipping")
-]
 _OF_NOISE = ("chainer.optimizer.GradientNoise", "chainer.optimizer.exponential_decay_noise")
 
 
-@rule.references(*_PER_PARAMETER, *_OF_NOISE)
+@rule.references(*PER_PARAMETER_HOOKS, *_OF_NOISE)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
-    called = file.project.ask(_called_hooks)
+    called = file.project.ask(called_hooks)
     if name in _OF_NOISE:
         message = "the noise is drawn in the order of the parameters, which changed"
     elif file.is_called(node) and called.isdisjoint(file.values(file.parent(node))):
@@ -43,15 +40,3 @@ def _is_inherited(node: ast.expr, file: File) -> bool:
     """As a base class, or as in `WeightDecay.__call__(self, opt)`."""
     is_named = isinstance(file.parent(node), (ast.ClassDef, ast.Attribute))
     return is_named or is_alias_of_base(node, file)
-
-
-def _called_hooks(project: Files) -> Values:
-    """The hooks that the program calls, or whose kernel it asks for."""
-    if not any(file.references(*_PER_PARAMETER) for file in project):
-        return frozenset()
-    hooks = project.held(lambda value: value.is_a(*_PER_PARAMETER))
-    used = union(
-        file.values(n) for file in project for n in file.holding_any(hooks) if file.is_called(n)
-    )
-    used |= union(file.values(n.value) for file in project for n in file.attributes("kernel"))
-    return used & hooks

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.gradients import clears_gradients
 from chainercompat.migration.queries.optimizer_state import (
     REMOVED_METHODS,
     is_rewritable,
@@ -17,7 +18,6 @@ from chainercompat.migration.queries.syntax import all_arguments
 from chainercompat.migration.rules import (
     Code,
     File,
-    Files,
     Fix,
     Manual,
     Part,
@@ -68,7 +68,7 @@ def _successor(method: ast.Attribute, given: list[ast.expr], file: File) -> Part
     if name == "accumulate_grads":
         return call_of(shim(name), optimizer, *given)
     hooks = "chainer.optimizer_hooks" if file.target >= 4 else "chainer.optimizer"
-    if file.plain or not file.project.ask(_clears_gradients):
+    if file.plain or not file.project.ask(clears_gradients):
         if name == "clip_grads":
             return call_of(call_of(Ref(f"{hooks}.GradientClipping"), *given), optimizer)
         if name == "weight_decay" and (file.plain or file.target >= 7):
@@ -80,8 +80,3 @@ def _successor(method: ast.Attribute, given: list[ast.expr], file: File) -> Part
         template = "{}(sum(float((p.grad ** 2).sum()) for p in {}.target.params(False)))"
         return Code(template, Ref("numpy.sqrt"), optimizer)
     return call_of(Ref(f"chainercompat.{name}"), optimizer, *given)
-
-
-def _clears_gradients(project: Files) -> bool:
-    """If so, a stock hook may meet a gradient that is shared or read-only."""
-    return project.has_attribute("cleargrads", "cleargrad", "use_cleargrads")

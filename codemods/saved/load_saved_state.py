@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.kinds import NONE
-from chainercompat.migration.queries.links import family
-from chainercompat.migration.queries.loads import LOADERS, is_plain_model, lazy_links
-from chainercompat.migration.queries.objects import may_share
-from chainercompat.migration.queries.randomness import draws_anywhere
+from chainercompat.migration.queries.loads import (
+    LOADERS,
+    draws_afterwards,
+    is_lazy_model,
+    is_only_a_model,
+)
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import Call, Edit, File, Fix, Manual, Ref, Replace, Results, Rule
+from chainercompat.migration.rules import Edit, File, Fix, Manual, Ref, Replace, Results, Rule
 
 rule = Rule(
     before="""
@@ -41,12 +42,12 @@ def check(node: ast.expr, file: File) -> Results:
     call = file.call_at(node)
     if call and "filename" in call and not call.is_positional("filename"):
         edits.append(call.rename("filename", "file"))
-    if call is None or "obj" not in call or not _is_plain_model(call["obj"], file):
+    if call is None or "obj" not in call or not is_only_a_model(call["obj"], file):
         if file.plain:
             yield Manual(node, f"{_NEW_KEYS} for an optimizer or a trainer: {_CONVERT}")
         else:
             yield Fix(node, _NEW_KEYS, *edits)
-    elif _is_lazy_model(call["obj"], file) and _draws_afterwards(call, file):
+    elif is_lazy_model(call["obj"], file) and draws_afterwards(call, file):
         message = "loading into a lazy link now uses up random numbers"
         yield (
             Manual(node, f"{message}: give it its size")
@@ -60,18 +61,3 @@ def check_deserializer(node: ast.Attribute, file: File) -> Results:
     is_load = file.is_called(node) and file.is_a(node.value, "chainer.Deserializer")
     if is_load and any(file.is_a(target, *_RESUMABLE) for target in file.parent(node).args):
         yield Manual(node, f"{_NEW_KEYS}: use `chainercompat.load_npz`, or {_CONVERT}")
-
-
-def _is_plain_model(node: ast.expr, file: File) -> bool:
-    return all(is_plain_model(value, file.project) for value in file.values(node) - NONE.alone)
-
-
-def _is_lazy_model(node: ast.expr, file: File) -> bool:
-    return may_share(family(file.values(node), file.project), file.project.ask(lazy_links))
-
-
-def _draws_afterwards(load: Call, file: File) -> bool:
-    later = (node for node in file.nodes(ast.Call) if node.lineno > load.node.lineno)
-    return file.project.ask(draws_anywhere) or any(
-        file.is_a(node, "chainer.Link") for node in later
-    )

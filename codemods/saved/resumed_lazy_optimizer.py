@@ -6,23 +6,10 @@ parameter's momentum afresh. A stock optimizer loads it, and takes other steps.
 
 from __future__ import annotations
 
-from chainercompat.migration.inference.values import Values
-from chainercompat.migration.queries.loads import lazy_links, loaded_optimizers
-from chainercompat.migration.queries.objects import may_share
-from chainercompat.migration.queries.setups import setups
+from chainercompat.migration.queries.loads import resumed_while_lazy
 from chainercompat.migration.queries.surroundings import classes_tested_for
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import (
-    Call,
-    File,
-    Files,
-    Fix,
-    Manual,
-    Replace,
-    Results,
-    Rule,
-    shim,
-)
+from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
 
 rule = Rule(
     before="""
@@ -44,19 +31,9 @@ def check(call: Call, file: File) -> Results:
     # Plain SGD has no state. Under `--plain` the load itself is reported.
     if name == "SGD" or file.plain or not call.is_direct:
         return
-    if not file.values(call.node).isdisjoint(file.project.ask(_resumed_while_lazy)):
+    if not file.values(call.node).isdisjoint(file.project.ask(resumed_while_lazy)):
         message = "on a resume, v1 dropped the saved state of lazy parameters"
         if call.name in file.project.ask(classes_tested_for):
             yield Manual(call.node, f"{message}: use `chainercompat.v1.{name}` to do so too")
         else:
             yield Fix(call.node, message, Replace(call.node.func, shim(name)))
-
-
-def _resumed_while_lazy(project: Files) -> Values:
-    loaded, lazy = project.ask(loaded_optimizers), project.ask(lazy_links)
-    return frozenset(
-        optimizer
-        for setup in (project.ask(setups) if loaded and lazy else ())
-        for optimizer in setup.optimizers
-        if may_share(optimizer.alone, loaded) and may_share(setup.links, lazy)
-    )

@@ -19,9 +19,12 @@ from chainercompat.migration.queries.extensions import (
     flagged_classes,
     flagged_extends,
     is_redundant,
-    is_true,
     remaining_flags,
 )
+from chainercompat.migration.queries.functions import is_receiver
+from chainercompat.migration.queries.objects import derives_from
+from chainercompat.migration.queries.surroundings import loops_around
+from chainercompat.migration.queries.syntax import is_constant
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -38,8 +41,6 @@ from chainercompat.migration.rules import (
     shim,
 )
 
-from ._uses import is_in_loop
-
 rule = Rule(
     before="""
         class Warmup(training.Extension):
@@ -54,7 +55,6 @@ rule = Rule(
 rule.symptom("printed", "`invoke_before_training` is ignored from 2.0")
 
 _CHANGE = "an extension now runs before training through its `initialize`"
-_CALLS_ITSELF = "self(trainer)"
 _TRAINERS = ("chainer.training.Trainer", f"{api.SHIM_PACKAGE}.Trainer")
 
 
@@ -93,9 +93,9 @@ def check_decorator(call: Call, file: File) -> Results:
     if FLAG not in call and not call.may_hide(FLAG):
         return
     function = file.parent(call.node)
-    if FLAG in call and ast.unparse(call[FLAG]) == "False":
+    if FLAG in call and is_constant(call[FLAG], False):
         yield Fix(call.node, f"`{FLAG}` is gone", call.drop(FLAG))
-    elif FLAG in call and is_true(call[FLAG]) and _keeps_its_name(function, file):
+    elif FLAG in call and is_constant(call[FLAG], True) and _keeps_its_name(function, file):
         initializer = f"lambda trainer: {function.name}(trainer)"
         yield Fix(call.node, _CHANGE, call.drop(FLAG), call.set("initializer", initializer))
     elif file.plain and FLAG in call:
@@ -108,9 +108,9 @@ def check_decorator(call: Call, file: File) -> Results:
 def check_new_hooks(cls: ast.ClassDef, file: File) -> Results:
     for node in cls.body:
         if isinstance(node, ast.FunctionDef) and node.name in ("initialize", "on_error"):
-            instances = [each.instance for each in file.facts.classes if each.scope.node is cls]
-            is_extension = any(each.is_a("chainer.training.Extension") for each in instances)
-            if is_extension and ast.unparse(node.body[-1]) != _CALLS_ITSELF:
+            last = getattr(node.body[-1], "value", None)
+            calls_itself = isinstance(last, ast.Call) and is_receiver(last.func, file)
+            if derives_from(cls, file, "chainer.training.Extension") and not calls_itself:
                 yield Manual(node, f"the trainer now calls `{node.name}` itself: rename the method")
 
 
@@ -119,7 +119,7 @@ def _method(node: ast.Assign, file: File) -> list[Line]:
     block = file.module.block_of(node)
     above = any(each.end_lineno == node.lineno - 1 for each in block)
     below = any(each.lineno - 1 == node.end_lineno for each in block)
-    method = [Line("def initialize(self, trainer):"), Line(_CALLS_ITSELF, 1)]
+    method = [Line("def initialize(self, trainer):"), Line("self(trainer)", 1)]
     return [Line(None)] * above + method + [Line(None)] * below
 
 
@@ -129,4 +129,4 @@ def _keeps_its_name(node: ast.AST, file: File) -> bool:
         return False
     namesakes = [each for each in file.nodes(ast.FunctionDef) if each.name == node.name]
     is_sole = len(namesakes) == len(node.decorator_list) == 1
-    return is_sole and not file.scope(node).is_class and not is_in_loop(node, file)
+    return is_sole and not file.scope(node).is_class and not loops_around(node, file)

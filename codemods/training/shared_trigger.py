@@ -5,12 +5,9 @@ Later triggers remember their last call, so one object fires only for the first 
 
 from __future__ import annotations
 
-import ast
-
-from chainercompat.migration.queries.syntax import literal, method_name, short_name
+from chainercompat.migration.queries.iterators import has_one_user
+from chainercompat.migration.queries.syntax import literal, short_name
 from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
-
-from ._uses import is_in_loop, uses_of
 
 rule = Rule(
     before="""
@@ -34,22 +31,10 @@ _INTERVAL = "chainer.training.IntervalTrigger"
 def check(call: Call, file: File) -> Results:
     # An interval of epochs had a memory in v1 too.
     of_epochs = call.name == _INTERVAL and literal(call.get("unit")) == "epoch"
-    if not call.is_direct or call.takes_self or of_epochs or _has_one_user(call.node, file):
+    if not call.is_direct or call.takes_self or of_epochs or has_one_user(call.node, file):
         return
     message = "a trigger now fires only for the first extension that asks it"
     if file.plain:
         yield Manual(call.node, f"{message}: make one for each")
     else:
         yield Fix(call.node, message, Replace(call.node.func, shim(short_name(call.name))))
-
-
-def _has_one_user(node: ast.Call, file: File) -> bool:
-    uses = uses_of(node, file)
-    if len(uses) != 1 or (uses != [node] and is_in_loop(uses[0], file)):
-        return False
-    user = file.parent(uses[0])
-    user = file.parent(user) if isinstance(user, ast.keyword) else user
-    if not isinstance(user, ast.Call):
-        return False
-    is_chainers = all(str(each).startswith("chainer") for each in file.facts.targets(user))
-    return is_chainers or user.func is uses[0] or method_name(user) == "extend"

@@ -10,8 +10,13 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.raw_inputs import input_risk
-from chainercompat.migration.queries.runners import Risk, Runner
-from chainercompat.migration.rules import Call, File, Files, Manual, Results, Rule
+from chainercompat.migration.queries.runners import (
+    Risk,
+    Runner,
+    counts_epochs,
+    has_iterator_without_epochs,
+)
+from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 
 from ._runners import swap
 
@@ -45,31 +50,12 @@ def check_multiprocess(call: Call, file: File) -> Results:
 def _risk(runner: Runner) -> Risk | None:
     if risk := runner.device_risk():
         return risk
-    if runner.project.ask(_counts_epochs):
+    if runner.project.ask(counts_epochs):
         return Risk("the updater now counts the optimizer's epochs", "pass `auto_new_epoch=False`")
     if not runner.uses_stock("update_core"):
         return None
     if runner.methods("__init__") and not runner.constructions:
         return Risk("the updater now needs what its `__init__` sets", "call `super().__init__`")
-    if runner.project.ask(_has_iterator_without_epochs):
+    if runner.project.ask(has_iterator_without_epochs):
         return Risk("the updater now reads `is_new_epoch`", "give your iterator that attribute")
     return input_risk(runner)
-
-
-def _counts_epochs(project: Files) -> bool:
-    return any(
-        node.attr == "new_epoch"
-        or file.is_a(node.value, "chainer.Optimizer")
-        or ast.unparse(node.value).lower().endswith("optimizer")
-        for file in project
-        for node in file.attributes("new_epoch", "epoch")
-    )
-
-
-def _has_iterator_without_epochs(project: Files) -> bool:
-    return any(
-        base.name == "chainer.dataset.Iterator"
-        and "is_new_epoch" not in project.by_module[cls.scope.module].text
-        for cls in project.facts.classes
-        if (base := cls.instance.base)
-    )

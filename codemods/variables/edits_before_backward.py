@@ -9,10 +9,9 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.definitions import latest_assignment
-from chainercompat.migration.queries.places import occurrences
-from chainercompat.migration.queries.surroundings import is_edited_in_place
-from chainercompat.migration.queries.syntax import precedes
+from chainercompat.migration.queries.definitions import origins
+from chainercompat.migration.queries.gradients import is_between_use_and_backward
+from chainercompat.migration.queries.surroundings import callee, is_edited_in_place, is_rebound
 from chainercompat.migration.rules import File, Manual, Results, Rule
 
 rule = Rule(
@@ -35,25 +34,12 @@ _USING_THEIR_OUTPUT = frozenset(
 
 @rule.attributes("data", "array")
 def check(node: ast.Attribute, file: File) -> Results:
-    in_place = is_edited_in_place(node, file)
-    is_rebound = isinstance(node.ctx, ast.Store) and not in_place
-    if not (in_place or is_rebound) or not file.may_be_variable(node.value):
+    in_place, rebinds = is_edited_in_place(node, file), is_rebound(node, file)
+    if not (in_place or rebinds) or not file.may_be_variable(node.value):
         return
-    assignment = latest_assignment(node.value, file)
-    made = assignment.value if assignment else None
-    function = file.name_of(made.func) if isinstance(made, ast.Call) else None
-    uses_output = function in _USING_THEIR_OUTPUT and file.target > 2
-    if (in_place and function == _RELU) or (is_rebound and uses_output):
+    makers = {callee(it, home) for it, home in origins(node.value, file) if type(it) is ast.Call}
+    uses_output = makers & _USING_THEIR_OUTPUT and file.target > 2
+    if (in_place and _RELU in makers) or (rebinds and uses_output):
         yield Manual(node, "this edit now changes the gradient: edit a copy, such as `y * 1`")
-    elif is_rebound and file.target == 2 and _is_between_use_and_backward(node, file):
+    elif rebinds and file.target == 2 and is_between_use_and_backward(node, file):
         yield Manual(node, "backward in Chainer 2 does not see this: assign to `.data[...]`")
-
-
-def _is_between_use_and_backward(node: ast.Attribute, file: File) -> bool:
-    scope = file.scope(node)
-    backwards = [each for each in file.attributes("backward") if file.scope(each) is scope]
-    start = max((each.lineno for each in backwards if precedes(each, node)), default=0)
-    uses = (each for each in occurrences(node.value, file) if start < each.lineno < node.lineno)
-    return any(precedes(node, each) for each in backwards) and any(
-        isinstance(file.parent(use), (ast.Call, ast.BinOp)) for use in uses
-    )

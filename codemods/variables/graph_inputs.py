@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.definitions import latest_assignment
+from chainercompat.migration.queries.definitions import origins, taken_out_of
 from chainercompat.migration.rules import File, Manual, Results, Rule
 
 rule = Rule(
@@ -19,35 +19,15 @@ rule = Rule(
 
 @rule.attributes("data", "grad")
 def check(node: ast.Attribute, file: File) -> Results:
-    if not file.attributes("inputs", "outputs"):
-        return
-    source = _source(node.value, file)
-    if not isinstance(source, ast.Attribute) or source.attr not in ("inputs", "outputs"):
-        return
-    owner = _source(source.value, file)
-    is_creator = isinstance(owner, ast.Attribute) and owner.attr == "creator"
-    # The project's own Functions keep the data of all their inputs.
-    is_own_output = source.attr == "outputs" and file.is_a(source.value, "chainer.Function")
-    if is_creator or (is_own_output and isinstance(_defined(node.value, file), ast.Call)):
-        message = f"`{source.attr}` now holds nodes, whose `{node.attr}` may be None"
-        yield Manual(node, f"{message}: keep the Variable itself")
-
-
-def _source(node: ast.expr, file: File) -> ast.expr:
-    """What it was taken out of, through subscripts, calls of weak references and local names."""
-    node = _defined(node, file)
-    if isinstance(node, ast.Subscript):
-        return _source(node.value, file)
-    is_dereference = isinstance(node, ast.Call) and not node.args and not node.keywords
-    return _source(node.func, file) if isinstance(node, ast.Call) and is_dereference else node
-
-
-def _defined(node: ast.expr, file: File) -> ast.expr:
-    if not isinstance(node, ast.Name):
-        return node
-    for outer in file.ancestors(node):
-        for loop in [outer] if isinstance(outer, ast.For) else getattr(outer, "generators", ()):
-            if getattr(loop.target, "id", None) == node.id and not file.contains(loop.iter, node):
-                return loop.iter
-    assignment = latest_assignment(node, file)
-    return assignment.value if assignment else node
+    for source in taken_out_of(node.value, file) if file.attributes("inputs", "outputs") else ():
+        if not isinstance(source, ast.Attribute) or source.attr not in ("inputs", "outputs"):
+            continue
+        owners = taken_out_of(source.value, file)
+        is_creator = any(getattr(owner, "attr", None) == "creator" for owner in owners)
+        # The project's own Functions keep the data of all their inputs.
+        is_own_output = source.attr == "outputs" and file.is_a(source.value, "chainer.Function")
+        is_dereferenced = any(isinstance(it, ast.Call) for it, _ in origins(node.value, file))
+        if is_creator or (is_own_output and is_dereferenced):
+            message = f"`{source.attr}` now holds nodes, whose `{node.attr}` may be None"
+            yield Manual(node, f"{message}: keep the Variable itself")
+            return

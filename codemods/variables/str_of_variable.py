@@ -10,17 +10,8 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.inference.kinds import PARAMETER
-from chainercompat.migration.rules import (
-    Code,
-    File,
-    Files,
-    Fix,
-    Replace,
-    Results,
-    Rule,
-    call_of,
-    shim,
-)
+from chainercompat.migration.queries.variable_uses import names_variables
+from chainercompat.migration.rules import Code, File, Fix, Replace, Results, Rule, call_of, shim
 
 rule = Rule(
     before="names = [str(p) for p in L.Linear(2, 3).params()]",
@@ -35,7 +26,7 @@ def check(_: ast.Module, file: File) -> Results:
     for whole, shown in _conversions(file):
         if file.values(shown) == PARAMETER.alone:
             yield Fix(whole, _MESSAGE, Replace(whole, Code("{}.name", shown)))
-        elif file.is_variable(shown) and file.project.ask(_names_variables):
+        elif file.is_variable(shown) and file.project.ask(names_variables):
             yield Fix(whole, _MESSAGE, Replace(whole, call_of(shim("str_of"), shown)))
 
 
@@ -54,12 +45,3 @@ def _conversions(file: File) -> Iterator[tuple[ast.expr, ast.expr]]:
         if isinstance(node.op, ast.Mod) and file.is_a(node.left, "builtins.str"):
             shown += node.right.elts if isinstance(node.right, ast.Tuple) else [node.right]
     yield from ((each, each) for each in shown if not isinstance(each, ast.Starred))
-
-
-def _names_variables(project: Files) -> bool:
-    made = project.calls("chainer.Variable", "chainercompat.v1.Variable")
-    return any("name" in call for call in made) or any(
-        isinstance(node.ctx, ast.Store) and file.is_variable(node.value)
-        for file in project
-        for node in file.attributes("name")
-    )

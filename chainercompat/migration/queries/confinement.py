@@ -6,13 +6,13 @@ If they do, `with chainer.no_backprop_mode()` round those statements says all th
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from chainercompat.migration.inference.containers import Collection, Mapping
 from chainercompat.migration.inference.kinds import PARAMETER, VARIABLES
 from chainercompat.migration.inference.scopes import Scope
-from chainercompat.migration.inference.values import UNKNOWN, Key, Values
+from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.definitions import is_update, reaching_definitions
+from chainercompat.migration.queries.objects import holders, with_contents
 from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.queries.syntax import SUSPENDING, method_name
 from chainercompat.migration.queries.training_mode import calls_the_unknown
@@ -26,32 +26,20 @@ _OUTLIVING = (*SUSPENDING, ast.Lambda, ast.FunctionDef, ast.ClassDef)
 
 
 def carries_variables(node: ast.AST, file: File) -> bool:
-    values = file.values(node)
-    for _ in range(3):
-        if UNKNOWN in values or not VARIABLES.isdisjoint(values):
-            return True
-        values = _contents(values, file)
-    return False
-
-
-def _contents(values: Values, file: File) -> Values:
-    containers = (value for value in values if isinstance(value, (Collection, Mapping)))
-    anything = Key(UNKNOWN.alone)
-    return frozenset().union(*(each.item(file.facts.flow, anything) for each in containers))
+    """For the target of a `+=`, what is added decides."""
+    added = file.parent(node).value if is_update(node, file) else node
+    values = with_contents(file.values(added), file.project)
+    return UNKNOWN in values or not VARIABLES.isdisjoint(values)
 
 
 def computed_with(statement: ast.stmt, names: set[str], file: File) -> bool:
-    return any(node.id in names and _computes(node, file) for node in _names(statement, ast.Load))
+    read = (node for node in file.within(statement, ast.Name) if isinstance(node.ctx, ast.Load))
+    return any(node.id in names and _computes(node, file) for node in read)
 
 
 def variables_assigned(statement: ast.stmt, file: File) -> set[str]:
-    names = _names(statement, ast.Store)
-    return {node.id for node in names if _assigns_variables(node, file)}
-
-
-def _assigns_variables(name: ast.Name, file: File) -> bool:
-    parent = file.parent(name)
-    return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else name, file)
+    written = (node for node in file.within(statement, ast.Name) if isinstance(node.ctx, ast.Store))
+    return {node.id for node in written if carries_variables(node, file)}
 
 
 def is_confined(statements: Sequence[ast.stmt], file: File, may_train: bool = False) -> bool:
@@ -80,8 +68,7 @@ def _lets_out(node: ast.AST, file: File) -> bool:
     if isinstance(node, ast.Return):
         return node.value is not None and carries_variables(node.value, file)
     if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
-        parent = file.parent(node)
-        return carries_variables(parent.value if isinstance(parent, ast.AugAssign) else node, file)
+        return carries_variables(node, file)
     if isinstance(node, ast.Call) and method_name(node) in ("append", "extend", "add"):
         return any(carries_variables(argument, file) for argument in node.args)
     return isinstance(node, _OUTLIVING)
@@ -102,11 +89,10 @@ def _may_need_a_graph(calls: list[ast.Call], file: File) -> bool:
 def _caching_functions(project: Files) -> set[Scope]:
     """Those that keep a result of parameters alone, which had a graph even in a volatile call."""
     found = set()
-    for file in project:
-        for parameter in file.holding_any(PARAMETER.alone):
-            statement = file.statement(parameter)
-            if isinstance(statement, ast.Assign) and _keeps_its_own_result(statement, file):
-                found.add(file.scope(statement))
+    for parameter, file in holders(PARAMETER.alone, project):
+        statement = file.statement(parameter)
+        if isinstance(statement, ast.Assign) and _keeps_its_own_result(statement, file):
+            found.add(file.scope(statement))
     return found
 
 
@@ -121,7 +107,3 @@ def _keeps_its_own_result(statement: ast.Assign, file: File) -> bool:
 
 def _computes(name: ast.Name, file: File) -> bool:
     return member_taken(name, file) not in _INSPECTIONS
-
-
-def _names(tree: ast.AST, context: type) -> Iterator[ast.Name]:
-    return (n for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, context))

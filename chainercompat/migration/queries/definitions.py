@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from chainercompat.migration.inference.definitions import Instance
@@ -26,7 +26,7 @@ from chainercompat.migration.queries.places import (
     spellings,
 )
 from chainercompat.migration.queries.surroundings import method_call
-from chainercompat.migration.queries.syntax import precedes, start_of
+from chainercompat.migration.queries.syntax import method_name, precedes, start_of
 from chainercompat.migration.rules.files import File
 
 PLACES = (ast.Name, ast.Attribute, ast.Subscript)
@@ -77,6 +77,14 @@ def uses(node: ast.expr, file: File) -> list[ast.expr]:
         if len(targets) == len(parent.elts):
             return [*reads(targets[parent.elts.index(node)], file)]
     return [node]
+
+
+def lasting_uses(node: ast.expr, file: File) -> list[ast.expr]:
+    """The same, and for what is assigned to an attribute, the file's reads of that attribute."""
+    targets = getattr(file.parent(node), "targets", [])
+    if len(targets) == 1 and isinstance(targets[0], ast.Attribute):
+        return mentions(targets[0], file, ast.Load)
+    return uses(node, file) if len(targets) < 2 else [node]
 
 
 def latest_assignment(use: ast.expr, file: File) -> ast.Assign | None:
@@ -136,6 +144,16 @@ def assigned_values(definition: ast.AST, file: File) -> list[Located | None]:
     ]
 
 
+def bound_from(definition: ast.AST, file: File) -> ast.expr | None:
+    """The expression that a definition takes its value out of, whole or by unpacking or looping."""
+    binder = file.parent(definition)
+    while isinstance(binder, (ast.Tuple, ast.List, ast.Starred)):
+        binder = file.parent(binder)
+    if not isinstance(getattr(definition, "ctx", None), ast.Store):
+        return None
+    return getattr(binder, "iter", None) or getattr(binder, "value", None)
+
+
 def returned_values(call: ast.Call, file: File) -> list[Located | None]:
     """What the project's functions return to this call. None stands for anything else."""
     found: list[Located | None] = []
@@ -173,10 +191,44 @@ def ingredients(node: ast.expr, file: File) -> Iterator[Located]:
         part, home = each
         pending += (Located(child, home) for child in ast.iter_child_nodes(part))
         if isinstance(part, (ast.Name, ast.Attribute)) and isinstance(part.ctx, ast.Load):
-            pending += (Located(getattr(it, "iter", it), at) for it, at in origins(part, home))
+            sources = origins(part, home)
+            pending += (Located(getattr(it, "iter", it), at) for it, at in sources)
+            for definition, at in reaching_definitions(part, home) if each in sources else ():
+                pending += [Located(whole, at)] if (whole := bound_from(definition, at)) else []
             for use in mentions(part, home, ast.Load):
                 if call := method_call(use, home, "append"):
                     pending += (Located(given, home) for given in call.args)
+
+
+def taken_out_of(node: ast.expr, file: File, views: Container[str] = ()) -> list[ast.AST]:
+    """What the value is, or is a part of: through names, unpacking, loops and subscripts.
+
+    It also goes through calls without arguments, as of a weak reference, and through the
+    attributes and methods in `views`. A name that leads no further gives its definition.
+    """
+    found: list[ast.AST] = []
+    pending: list[ast.AST] = [node]
+    seen = set()
+    while pending:
+        if (part := pending.pop()) in seen:
+            continue
+        seen.add(part)
+        if isinstance(part, ast.Name):
+            for each in _name_definitions(part, file):
+                if not is_update(each, file):
+                    whole = bound_from(each, file)
+                    (pending if whole else found).append(whole or each)
+        elif isinstance(part, ast.Tuple):
+            pending += part.elts
+        elif isinstance(part, ast.Call) and (not part.args or method_name(part) in views):
+            pending.append(part.func)
+        elif isinstance(part, ast.Subscript) or (
+            type(part) is ast.Attribute and part.attr in views
+        ):
+            pending.append(part.value)
+        else:
+            found.append(part)
+    return found
 
 
 def _origins(read: Located, seen: set[Located]) -> Iterator[Located]:

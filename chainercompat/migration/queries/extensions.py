@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 
-from chainercompat.migration.queries.syntax import method_name
+from chainercompat.migration.queries.syntax import is_constant, is_none, method_name
 from chainercompat.migration.rules.files import Call, File, Files
 
 FLAG = "invoke_before_training"
@@ -24,22 +23,20 @@ def flagged_extends(file: File) -> list[Call]:
     return [call for call in calls if call and FLAG in call]
 
 
-def flagged_classes(file: File) -> Iterator[ast.Assign]:
-    for cls in file.nodes(ast.ClassDef) if FLAG in file.text else ():
-        for node in cls.body:
-            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == FLAG:
-                yield node
-
-
-def is_true(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is True
+def flagged_classes(file: File) -> list[ast.Assign]:
+    statements = (file.parent(name) for name in file.names(FLAG) if type(name.ctx) is ast.Store)
+    return [
+        it for it in statements if type(it) is ast.Assign and type(file.parent(it)) is ast.ClassDef
+    ]
 
 
 def can_set_initialize(call: Call) -> bool:
     """Whether `extension.initialize = extension` can go before the call."""
     statement = call.file.parent(call.node)
     is_alone = isinstance(statement, ast.Expr) and call.file.source.stands_alone(statement)
-    return is_alone and is_true(call[FLAG]) and isinstance(call.get("extension"), ast.Name)
+    return (
+        is_alone and is_constant(call[FLAG], True) and isinstance(call.get("extension"), ast.Name)
+    )
 
 
 def is_redundant(call: Call) -> bool:
@@ -47,12 +44,12 @@ def is_redundant(call: Call) -> bool:
     made = call.get("extension")
     name = call.file.name_of(made.func) if isinstance(made, ast.Call) else None
     is_stock = name and name.startswith("chainer.") and not name.endswith("Shift")
-    return ast.unparse(call[FLAG]) in (("None", "False") if is_stock else ("None",))
+    return is_none(call[FLAG]) or (bool(is_stock) and is_constant(call[FLAG], False))
 
 
 def can_define_initialize(node: ast.Assign, file: File) -> bool:
     is_free = not file.scope(node).binds("initialize") and file.source.stands_alone(node)
-    return is_true(node.value) and is_free and not file.project.ask(_uses_attribute)
+    return is_constant(node.value, True) and is_free and not file.project.has_attribute(FLAG)
 
 
 def remaining_flags(project: Files) -> list[tuple[ast.AST, File]]:
@@ -70,11 +67,7 @@ def remaining_flags(project: Files) -> list[tuple[ast.AST, File]]:
 
 
 def _remains(node: ast.Assign, file: File) -> bool:
-    if ast.unparse(node.value) != "False":
+    if not is_constant(node.value, False):
         return not can_define_initialize(node, file)
     # False is the default, unless a base class of the project says otherwise.
     return any(file.name_of(base) is None for base in file.parent(node).bases)
-
-
-def _uses_attribute(project: Files) -> bool:
-    return project.has_attribute(FLAG)

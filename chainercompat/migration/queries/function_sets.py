@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.models.links import LINK
-from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.inference.values import UNKNOWN, Values
 from chainercompat.migration.queries.members import assignments, is_in_init_scope
+from chainercompat.migration.queries.objects import holds_a, possible_owners
 from chainercompat.migration.rules.files import File, Files
 
 FUNCTION_SET = "chainer.FunctionSet"
@@ -31,15 +32,14 @@ def _may_register(owners: Values, values: Values) -> bool:
 
 def becomes_chain(project: Files) -> bool:
     """Whether the project's FunctionSets can all be plain Chains."""
-    return project.options.plain or not any(map(_needs_function_set, project))
-
-
-def _needs_function_set(file: File) -> bool:
-    members = [each.value for each in file.attributes(*OWN_MEMBERS)]
-    set_by_name = [call.node.args[0] for call in file.calls("builtins.setattr") if call.node.args]
-    given = [each.value for call in file.calls(FUNCTION_SET) for each in call.node.keywords]
-    return (
-        bool(link_assignments(file) or file.calls("chainercompat.v1.FunctionSet"))
-        or any(file.may_be_a(owner, FUNCTION_SET) for owner in (*members, *set_by_name))
-        or any(value.is_a("chainer.Function") for value in union(map(file.values, given)))
+    calls = project.calls(FUNCTION_SET)
+    return project.options.plain or not (
+        project.calls("chainercompat.v1.FunctionSet")
+        or any(map(link_assignments, project))
+        or any(
+            it is UNKNOWN or it.is_a(FUNCTION_SET) for it in possible_owners(project, *OWN_MEMBERS)
+        )
+        or any(
+            holds_a(it.value, c.file, "chainer.Function") for c in calls for it in c.node.keywords
+        )
     )

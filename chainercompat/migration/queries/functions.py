@@ -1,4 +1,4 @@
-"""The project's own functions: who calls them, and with what."""
+"""The project's own functions and modules: who calls or imports them, and with what."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 from collections import defaultdict
 
 from chainercompat.migration.inference.definitions import Function
+from chainercompat.migration.inference.modules import Module
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules.files import File, Files
@@ -48,6 +49,26 @@ def receiver_at(node: ast.AST, file: File) -> str | None:
     return function.receiver if function else None
 
 
+def is_receiver(node: ast.AST, file: File) -> bool:
+    """Whether it is the `self` of the method that it is in."""
+    return isinstance(node, ast.Name) and node.id == receiver_at(node, file)
+
+
 def function_name_at(node: ast.AST, file: File) -> str:
     """Empty at the top of the file, and in a lambda."""
     return getattr(file.scope(node).node, "name", "")
+
+
+def importers(project: Files) -> dict[File, set[File]]:
+    """The files that import each file."""
+    found = defaultdict(set)
+    for file in project:
+        names = (alias.name for node in file.nodes(ast.Import) for alias in node.names)
+        modules = {project.facts.finder.find(file.module, name) for name in names}
+        modules.update(
+            *map(file.values, file.nodes(ast.ImportFrom)), *map(file.values, file.nodes(ast.alias))
+        )
+        for module in modules:
+            if isinstance(module, Module) and module.parsed:
+                found[project.by_module[module.parsed]].add(file)
+    return found

@@ -1,11 +1,23 @@
-"""Finds the backward passes."""
+"""The backward passes, and what the program does with the gradient arrays that they leave."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.rules.files import File
+from chainercompat.migration.queries.definitions import latest_assignment, taken_out_of
+from chainercompat.migration.queries.functions import function_name_at
+from chainercompat.migration.queries.places import occurrences, same
+from chainercompat.migration.queries.surroundings import (
+    is_edited_in_place,
+    is_rebound,
+    loops_around,
+)
+from chainercompat.migration.queries.syntax import precedes
+from chainercompat.migration.rules.files import File, Files
+
+_CONTAINERS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
+_VIEWS = ("T", "reshape", "transpose", "ravel", "squeeze", "swapaxes", "view")
 
 
 def backward_calls(file: File) -> Iterator[tuple[ast.Call, ast.expr]]:
@@ -14,3 +26,107 @@ def backward_calls(file: File) -> Iterator[tuple[ast.Call, ast.expr]]:
         call = file.parent(node)
         if file.is_called(node) and len(call.args) < 2 and file.may_be_variable(node.value):
             yield call, node.value
+
+
+def clears_gradients(project: Files) -> bool:
+    """If so, a stock hook may meet a gradient that is shared or read-only."""
+    return project.has_attribute("cleargrads", "cleargrad", "use_cleargrads")
+
+
+def zeroes_gradients(project: Files) -> bool:
+    return project.has_attribute("zerograds", "zerograd", "zero_grads")
+
+
+def refers_to_gradient_arrays(project: Files) -> bool:
+    """Whether a `.grad` is assigned, or put in a container, anywhere."""
+    return any(
+        isinstance(file.parent(node), (ast.Assign, *_CONTAINERS))
+        for file, node in project.attributes("grad")
+    )
+
+
+def needs_root_gradient(call: ast.Call, root: ast.expr, file: File) -> bool:
+    grads = [node for node in file.attributes("grad") if same(node.value, root, file)]
+    made = latest_assignment(root, file) if grads else None
+    grads = [node for node in grads if latest_assignment(node.value, file) is made]
+    seeds = [node for node in grads if is_rebound(node, file)]
+    if any(node not in seeds and precedes(call, node) for node in grads):
+        return True
+    if not any(precedes(seed, call) for seed in seeds):
+        return False
+    # A second backward from the same root starts from the seed that the first one used.
+    again = [
+        each for each, y in backward_calls(file) if precedes(call, each) and same(y, root, file)
+    ]
+    is_reseeded = any(precedes(call, seed) for seed in seeds)
+    is_looped = all(set(loops_around(call, file)) - set(loops_around(seed, file)) for seed in seeds)
+    return is_looped or (bool(again) and not is_reseeded)
+
+
+def holds_gradient_array(call: ast.Call, file: File) -> bool:
+    if file.project.ask(_keeps_gradient_arrays):
+        return True
+    for statement, target in file.ask(_saved_gradients):
+        if file.scope(statement) is file.scope(call) and precedes(statement, call):
+            later = (node for node in occurrences(target, file) if precedes(call, node))
+            reads = [node for node in later if isinstance(node.ctx, ast.Load)]
+            if any(latest_assignment(node, file) is statement for node in reads):
+                return True
+    return False
+
+
+def writes_to_broadcast_gradient(call: ast.Call, file: File) -> bool:
+    """An input Variable starts without a gradient, so it keeps the one that it is handed."""
+    scope = file.scope(call)
+    if not any(file.scope(each.node) is scope for each in file.calls("chainer.functions.sum")):
+        return False
+    writes = [node for node in file.attributes("grad") if is_edited_in_place(node, file)]
+    writes += file.attributes("zerograd")
+    return any(
+        file.scope(node) is scope
+        and (precedes(call, node) or set(loops_around(call, file)) & set(loops_around(node, file)))
+        for node in writes
+    )
+
+
+def _saved_gradients(file: File) -> list[tuple[ast.Assign, ast.Name | ast.Attribute]]:
+    """`g = p.grad`, `self.gs = [p.grad for ..]`, and `p.grad = g` for an array that lives on."""
+    found = []
+    for node in file.attributes("grad"):
+        statement = file.statement(node)
+        if not isinstance(statement, ast.Assign) or not file.may_be_variable(node.value):
+            continue
+        holders = [each for each in file.ancestors(node) if isinstance(each, ast.expr)]
+        other = statement.value if isinstance(node.ctx, ast.Store) else statement.targets[0]
+        is_held = all(isinstance(holder, _CONTAINERS) for holder in holders)
+        if is_held and isinstance(other, (ast.Name, ast.Attribute)):
+            found.append((statement, other))
+    return found
+
+
+def _keeps_gradient_arrays(project: Files) -> bool:
+    """A constructor stores them for other methods to read."""
+    return any(
+        isinstance(target, ast.Attribute) and function_name_at(statement, file) == "__init__"
+        for file in project
+        for statement, target in file.ask(_saved_gradients)
+    )
+
+
+def is_between_use_and_backward(node: ast.Attribute, file: File) -> bool:
+    scope = file.scope(node)
+    backwards = [each for each in file.attributes("backward") if file.scope(each) is scope]
+    start = max((each.lineno for each in backwards if precedes(each, node)), default=0)
+    uses = (each for each in occurrences(node.value, file) if start < each.lineno < node.lineno)
+    return any(precedes(node, each) for each in backwards) and any(
+        isinstance(file.parent(use), (ast.Call, ast.BinOp)) for use in uses
+    )
+
+
+def writes_into(parameter: ast.arg, function: ast.FunctionDef, file: File) -> bool:
+    """Whether the function edits one of the arrays that it is given there, or a view of one."""
+    return any(
+        (is_edited_in_place(array, file) or getattr(file.parent(array), "arg", None) == "out")
+        and parameter in taken_out_of(array, file, _VIEWS)
+        for array in (*file.within(function, ast.Name), *file.within(function, ast.Subscript))
+    )

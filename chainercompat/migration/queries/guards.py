@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from chainercompat.migration import api
 from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.queries.definitions import ingredients, returned_values
-from chainercompat.migration.queries.syntax import literal, short_name
+from chainercompat.migration.queries.syntax import imported_path, literal, short_name
 from chainercompat.migration.rules.files import File
 from chainercompat.migration.sources.switches import is_version_switch
 
@@ -66,8 +66,7 @@ def _enclosing(node: ast.AST, file: File) -> Iterator[tuple[ast.AST, ast.AST]]:
 
 def _name_at_risk(node: ast.AST, file: File) -> str:
     if isinstance(node, ast.alias):
-        module = getattr(file.parent(node), "module", None)
-        return f"{module}.{node.name}" if module else node.name
+        return imported_path(node)
     return file.name_of(node.func if isinstance(node, ast.Call) else node) or ""
 
 

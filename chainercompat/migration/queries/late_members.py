@@ -8,9 +8,21 @@ from collections.abc import Iterator
 
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import Scope
+from chainercompat.migration.queries.definitions import PLACES, bound_from
 from chainercompat.migration.queries.function_sets import link_assignments
-from chainercompat.migration.queries.functions import callers, function_name_at, receiver_at
-from chainercompat.migration.queries.links import family, lazy_names, link_method_call, literal_name
+from chainercompat.migration.queries.functions import (
+    callers,
+    function_name_at,
+    importers,
+    is_receiver,
+)
+from chainercompat.migration.queries.links import (
+    constructions,
+    family,
+    lazy_names,
+    link_method_call,
+    literal_name,
+)
 from chainercompat.migration.queries.members import (
     NAME_LISTS,
     SET_METHODS,
@@ -19,8 +31,9 @@ from chainercompat.migration.queries.members import (
     is_name_set,
     replacements,
 )
-from chainercompat.migration.queries.objects import may_share
-from chainercompat.migration.queries.setups import Setup, importers, is_new, setups
+from chainercompat.migration.queries.objects import holds_a, may_share
+from chainercompat.migration.queries.places import spelled_alike
+from chainercompat.migration.queries.setups import Setup, setups
 from chainercompat.migration.queries.surroundings import loops_around, member_taken
 from chainercompat.migration.rules.files import File, Files
 
@@ -28,11 +41,14 @@ from chainercompat.migration.rules.files import File, Files
 def with_tied_parameters(project: Files) -> Iterator[Setup]:
     for file in project:
         named = [pair for pair in file.ask(replacements) if not isinstance(pair[1], ast.Call)]
-        uses = Counter(ast.unparse(value) for _, value in named)
+        uses = Counter(made for _, value in named for made in constructions(value, file))
         for target, value in named:
-            is_member = any(each.is_a(LINK, "chainer.Variable") for each in file.values(value))
-            is_only_use = isinstance(value, ast.Name) and uses[value.id] == 1
-            if is_member and not (is_only_use and is_new(value, file)):
+            made = constructions(value, file) if isinstance(value, ast.Name) else set()
+            loops = set(loops_around(value, file))
+            is_only_use = made and all(
+                uses[it] == 1 and loops <= {*loops_around(*it)} for it in made
+            )
+            if holds_a(value, file, LINK, "chainer.Variable") and not is_only_use:
                 yield from _reaching(target.value, file)
 
 
@@ -47,7 +63,7 @@ def with_late_members(project: Files) -> Iterator[Setup]:
 def _changed_links(file: File) -> Iterator[ast.expr]:
     yield from (change.value for change in _changes(file))
     for call in file.calls("builtins.setattr"):
-        if any(each.is_a(LINK) for value in call.node.args[2:] for each in file.values(value)):
+        if any(holds_a(value, file, LINK) for value in call.node.args[2:]):
             yield call.node.args[0]
 
 
@@ -73,8 +89,7 @@ def _reaching(link: ast.expr, file: File) -> list[Setup]:
 
 
 def _is_under_construction(link: ast.expr, file: File) -> bool:
-    is_self = isinstance(link, ast.Name) and link.id == receiver_at(link, file)
-    return is_self and function_name_at(link, file) == "__init__"
+    return is_receiver(link, file) and function_name_at(link, file) == "__init__"
 
 
 def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> bool:
@@ -91,7 +106,7 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
     if setup.call in earlier or home in file.facts.reachable(earlier):
         return True
     if scope.parent is None:
-        users = file.project.ask(importers)[setup.file.module.path.stem]
+        users = file.project.ask(importers)[setup.file]
         return home.parent is None and home is not scope and file in users
     if scope in seen or _assigns(scope.node, place, file):
         return False
@@ -104,7 +119,5 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
 
 def _assigns(block: ast.AST, link: ast.expr, file: File) -> bool:
     """Whether the link is built inside the block."""
-    if isinstance(link, ast.Call):
-        return False
-    built = (node for node in file.within(block, ast.Assign) if isinstance(node.value, ast.Call))
-    return file.source.of(link) in (file.source.of(t) for node in built for t in node.targets)
+    places = spelled_alike(link, block, file) if isinstance(link, PLACES) else []
+    return any(isinstance(bound_from(place, file), ast.Call) for place in places)

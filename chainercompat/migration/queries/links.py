@@ -11,7 +11,10 @@ from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK, descendants
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.queries.syntax import argument, literal
+from chainercompat.migration.queries.definitions import Located, origins
+from chainercompat.migration.queries.functions import is_receiver
+from chainercompat.migration.queries.objects import holds_a, made_by
+from chainercompat.migration.queries.syntax import all_arguments, argument, literal, method_name
 from chainercompat.migration.rules.files import Call, File, Files
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
@@ -46,8 +49,7 @@ def is_lazy(call: Call) -> bool:
 
 
 def has_lazy_links(project: Files) -> bool:
-    built = project.calls("chainer.links.*", "chainercompat.v1.*")
-    return project.has_attribute("add_uninitialized_param") or any(map(is_lazy, built))
+    return bool(project.ask(lazy_links))
 
 
 def literal_name(call: ast.Call) -> str | None:
@@ -65,23 +67,59 @@ def lazy_names(project: Files) -> set[str | None]:
     }
 
 
-def sources_of(node: ast.expr, file: File) -> list[ast.expr]:
-    """A call itself; for a name or an attribute, all that the file assigns to it."""
-    if isinstance(node, ast.Call):
-        return [node]
-    return file.ask(_assigned).get(holder_name(node), [])
+def lazy_links(project: Files) -> Values:
+    """The links that have a parameter without a shape at first. UNKNOWN stands for any link."""
+    built = project.calls("chainer.links.*", "chainercompat.v1.*")
+    found = union([made_by(call) for call in built if is_lazy(call)])
+    for file, method in project.attributes("add_uninitialized_param"):
+        is_shim = file.is_called(method) and file.is_imported(method)
+        found |= file.values(file.parent(method).args[0] if is_shim else method.value)
+    return found
 
 
-def _assigned(file: File) -> dict[str, list[ast.expr]]:
-    values: dict[str, list[ast.expr]] = {}
-    for statement in file.nodes(ast.Assign):
-        for target in statement.targets:
-            values.setdefault(holder_name(target), []).append(statement.value)
-    return values
+def constructions(link: ast.expr, file: File) -> set[Located]:
+    """The calls that build the link, if each makes one that shares nothing; else none."""
+    found: set[Located] = set()
+    pending, seen = [*origins(link, file)], set()
+    while pending:
+        node, home = source = pending.pop()
+        if method_name(node) in ("to_gpu", "to_cpu") and not home.name_of(node.func):
+            pending += [] if source in seen else origins(node.func.value, home)
+            seen.add(source)
+        elif _builds_alone(node, home):
+            found.add(source)
+        else:
+            return set()
+    return found
 
 
-def holder_name(node: ast.expr) -> str:
-    """`.model` for `self.model` and `loaded.model` alike; the source of anything else."""
-    if isinstance(node, ast.Attribute):
-        return f".{node.attr}"
-    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
+def _builds_alone(node: ast.AST, file: File) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    name = file.name_of(node.func) or ""
+    is_class = name.startswith("chainer") or all(type(v) is Class for v in file.values(node.func))
+    held = (each for each in all_arguments(node) if holds_a(each, file, LINK))
+    return name == "copy.deepcopy" or (is_class and all(_builds_alone(it, file) for it in held))
+
+
+def lazy_names_of_class(node: ast.Attribute, file: File) -> set[object]:
+    """The names that the class declares lazy, for a question about `self`."""
+    function = file.facts.function(file.scope(node))
+    if not (function and function.owner and is_receiver(node.value, file)):
+        return set()
+    declarations = file.attributes("add_uninitialized_param")
+    inside = [each for each in declarations if file.contains(function.owner.scope.node, each)]
+    return {literal_name(file.parent(each)) for each in inside if file.is_called(each)}
+
+
+def tests_array_too(presence: Call) -> bool:
+    """As `hasattr(link, 'W') and link.W.data is not None` does."""
+    file, name = presence.file, literal(presence.node.args[1])
+    test = file.parent(presence.node)
+    return isinstance(test, ast.BoolOp) and any(
+        isinstance(each.ops[0], ast.IsNot)
+        and any(
+            part.attr == name and part is not each.left for part in file.within(each, ast.Attribute)
+        )
+        for each in file.within(test, ast.Compare)
+    )

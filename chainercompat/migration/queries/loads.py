@@ -2,37 +2,41 @@
 
 from __future__ import annotations
 
+import ast
+
 from chainercompat.migration.inference.containers import CONTENTS
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.training import OPTIMIZER, TRAINER
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
-from chainercompat.migration.queries.links import is_lazy
-from chainercompat.migration.queries.objects import made_by
-from chainercompat.migration.rules.files import Files
+from chainercompat.migration.queries.definitions import Located
+from chainercompat.migration.queries.links import family, lazy_links
+from chainercompat.migration.queries.objects import instances_in, may_share
+from chainercompat.migration.queries.randomness import draws_anywhere
+from chainercompat.migration.queries.setups import setups
+from chainercompat.migration.queries.syntax import argument
+from chainercompat.migration.rules.files import Call, File, Files
 
 LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
 
 
-def lazy_links(project: Files) -> Values:
-    """The links that have a parameter without a shape at first. UNKNOWN stands for any link."""
-    built = project.calls("chainer.links.*", "chainercompat.v1.*")
-    found = union([made_by(call) for call in built if is_lazy(call)])
-    for file in project:
-        for method in filter(file.is_called, file.attributes("add_uninitialized_param")):
-            is_shim = file.is_imported(method)
-            found |= file.values(file.parent(method).args[0] if is_shim else method.value)
-    return found
-
-
 def loaded_optimizers(project: Files) -> Values:
     """Those loaded alone or as part of a trainer. UNKNOWN stands for any optimizer."""
-    found: Values = frozenset()
-    for call in project.calls(*LOADERS, "chainercompat.load_npz", "chainercompat.load_hdf5"):
-        target = call.get("obj") or next(iter(call.node.args[1:]), None)
-        for value in call.file.values(target) - NONE.alone if target else UNKNOWN.alone:
-            found |= _optimizers_in(value, project)
-    return found
+    loaded = union(
+        file.values(node) - NONE.alone or UNKNOWN.alone for node, file in _loaded(project)
+    )
+    return union([_optimizers_in(value, project) for value in loaded])
+
+
+def loaded_trainers(project: Files) -> Values:
+    """UNKNOWN stands for any trainer."""
+    return union(instances_in(node, file, TRAINER) for node, file in _loaded(project))
+
+
+def _loaded(project: Files) -> list[Located]:
+    """What each load fills. Where `*args` hides that, the call stands for it."""
+    calls = project.calls(*LOADERS, "chainercompat.load_npz", "chainercompat.load_hdf5")
+    return [Located(argument(it.node, 1, "obj") or it.node, it.file) for it in calls]
 
 
 def is_plain_model(value: Value, project: Files) -> bool:
@@ -50,3 +54,41 @@ def _optimizers_in(value: Value, project: Files) -> Values:
     updaters = facts.attribute(value.alone, "updater") if value.is_a(TRAINER) else value.alone
     tables = facts.attribute(updaters, "_optimizers")
     return union([facts.flow.read(table, CONTENTS) or UNKNOWN.alone for table in tables])
+
+
+def only_runs_forward(project: Files) -> bool:
+    """Without loaded weights it may be a library, which its users train."""
+    trains = project.has_attribute("backward", "setup")
+    return not trains and bool(project.calls("chainer.serializers.load_*", "chainercompat.load_*"))
+
+
+def is_resumed(node: ast.expr, file: File) -> bool:
+    loaded = file.project.ask(loaded_trainers)
+    if file.is_called(node) and UNKNOWN not in loaded:
+        return not loaded.isdisjoint(file.values(file.parent(node)))
+    return bool(loaded)
+
+
+def is_only_a_model(node: ast.expr, file: File) -> bool:
+    return all(is_plain_model(value, file.project) for value in file.values(node) - NONE.alone)
+
+
+def is_lazy_model(node: ast.expr, file: File) -> bool:
+    return may_share(family(file.values(node), file.project), file.project.ask(lazy_links))
+
+
+def draws_afterwards(load: Call, file: File) -> bool:
+    later = (node for node in file.nodes(ast.Call) if node.lineno > load.node.lineno)
+    return file.project.ask(draws_anywhere) or any(
+        file.is_a(node, "chainer.Link") for node in later
+    )
+
+
+def resumed_while_lazy(project: Files) -> Values:
+    loaded, lazy = project.ask(loaded_optimizers), project.ask(lazy_links)
+    return frozenset(
+        optimizer
+        for setup in (project.ask(setups) if loaded and lazy else ())
+        for optimizer in setup.optimizers
+        if may_share(optimizer.alone, loaded) and may_share(setup.links, lazy)
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass
 
+from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.queries.syntax import SUSPENDING, identifiers, is_repeatable, start_of
 from chainercompat.migration.queries.training_mode import (
     Flag,
@@ -60,7 +61,7 @@ def _runs_at_once(call: Call, file: File) -> bool:
     flag = flag_of(call).node
     read = identifiers(flag)
     # As `options.train` would, in `F.dropout(x, train=options.train) if options else x`.
-    may_raise = len(read - {"self"}) > 1
+    may_raise = len(read - {receiver_at(call.node, file)}) > 1
     for ancestor in file.ancestors(call.node):
         if isinstance(ancestor, ast.stmt):
             break

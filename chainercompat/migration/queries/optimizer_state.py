@@ -7,11 +7,19 @@ from collections.abc import Iterator
 
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.externals import Object
-from chainercompat.migration.inference.models.training import OPTIMIZER
-from chainercompat.migration.inference.values import UNKNOWN, Value, Values
+from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.models.training import OPTIMIZER, UPDATER
+from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
+from chainercompat.migration.queries.gradients import zeroes_gradients
 from chainercompat.migration.queries.late_members import with_late_members, with_tied_parameters
-from chainercompat.migration.queries.objects import defines
-from chainercompat.migration.queries.setups import optimizers_in, sounds_like_optimizer
+from chainercompat.migration.queries.objects import (
+    defines,
+    holders,
+    instances_in,
+    may_share,
+    owners_of,
+)
+from chainercompat.migration.queries.setups import Setup, optimizers_in
 from chainercompat.migration.queries.shared_links import with_shared_links
 from chainercompat.migration.rules.files import File, Files
 
@@ -27,6 +35,12 @@ _INTERNALS = ("_states", "_hooks", "prepare", "init_state", "update_one", "updat
 # Assigning these means something else to a stock optimizer.
 _SETTINGS = ("t", "target", "eta", "weight_decay_rate", "amsgrad", "adabound", "eps_inside_sqrt")
 _OF_ONE_KIND = dict.fromkeys(_SETTINGS[2:6], "Adam") | {"eps_inside_sqrt": "RMSprop"}
+PER_PARAMETER_HOOKS = [
+    f"chainer.optimizer.{n}" for n in ("WeightDecay", "Lasso", "GradientHardClipping")
+]
+_BARE_LINKS = tuple(f"chainer.links.{name}" for name in ("Parameter", "Bias", "Scale"))
+# These give each input a gradient array of its own.
+_LAYERS = ("linear", "convolution", "embed_id", "matmul", "batch_normalization", "Parameter")
 
 
 def reasons_to_own_state(project: Files) -> dict[Value, str]:
@@ -63,10 +77,10 @@ def _is_data(node: ast.Attribute, file: File) -> bool:
 
 
 def _receivers(node: ast.Attribute, file: File) -> Values:
-    found = optimizers_in(node.value, file)
-    is_telling = node.attr in ("_states", *REMOVED_METHODS) or sounds_like_optimizer(node.value)
-    if not is_telling:
-        found -= UNKNOWN.alone
+    is_telling = node.attr in ("_states", *REMOVED_METHODS)
+    found = (
+        optimizers_in(node.value, file) if is_telling else instances_in(node.value, file, OPTIMIZER)
+    )
     if kind := _OF_ONE_KIND.get(node.attr):
         return frozenset(v for v in found if v is UNKNOWN or v.is_a(f"chainer.optimizers.{kind}"))
     return found
@@ -95,3 +109,51 @@ def is_v1_optimizer(value: Value, project: Files) -> bool:
         return False
     needed = project.ask(reasons_to_own_state)
     return isinstance(value, Instance) or value.base.is_shim or bool({value, UNKNOWN} & set(needed))
+
+
+def called_hooks(project: Files) -> Values:
+    """The hooks that the program calls, or whose kernel it asks for."""
+    if not any(file.references(*PER_PARAMETER_HOOKS) for file in project):
+        return frozenset()
+    hooks = project.held(lambda value: value.is_a(*PER_PARAMETER_HOOKS))
+    called = (file.values(node) for node, file in holders(hooks, project) if file.is_called(node))
+    return hooks & union([*called, owners_of(project, "kernel")])
+
+
+def needs_zero_filled_gradients(setup: Setup, project: Files) -> bool:
+    def calls(name: str) -> list[ast.Call]:
+        return [
+            file.parent(method)
+            for file, method in project.attributes(name)
+            if file.is_called(method)
+            and may_share(optimizers_in(method.value, file), setup.optimizers)
+        ]
+
+    has_updater = bool(project.calls(UPDATER, "chainer.training.updater.*"))
+    takes_loss = has_updater or any(call.args or call.keywords for call in calls("update"))
+    writes = calls("add_hook") or zeroes_gradients(project)
+    return bool(
+        takes_loss
+        and writes
+        and not calls("use_cleargrads")
+        and not all(is_v1_optimizer(each, project) for each in setup.optimizers)
+        and project.ask(_uses_bare_parameters)
+    )
+
+
+def _uses_bare_parameters(project: Files) -> bool:
+    return bool(project.calls(*_BARE_LINKS)) or any(
+        _is_operand(*each) for each in holders(PARAMETER.alone, project)
+    )
+
+
+def _is_operand(node: ast.AST, file: File) -> bool:
+    parent = file.parent(node)
+    if isinstance(parent, ast.Call):
+        callee = file.name_of(parent.func) or ""
+        is_check = callee.startswith("builtins.") and callee != "builtins.sum"
+        return not is_check and not any(word in callee for word in _LAYERS)
+    if isinstance(parent, ast.Attribute):
+        return parent.attr in ("T", "reshape", "transpose")
+    is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    return is_read and not isinstance(parent, (ast.Compare, ast.Assign, ast.Expr))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections import Counter, OrderedDict
 
-from chainercompat.migration.inference.containers import CONTENTS, Collection, Mapping
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.inference.models.pickles import (
@@ -13,7 +12,9 @@ from chainercompat.migration.inference.models.pickles import (
     PICKLE_MODULES,
     Unpickled,
 )
-from chainercompat.migration.inference.values import UNKNOWN, Value
+from chainercompat.migration.inference.values import UNKNOWN, union
+from chainercompat.migration.queries.objects import holders, with_contents
+from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.rules.files import Call, File, Files
 
 
@@ -37,34 +38,20 @@ def may_hold_chainer(call: Call, file: File) -> bool:
 
 def _used_as_objects(project: Files) -> set[ast.AST | None]:
     """The loads whose result is called, asked for an attribute that data lacks, or trained."""
-    found = set()
     unpickled = project.held(lambda value: isinstance(value, Unpickled))
-    for file in project:
-        loaded = file.holding_any(unpickled)
-        uses = [node for node in loaded if file.is_called(node) or _is_asked(node, file)]
-        for call in file.calls(*_TAKE_A_MODEL, "chainer.links.Classifier"):
-            uses += call.arguments.values()
-        for node in uses:
-            found |= {value.origin for value in file.values(node) if isinstance(value, Unpickled)}
-    return found
-
-
-def _is_asked(node: ast.expr, file: File) -> bool:
-    parent = file.parent(node)
-    return isinstance(parent, ast.Attribute) and parent.attr not in _DATA_ATTRIBUTES
+    used = [
+        file.values(node)
+        for node, file in holders(unpickled, project)
+        if file.is_called(node) or {member_taken(node, file)} - _DATA_ATTRIBUTES - {None}
+    ]
+    calls = project.calls(*_TAKE_A_MODEL, "chainer.links.Classifier")
+    used += [call.values(name) for call in calls for name in call.arguments]
+    return {value.origin for value in union(used) if isinstance(value, Unpickled)}
 
 
 def pickles_chainer(project: Files) -> bool:
-    dumped = [call for call in project.calls(*DUMPS) if call.node.args]
-    waiting = [value for call in dumped for value in call.file.values(call.node.args[0])]
-    if UNKNOWN in waiting:
-        return True
-    seen: set[Value] = set()
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, Object) or value in VARIABLES:
-            return True
-        if isinstance(value, (Collection, Mapping)) and value not in seen:
-            seen.add(value)
-            waiting += project.facts.flow.read(value, CONTENTS)
-    return False
+    dumped = union(
+        call.file.values(it) for call in project.calls(*DUMPS) for it in call.node.args[:1]
+    )
+    held = with_contents(dumped, project)
+    return UNKNOWN in dumped or any(isinstance(it, Object) or it in VARIABLES for it in held)

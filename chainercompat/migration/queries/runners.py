@@ -9,10 +9,16 @@ from typing import NamedTuple
 
 from chainercompat.migration import api
 from chainercompat.migration.inference.definitions import Class
-from chainercompat.migration.inference.models.training import CONCAT_EXAMPLES
+from chainercompat.migration.inference.models.training import (
+    CONCAT_EXAMPLES,
+    EVALUATOR,
+    OPTIMIZER,
+    UPDATER,
+)
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.queries.surroundings import is_in_isinstance, taker
+from chainercompat.migration.queries.objects import defines, instances_in, owners_of, stock_class
+from chainercompat.migration.queries.surroundings import consumer, is_in_isinstance
 from chainercompat.migration.queries.syntax import method_name, short_name
 from chainercompat.migration.rules.files import File, Files
 
@@ -54,8 +60,8 @@ class Runner:
         return any(method_name(n) == method for n, _ in self.calls_in(own))
 
     def device_risk(self) -> Risk | None:
-        owners, is_unsure = self.project.ask(_device_owners)
-        if is_unsure or not owners.isdisjoint(self.objects):
+        owners = self.project.ask(_device_owners)
+        if UNKNOWN in owners or not owners.isdisjoint(self.objects):
             return Risk("`device` is a Device object now", "keep the number under another name")
         return None
 
@@ -87,15 +93,34 @@ def _constructions(
             yield call.node, call.file
 
 
-def _device_owners(project: Files) -> tuple[Values, bool]:
-    """What has its `device` used, and whether a runner that we lost track of seems to."""
-    uses = [
-        (file, node.value)
-        for file in project
-        for node in file.attributes("device")
-        if taker(node, file) != CONCAT_EXAMPLES
-    ]
-    return union(file.values(owner) for file, owner in uses), any(
-        UNKNOWN in file.values(owner) and ast.unparse(owner).endswith(("updater", "evaluator"))
-        for file, owner in uses
+def _device_owners(project: Files) -> Values:
+    """The updaters and evaluators that have their `device` used. UNKNOWN stands for any."""
+    return union(
+        instances_in(node.value, file, cls)
+        for file, node in project.attributes("device")
+        for cls in (UPDATER, EVALUATOR)
+        if consumer(node, file) != CONCAT_EXAMPLES
+    )
+
+
+def counts_epochs(project: Files) -> bool:
+    """Whether the program counts an optimizer's epochs itself, or looks at the count."""
+    return project.has_attribute("new_epoch") or any(
+        instances_in(node.value, file, OPTIMIZER) and not _is_updater(node.value)
+        for file, node in project.attributes("epoch")
+    )
+
+
+def _is_updater(node: ast.expr) -> bool:
+    """That is the attribute in which a Trainer keeps it."""
+    return isinstance(node, ast.Attribute) and node.attr == "updater"
+
+
+def has_iterator_without_epochs(project: Files) -> bool:
+    given = owners_of(project, "is_new_epoch", context=ast.Store)
+    return any(
+        stock_class(each) == "chainer.dataset.Iterator"
+        and each not in given
+        and not defines(each, "is_new_epoch")
+        for each in (cls.instance for cls in project.facts.classes)
     )

@@ -7,11 +7,14 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from chainercompat.migration.inference.values import UNKNOWN, Values
-from chainercompat.migration.queries.functions import argument_for, callers
-from chainercompat.migration.queries.links import family, holder_name
-from chainercompat.migration.queries.objects import may_share
-from chainercompat.migration.queries.setups import Setup, importers, is_new, optimizers_in, setups
+from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.inference.models.links import LINK
+from chainercompat.migration.inference.values import UNKNOWN, Values, union
+from chainercompat.migration.queries.functions import argument_for, callers, importers
+from chainercompat.migration.queries.links import constructions, family
+from chainercompat.migration.queries.objects import may_share, with_contents
+from chainercompat.migration.queries.places import spellings
+from chainercompat.migration.queries.setups import Setup, setups
 from chainercompat.migration.queries.surroundings import loops_around
 from chainercompat.migration.queries.syntax import method_name, names_in
 from chainercompat.migration.queries.variables import spelled_alike
@@ -79,22 +82,37 @@ def _are_disjoint(links: Values, project: Files) -> bool:
 
 
 def _replaces(first: Setup, second: Setup) -> bool:
-    """Whether both go by one name, so that only one of them is in use at a time."""
-    names = {holder_name(each.holder or each.call) for each in (first, second)}
-    if len(names) > 1 or _is_kept(first) or _is_kept(second):
+    """Whether only one of the two optimizers is in use at a time."""
+    if _is_kept(first) or _is_kept(second):
         return False
-    is_local = isinstance(first.holder, ast.Name) and not any(map(_is_returned, (first, second)))
     in_one_scope = first.file.scope(first.call) is second.file.scope(second.call)
+    if _have_one_holder(first, second) and (in_one_scope or first.optimizers == second.optimizers):
+        return True
     return (
-        in_one_scope
-        or first.optimizers == second.optimizers
-        or (is_local and _are_functions(first, second))
+        not in_one_scope
+        and _is_local(first)
+        and _is_local(second)
+        and _are_functions(first, second)
     )
 
 
-def _is_returned(setup: Setup) -> bool:
-    returns = setup.file.within(setup.file.scope(setup.call).node, ast.Return)
-    return any(node.value and optimizers_in(node.value, setup.file) for node in returns)
+def _have_one_holder(first: Setup, second: Setup) -> bool:
+    one, other = first.holder, second.holder
+    if isinstance(one, ast.Attribute) and isinstance(other, ast.Attribute):
+        owners = first.file.values(one.value), second.file.values(other.value)
+        return one.attr == other.attr and may_share(*owners)
+    return isinstance(one, ast.Name) and other in spellings(one, first.file)
+
+
+def _is_local(setup: Setup) -> bool:
+    """Whether its function hands out neither the optimizer nor an updater that may hold it."""
+    file, scope = setup.file, setup.file.scope(setup.call)
+    if not isinstance(setup.holder, ast.Name) or setup.holder.id in scope.outer_names:
+        return False
+    leaving = [node.value for node in file.within(scope.node, ast.Return) if node.value]
+    leaving += [it for it in file.within(scope.node, ast.Attribute) if type(it.ctx) is ast.Store]
+    values = with_contents(union(map(file.values, leaving)), file.project)
+    return not any(it is UNKNOWN or (isinstance(it, Object) and not it.is_a(LINK)) for it in values)
 
 
 def _are_functions(*pair: Setup) -> bool:
@@ -106,14 +124,8 @@ def _are_functions(*pair: Setup) -> bool:
 
 def _are_apart(first: Setup, second: Setup) -> bool:
     """Whether the two links were built separately, though perhaps of the same classes."""
-    pair = (first, second)
-    names = {holder_name(each.link).lstrip(".") for each in pair}
-    owners = [
-        each.file.values(each.link.value) if type(each.link) is ast.Attribute else UNKNOWN.alone
-        for each in pair
-    ]
-    differ = len(names) == 2 or not may_share(*owners)
-    return differ and all(is_new(each.link, each.file) for each in pair)
+    one, other = (constructions(each.link, each.file) for each in (first, second))
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _programs(setup: Setup) -> set[File]:
@@ -127,5 +139,5 @@ def _programs(setup: Setup) -> set[File]:
                 found.add(home)
                 pending.append(home.scope(call))
     if file.scope(setup.call).parent is None:
-        found.update(project.ask(importers)[file.module.path.stem])
+        found.update(project.ask(importers)[file])
     return found

@@ -31,10 +31,13 @@ def call_taking(node: ast.AST, file: File) -> ast.Call | None:
     return parent if isinstance(parent, ast.Call) and parent.func is not node else None
 
 
-def taker(node: ast.AST, file: File) -> str:
+def consumer(node: ast.AST, file: File) -> str:
     """`callee` of the call that has the node as an argument."""
     call = call_taking(node, file)
     return callee(call, file) if call else ""
+
+
+taker = consumer  # Its name in earlier releases.
 
 
 def member_taken(node: ast.AST, file: File) -> str | None:
@@ -87,6 +90,11 @@ def is_edited_in_place(array: ast.expr, file: File) -> bool:
     return isinstance(parent, ast.AugAssign) and parent.target is array
 
 
+def is_rebound(place: ast.Attribute, file: File) -> bool:
+    """`x.grad = g`, but not `x.grad += g`."""
+    return isinstance(place.ctx, ast.Store) and not isinstance(file.parent(place), ast.AugAssign)
+
+
 def is_compared(node: ast.expr, file: File) -> bool:
     """As in `type(link) is L.Linear`, or `in (L.Linear, ..)`."""
     parent = file.parent(node)
@@ -114,3 +122,18 @@ def classes_tested_for(project: Files) -> set[str | None]:
     tests = project.calls("builtins.isinstance")
     classes = ((node, call.file) for call in tests for node in call.node.args[1:])
     return {file.name_of(part) for node, file in classes for part in ast.walk(node)}
+
+
+def is_used_as_value(node: ast.expr, file: File) -> bool:
+    """Whether a class or a function is handed on, rather than called or tested for."""
+    return not (file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file))
+
+
+def names_used_as_values(project: Files) -> set[str | None]:
+    """Of Chainer's links and functions, as in a table of cells."""
+    return {
+        file.name_of(node)
+        for file in project
+        for node in file.references("chainer.links.*", "chainer.functions.*")
+        if is_used_as_value(node, file)
+    }

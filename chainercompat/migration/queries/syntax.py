@@ -89,11 +89,18 @@ def precedes(first: ast.AST, second: ast.AST) -> bool:
 
 
 def identifiers(tree: ast.AST | None, context: type | tuple[type, ...] = ast.Load) -> set[str]:
-    """The names and attributes that it reads or, with `ast.Store`, assigns."""
-    identifiers = set()
+    """Each `name` and `.attribute` that it reads or, with `ast.Store`, assigns."""
+    found = set()
     for node in ast.walk(tree) if tree else ():
         if isinstance(getattr(node, "ctx", None), context):
             while isinstance(node, ast.Subscript):
                 node = node.value
-            identifiers.add(getattr(node, "id", None) or getattr(node, "attr", ""))
-    return identifiers - {""}
+            if isinstance(node, (ast.Name, ast.Attribute)):
+                found.add(node.id if isinstance(node, ast.Name) else f".{node.attr}")
+    return found
+
+
+def imported_path(alias: Any) -> str:
+    """`os.path` for `import os.path` and for `from os import path`."""
+    module = getattr(alias.parent, "module", None)
+    return f"{module}.{alias.name}" if module else alias.name

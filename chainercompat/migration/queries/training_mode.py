@@ -171,3 +171,9 @@ def _runs_unseen(scope: Scope, file: File) -> bool:
     return (
         scope.is_generator or is_special or (function is not None and function.role == "property")
     )
+
+
+def links_that_lost_their_flag(project: Files) -> set[str]:
+    links = [*RECURRENT, BATCH_NORMALIZATION] if project.options.plain else RECURRENT
+    made = project.calls(*(name.removesuffix(".__call__") for name in links))
+    return {"train" if "NStep" in call.name else "test" for call in made}
