@@ -33,7 +33,7 @@ CURRENT_PATH = {
     "rules.functions": "queries.functions",
     "rules.nodes": "queries.syntax",
     "rules.surroundings": "queries.surroundings",
-    "rules.variables": "queries.variables",
+    "rules.variables": "queries.definitions",
     "settings": "project.settings",
     "source_version": "project.source_version",
     "store": "output",

@@ -10,7 +10,7 @@ import ast
 from chainercompat.migration.queries.definitions import reads
 from chainercompat.migration.queries.guards import python_switches
 from chainercompat.migration.queries.streams import OPENERS, Stream, is_binary_mode, streams
-from chainercompat.migration.queries.surroundings import loop_over, taker
+from chainercompat.migration.queries.surroundings import consumer, loop_over
 from chainercompat.migration.queries.syntax import argument, is_constant, keyword_arguments, literal
 from chainercompat.migration.rules import (
     Applies,
@@ -89,7 +89,7 @@ def _check_bytes(stream: Stream, file: File) -> Results:
         is_sliced = is_indexed and isinstance(parent.slice, ast.Slice)
         loop = loop_over(chunk, file)
         for item in reads(loop.target, file) if loop else [parent] * (is_indexed and not is_sliced):
-            if taker(item, file) == "builtins.ord":
+            if consumer(item, file) == "builtins.ord":
                 yield Fix(item, "bytes hold integers in Python 3", Replace(file.parent(item), item))
         test = file.parent(parent) if is_sliced else parent
         for side in [test.left, *test.comparators] if isinstance(test, ast.Compare) else ():

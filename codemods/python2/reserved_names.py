@@ -18,7 +18,7 @@ from chainercompat.migration.queries.names_in_strings import (
     names_a_keyword,
     renamed_words,
 )
-from chainercompat.migration.queries.surroundings import call_taking, taker
+from chainercompat.migration.queries.surroundings import call_taking, consumer
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules import (
     Applies,
@@ -73,7 +73,7 @@ def check_package(_: ast.Module, file: File) -> Results:
 
 def _check_string(node: ast.Constant, text: str, name: str, file: File) -> Results:
     message = f"`{name}` is a keyword from Python 3.7 on: renamed to `{name}_`"
-    parent, call, function = file.parent(node), call_taking(node, file), taker(node, file)
+    parent, call, function = file.parent(node), call_taking(node, file), consumer(node, file)
     is_option = function.endswith((".add_argument", ".add_option"))
     if is_option and call and text == f"--{name}":
         keywords = {keyword.arg or "": keyword.value for keyword in call.keywords}

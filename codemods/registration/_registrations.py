@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from chainercompat.migration.queries.function_sets import FUNCTION_SET
 from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.queries.members import opens_init_scope
+from chainercompat.migration.queries.places import spelled_alike
 from chainercompat.migration.queries.syntax import literal, method_name
-from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules import Call, Code, File, Line, Part
 
 from ._comments import has_hidden_comment, with_comments

@@ -8,6 +8,7 @@ import ast
 
 from chainercompat.migration.queries.definitions import origins
 from chainercompat.migration.queries.guards import is_guarded
+from chainercompat.migration.queries.randomness import seeds_random
 from chainercompat.migration.queries.syntax import argument, called_name
 from chainercompat.migration.rules import (
     Applies,
@@ -23,8 +24,6 @@ from chainercompat.migration.rules import (
     Rule,
     call_of,
 )
-
-from .._shared.seeds import seeds_random
 
 rule = Rule(
     before="import yaml\nconfig = yaml.load(text)",

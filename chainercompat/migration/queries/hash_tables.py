@@ -16,12 +16,12 @@ from chainercompat.migration.queries.provenance import comes_from
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
+    consumer,
     is_library_method,
     is_searched,
     loop_over,
     member_taken,
     method_call,
-    taker,
 )
 from chainercompat.migration.queries.syntax import names_in
 from chainercompat.migration.rules.files import File, Files
@@ -154,7 +154,7 @@ def iteration_over(table: ast.expr, file: File) -> Iteration | None:
     if view := method_call(table, file, *VIEWS, "most_common"):
         return Iteration(table, view, file)
     taken = method_call(table, file, "pop", "popitem")
-    name = taker(table, file)
+    name = consumer(table, file)
     is_iterated = loop_over(table, file) or name.startswith(_ITERATING) or name.endswith(HUFFMAN)
     if is_iterated or (taken and not taken.args):
         return Iteration(table, table, file)
@@ -179,7 +179,7 @@ def is_looked_up(table: ast.expr, file: File) -> bool:
 def _is_searched_or_passed(table: ast.expr, file: File) -> bool:
     call = call_taking(table, file)
     is_ours = call and all(isinstance(target, Scope) for target in file.facts.targets(call))
-    return is_ours or taker(table, file) == "builtins.len" or is_searched(table, file)
+    return is_ours or consumer(table, file) == "builtins.len" or is_searched(table, file)
 
 
 def _counts_up(maker: ast.expr, file: File) -> bool:
@@ -238,7 +238,7 @@ def _disturbs(table: ast.expr, file: File) -> bool:
         return file.parent(table).value is table
     if update := method_call(table, file, "update"):
         return bool(update.keywords) or any(_may_be_table(it, file, False) for it in update.args)
-    is_copied = taker(table, file).startswith("copy.")
+    is_copied = consumer(table, file).startswith("copy.")
     return is_copied or bool(method_call(table, file, "pop", "popitem", "copy"))
 
 
@@ -250,7 +250,7 @@ def _only_reads_set(table: ast.expr, file: File) -> bool:
         return is_unpacked or isinstance(file.parent(parent), ast.Return)
     if isinstance(parent, ast.Assign):
         return all(isinstance(target, ast.Name) for target in parent.targets)
-    is_iterated = loop_over(table, file) or taker(table, file).startswith(_ITERATING)
+    is_iterated = loop_over(table, file) or consumer(table, file).startswith(_ITERATING)
     return (
         bool(is_iterated) or isinstance(parent, ast.Return) or _is_searched_or_passed(table, file)
     )

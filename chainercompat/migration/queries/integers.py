@@ -7,7 +7,7 @@ import ast
 from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY, NONE
 from chainercompat.migration.queries.definitions import reads
 from chainercompat.migration.queries.places import spellings
-from chainercompat.migration.queries.surroundings import call_taking, taker
+from chainercompat.migration.queries.surroundings import call_taking, consumer
 from chainercompat.migration.rules.files import File
 
 _INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
@@ -29,8 +29,8 @@ def must_be_whole(node: ast.expr, file: File) -> bool:
         return name not in _TAKE_FLOAT_SLICES
     if isinstance(parent, ast.Tuple):
         first = getattr(call_taking(parent, file), "args", [])[:1]
-        return taker(parent, file) in _TAKE_SHAPES and parent in first
-    return taker(node, file) in ("builtins.range", "builtins.xrange", "six.moves.range")
+        return consumer(parent, file) in _TAKE_SHAPES and parent in first
+    return consumer(node, file) in ("builtins.range", "builtins.xrange", "six.moves.range")
 
 
 def may_pass_for_integer(node: ast.expr, file: File) -> bool:
@@ -44,6 +44,6 @@ def may_pass_for_integer(node: ast.expr, file: File) -> bool:
         return any(type(it.ctx) is ast.Store for it in names) or any(
             may_pass_for_integer(name, file) for name in reads(target, file)
         )
-    name = taker(node, file)
+    name = consumer(node, file)
     is_spent = name.startswith(("builtins.", "numpy.")) and not name.endswith(("abs", "max", "min"))
     return not is_spent and not isinstance(parent, (ast.Compare, ast.Slice, ast.Subscript))

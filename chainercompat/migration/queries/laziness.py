@@ -11,9 +11,9 @@ from chainercompat.migration.queries.hash_tables import ORDERED
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
+    consumer,
     is_searched,
     loop_over,
-    taker,
 )
 from chainercompat.migration.queries.syntax import names_in
 from chainercompat.migration.rules.files import File, Files
@@ -40,7 +40,7 @@ _NEED_LISTS = (".shuffle", ".dump", ".dumps", ".isinstance", ".print", ".str", "
 
 def is_consumed_at_once(call: ast.Call, file: File) -> bool:
     """For an iterator or a dict's view."""
-    parent, name = file.parent(call), taker(call, file)
+    parent, name = file.parent(call), consumer(call, file)
     is_unpacked = isinstance(parent, ast.Assign) and all(
         isinstance(target, (ast.Tuple, ast.List)) for target in parent.targets
     )
@@ -65,7 +65,7 @@ def is_consumed_at_once(call: ast.Call, file: File) -> bool:
 
 def range_needs_list(call: ast.Call, file: File) -> bool:
     """A range can be indexed, measured and read twice, so only some uses need a list."""
-    if loop_over(call, file) or taker(call, file) in _EXHAUSTING | _STEPPING:
+    if loop_over(call, file) or consumer(call, file) in _EXHAUSTING | _STEPPING:
         return False
     return not file.values(call).isdisjoint(file.project.ask(_used_as_lists))
 
@@ -122,4 +122,4 @@ def _is_used_as_list(node: ast.AST, file: File) -> bool:
         return parent.target is node
     # Once inside another value, it may be saved or printed along with that.
     is_stored = isinstance(parent, (ast.Dict, ast.List))
-    return is_stored or isinstance(parent, ast.BinOp) or taker(node, file).endswith(_NEED_LISTS)
+    return is_stored or isinstance(parent, ast.BinOp) or consumer(node, file).endswith(_NEED_LISTS)

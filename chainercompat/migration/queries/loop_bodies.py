@@ -17,7 +17,7 @@ from chainercompat.migration.queries.definitions import (
 )
 from chainercompat.migration.queries.places import same, spelled_alike
 from chainercompat.migration.queries.randomness import builds_link, draws
-from chainercompat.migration.queries.surroundings import is_call_of, taker
+from chainercompat.migration.queries.surroundings import consumer, is_call_of
 from chainercompat.migration.queries.syntax import is_constant, method_name, names_in
 from chainercompat.migration.rules.files import File
 
@@ -82,7 +82,7 @@ class LoopBody:
         file, counters = self._file, self._counters()
         if isinstance(self._loop, ast.comprehension):
             made = file.parent(self._loop)
-            is_dict = isinstance(made, ast.DictComp) or taker(made, file) == "builtins.dict"
+            is_dict = isinstance(made, ast.DictComp) or consumer(made, file) == "builtins.dict"
             return is_dict and self._reads(made, counters)
         for store in self._all(ast.Assign):
             if isinstance(item := store.targets[0], ast.Subscript):

@@ -6,6 +6,7 @@ import ast
 from dataclasses import dataclass
 
 from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.places import attribute_writes
 from chainercompat.migration.queries.syntax import SUSPENDING, identifiers, is_repeatable, start_of
 from chainercompat.migration.queries.training_mode import (
     Flag,
@@ -14,7 +15,6 @@ from chainercompat.migration.queries.training_mode import (
     obeying_calls,
     obeys_mode_unseen,
 )
-from chainercompat.migration.queries.variables import attribute_writes
 from chainercompat.migration.rules.files import Call, File
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Delete)

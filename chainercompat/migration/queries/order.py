@@ -37,11 +37,11 @@ from chainercompat.migration.queries.sorting import (
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
+    consumer,
     is_searched,
     loop_over,
     member_taken,
     method_call,
-    taker,
 )
 from chainercompat.migration.queries.syntax import argument, method_name, short_name
 from chainercompat.migration.rules.files import File, Files
@@ -112,7 +112,7 @@ def _through_use(node: ast.expr, file: File, is_ranked: bool) -> Iterator[_Step]
         yield from _through_loop(loop, file, is_ranked)
     elif call := call_taking(node, file):
         yield from _through_call(call, node, file)
-    elif isinstance(parent, ast.Starred) and taker(parent, file).endswith("zip"):
+    elif isinstance(parent, ast.Starred) and consumer(parent, file).endswith("zip"):
         yield Dependence.VISIBLE
         yield from _holding_sequences(
             file.facts.elements(file.values(file.parent(parent))), file.project
@@ -193,12 +193,12 @@ def _through_call(call: ast.Call, given: ast.expr, file: File) -> Iterator[_Step
     elif name.startswith(_COPYING):
         yield from _aliases(call, file)
     elif name.startswith(_TRANSFORMING):
-        is_numbered = last == "enumerate" and taker(call, file) == "builtins.dict"
+        is_numbered = last == "enumerate" and consumer(call, file) == "builtins.dict"
         yield Dependence.INDICES if is_numbered else Dependence.VISIBLE
         yield from _aliases(call, file)
         yield from _through_loop(call, file) if last in ("map", "imap") else ()
     elif name.startswith(_ARRAY_MAKERS) or last in ("array", "asarray"):
-        is_reduced = (member_taken(call, file) or short_name(taker(call, file))) in REDUCTIONS
+        is_reduced = (member_taken(call, file) or short_name(consumer(call, file))) in REDUCTIONS
         yield Dependence.VISIBLE if is_reduced else Dependence.NUMBERS
     else:
         yield Dependence.VISIBLE
@@ -263,7 +263,7 @@ def _filled(container: ast.expr, file: File) -> Iterable[_Step]:
 def _aliases(node: ast.expr, file: File) -> Iterable[_Step]:
     """Each expression that may be this sequence while it has this order."""
     found = _copies(node, file) + _holding_sequences(file.values(node), file.project)
-    is_shuffled = any(taker(*it).endswith(".shuffle") for it in found)
+    is_shuffled = any(consumer(*it).endswith(".shuffle") for it in found)
     if is_shuffled and not file.project.ask(seeds_anything):
         return [Dependence.VISIBLE]
     for sort in total_sorts(found):

@@ -13,11 +13,10 @@ from chainercompat.migration.inference.values import UNKNOWN, Values, union
 from chainercompat.migration.queries.functions import argument_for, callers, importers
 from chainercompat.migration.queries.links import constructions, family
 from chainercompat.migration.queries.objects import may_share, with_contents
-from chainercompat.migration.queries.places import spellings
+from chainercompat.migration.queries.places import spelled_alike, spellings
 from chainercompat.migration.queries.setups import Setup, setups
 from chainercompat.migration.queries.surroundings import loops_around
 from chainercompat.migration.queries.syntax import method_name, names_in
-from chainercompat.migration.queries.variables import spelled_alike
 from chainercompat.migration.rules.files import File, Files
 
 

@@ -9,9 +9,9 @@ from chainercompat.migration.queries.definitions import reads, uses
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
+    consumer,
     loop_over,
     method_call,
-    taker,
 )
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules.files import File
@@ -59,10 +59,10 @@ class Stream:
     def is_binary(self) -> bool:
         file = self._file
         given = [*self.written, *self._initial]
-        buffers = [call_taking(it, file) for it in self.chunks if taker(it, file) in _BUFFERS]
+        buffers = [call_taking(it, file) for it in self.chunks if consumer(it, file) in _BUFFERS]
         return (
             bool(self.decodings)
-            or any(handles_bytes(taker(each, file)) for each in (*self.handles, *self.chunks))
+            or any(handles_bytes(consumer(each, file)) for each in (*self.handles, *self.chunks))
             or any(self._is_bytes(each) for each in given)
             or any(Stream(each, file).is_binary for each in buffers if each)
         )
@@ -75,7 +75,7 @@ class Stream:
         around = (part for it in self.lines for part in ast.walk(file.statement(it)))
         expects_bytes = self.decodings or any(map(is_bytes_literal, around))
         return (
-            any(taker(each, file).startswith(_TEXT_FUNCTIONS) for each in self.handles)
+            any(consumer(each, file).startswith(_TEXT_FUNCTIONS) for each in self.handles)
             or any(is_text(each, file) for each in self.written)
             or (not expects_bytes and not reads_sizes and any([*self.lines, *splits]))
         )
@@ -92,7 +92,7 @@ class Stream:
                 yield from list(self._lines_of(use)) or [use]
         elif loop := loop_over(node, file):
             yield from reads(loop.target, file)
-        elif taker(node, file) == "builtins.enumerate":
+        elif consumer(node, file) == "builtins.enumerate":
             loop = loop_over(file.parent(node), file)
             if loop and isinstance(loop.target, ast.Tuple):
                 yield from reads(loop.target.elts[-1], file)
@@ -100,7 +100,7 @@ class Stream:
     def _decoding(self, node: ast.expr) -> ast.Call | None:
         while (call := method_call(node, self._file, *_TRIMS)) and not call.args:
             node = call
-        if taker(node, self._file) in ("builtins.unicode", "builtins.str"):
+        if consumer(node, self._file) in ("builtins.unicode", "builtins.str"):
             call = call_taking(node, self._file)
             return call if call and call.args[1:] else None
         return method_call(node, self._file, "decode")

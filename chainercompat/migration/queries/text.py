@@ -15,7 +15,7 @@ from chainercompat.migration.queries.streams import (
     is_text,
     streams,
 )
-from chainercompat.migration.queries.surroundings import callee, is_library_method, taker
+from chainercompat.migration.queries.surroundings import callee, consumer, is_library_method
 from chainercompat.migration.queries.syntax import argument, literal
 from chainercompat.migration.rules.files import File, Files
 
@@ -37,7 +37,7 @@ def is_bytes(node: ast.expr, file: File) -> bool:
 
 def is_wanted_as_text(node: ast.expr, file: File) -> bool | None:
     """None where the use does not tell."""
-    parent, name = file.parent(node), taker(node, file)
+    parent, name = file.parent(node), consumer(node, file)
     if isinstance(parent, ast.BinOp) and is_text(parent, file):
         return True
     if isinstance(parent, (ast.BinOp, ast.Tuple, ast.List, ast.ListComp, ast.GeneratorExp)):
