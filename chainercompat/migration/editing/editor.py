@@ -114,7 +114,7 @@ def _is_index_tuple(node: ast.AST) -> bool:
 def _refusing(unit: Unit) -> Iterator[None]:
     try:
         yield
-    except (RecursionError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
+    except (RecursionError, ValueError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
         is_deep = isinstance(error, RecursionError)
         reason = "it is nested too deeply" if is_deep else str(error).partition("\n")[0]
         cause = f"libcst cannot edit this statement ({reason}), so the file is left as it was"

@@ -36,7 +36,7 @@ from chainercompat.migration.editing.spelling import Speller
 _NAME_FIELDS: dict[type, str] = {cst.Attribute: "attr", cst.Arg: "keyword"}
 
 
-class ExpressionTransformer(cst.CSTTransformer):
+class ExpressionTransformer(templates.QuickTransformer):
     """Visits only the paths to edits, and nothing that an edit leaves out."""
 
     def __init__(self, trees: ConcreteTrees, speller: Speller, edits: Iterable[Edit]) -> None:
@@ -54,11 +54,6 @@ class ExpressionTransformer(cst.CSTTransformer):
 
     def on_visit(self, node: cst.CSTNode) -> bool:
         return node in self._paths and not self._edits_of(node, (Replace, EditArgument))
-
-    def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
-        """libcst would look for a method by name here, for every field of every node."""
-
-    on_leave_attribute = on_visit_attribute  # type: ignore[assignment]
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
         if original_node not in self._paths:

@@ -15,6 +15,10 @@ from chainercompat.migration.editing.precedence import needed
 # Gives the node for a part, binding at least as tightly as the number says.
 NodeMaker = Callable[[Part, int], cst.CSTNode]
 
+_WITHOUT_HOLES = frozenset(
+    {cst.Name, cst.SimpleWhitespace, cst.TrailingWhitespace, cst.EmptyLine}
+    | {cst.Dot, cst.Comma, cst.AssignEqual}
+)
 _parse_module = functools.lru_cache(maxsize=1024)(cst.parse_module)
 
 
@@ -55,7 +59,14 @@ def _filled(node: cst.CSTNode, holes: dict[str, Part], make: NodeMaker) -> Any:
     return node.visit(_HoleFiller(holes, make)) if holes else node
 
 
-class _HoleFiller(cst.CSTTransformer):
+class QuickTransformer(cst.CSTTransformer):
+    def on_visit_attribute(self, node: cst.CSTNode, attribute: str) -> None:
+        """libcst would look for a method by name here, for every field of every node."""
+
+    on_leave_attribute = on_visit_attribute  # type: ignore[assignment]
+
+
+class _HoleFiller(QuickTransformer):
     def __init__(self, holes: dict[str, Part], make: NodeMaker) -> None:
         self._holes = holes
         self._make = make
@@ -63,14 +74,14 @@ class _HoleFiller(cst.CSTTransformer):
 
     def on_visit(self, node: cst.CSTNode) -> bool:
         self._path.append(node)
-        return not isinstance(node, (cst.Name, cst.SimpleWhitespace))
+        return type(node) not in _WITHOUT_HOLES
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
         self._path.pop()
-        if isinstance(original_node, cst.Name) and original_node.value in self._holes:
+        if type(original_node) is cst.Name and original_node.value in self._holes:
             least = needed(self._path[-1], original_node)
             return self._make(self._holes[original_node.value], least)
-        if isinstance(updated_node, cst.Call) and len(updated_node.args) == 1:
+        if type(updated_node) is cst.Call and len(updated_node.args) == 1:
             (arg,) = updated_node.args
             if isinstance(arg.value, cst.GeneratorExp) and not arg.keyword and not arg.star:
                 bare = arg.with_changes(value=arg.value.with_changes(lpar=(), rpar=()))
