@@ -9,11 +9,10 @@ release in its requirements or its README.
 from __future__ import annotations
 
 import ast
-import re
 
 from chainercompat.migration import api
-from chainercompat.migration.queries.links import has_lazy_links
-from chainercompat.migration.rules import File, Files, Note, Results, Rule, Todo
+from chainercompat.migration.queries.early_code import predates_1_9
+from chainercompat.migration.rules import File, Note, Results, Rule, Todo
 
 rule = Rule(
     before="""
@@ -27,18 +26,6 @@ rule = Rule(
     """,
 )
 
-_LATER_NAMES = (
-    "chainer.dataset*",
-    "chainer.initializers.*",
-    "chainer.iterators.*",
-    "chainer.links.NStep*",
-    "chainer.no_backprop_mode",
-    "chainer.report",
-    "chainer.training.*",
-)
-_FIRST_LATER = 9
-_LEAST_MINOR = re.compile(r"(?:[^<!]=|>|[@:]v?)\s*1\.(\d+)")
-_EARLY_PIN = re.compile(r"(==|<=|[^<>!=~]=|[@:]v?)\s*1\.[0-8](?!\d)|<\s*1\.[1-9](?!\d)")
 _SCALED = api.release(1).taking("wscale")
 _SUMMARY = (
     "This code seems to predate Chainer 1.9. The migration keeps the numbers of 1.24, which had "
@@ -53,40 +40,10 @@ def check(_: ast.Module, file: File) -> Results:
         for call in file.calls(*_SCALED)
         if "wscale" in call and getattr(call["wscale"], "value", None) not in (0, 1)
     ]
-    is_early = file.project.ask(_is_early)
+    is_early = file.project.ask(predates_1_9)
     if is_early and file.calls("chainer.links.*"):
         yield Note(_SUMMARY)
         if scaled and not file.directives.has_todo(rule.name):
             first = min((call.node for call in scaled), key=lambda node: node.lineno)
             message = "`wscale` was linear before 1.9; this keeps its root"
             yield Todo(first, message)
-
-
-def _is_early(project: Files) -> bool:
-    if any(_EARLY_PIN.search(pin.text) for pin in project.pins):
-        return True
-    if project.has_attribute("cleargrads", "init_scope") or project.ask(has_lazy_links):
-        return False
-    if any(file.references(*_LATER_NAMES) or _reads_variable_shape(file) for file in project):
-        return False
-    has_habits = project.calls("chainer.FunctionSet", "chainer.Optimizer.zero_grads")
-    seems_early = has_habits or any(map(_takes_links_from_functions, project))
-    return bool(seems_early) and not _asks_for_later_release(project)
-
-
-def _asks_for_later_release(project: Files) -> bool:
-    """Old habits outlive a release, so the author's own word counts for more."""
-    pinned = [int(minor) for pin in project.pins for minor in _LEAST_MINOR.findall(pin.text)]
-    return min(pinned or project.readme_minors, default=0) >= _FIRST_LATER
-
-
-def _reads_variable_shape(file: File) -> bool:
-    """Early code had to say `x.data.shape`."""
-    return any(file.is_variable(node.value) for node in file.attributes("shape"))
-
-
-def _takes_links_from_functions(file: File) -> bool:
-    return any(
-        isinstance(node, ast.Attribute) and file.name_of(node.value) == "chainer.functions"
-        for node in file.references("chainer.links.*")
-    )

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.arguments import may_be_none
 from chainercompat.migration.queries.syntax import is_repeatable
 from chainercompat.migration.rules import (
     Call,
@@ -22,8 +23,6 @@ from chainercompat.migration.rules import (
     call_of,
     shim,
 )
-
-from .._shared.link_classes import may_be_none
 
 rule = Rule(
     before="initializers.init_weight(W, initialW, scale=2)",

@@ -9,6 +9,7 @@ from typing import Optional
 from chainercompat.migration.inference.definitions import Class
 from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.values import Method
+from chainercompat.migration.queries.arguments import is_written_for_later
 from chainercompat.migration.queries.surroundings import (
     is_call_of,
     is_compared,
@@ -28,7 +29,7 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
-from .._shared.link_classes import is_written_for_later, to_shim
+from .._shared.link_classes import to_shim
 
 # The plain edits for a call: none if it is not at risk, and None if only the shim will do.
 Rewrite = Callable[[Call], Optional[Sequence[Edit]]]

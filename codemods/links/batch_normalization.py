@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.arguments import is_written_for_later
 from chainercompat.migration.queries.surroundings import is_used_as_value
 from chainercompat.migration.rules import Call, File, Manual, Results, Rule
 
-from .._shared.link_classes import is_written_for_later, swap
+from .._shared.link_classes import swap
 
 rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")
 _CAUSE = (

@@ -6,10 +6,11 @@ initial weights.
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.arguments import may_be_none
 from chainercompat.migration.queries.syntax import is_constant, is_none, is_repeatable
 from chainercompat.migration.rules import Call, Code, Edit, Rule
 
-from .._shared.link_classes import WEIGHTED, may_be_none
+from .._shared.link_classes import WEIGHTED
 from ._constructors import edit_or_swap
 
 rule = Rule(before="fc = L.Linear(3, 4, bias=0.1)", after="fc = L.Linear(3, 4, initial_bias=0.1)")

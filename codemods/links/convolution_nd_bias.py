@@ -6,11 +6,12 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.arguments import may_be_none
 from chainercompat.migration.queries.link_state import REMOVED_ATTRIBUTES, is_attribute_read
 from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import Call, Code, Edit, Rule
 
-from .._shared.link_classes import links, may_be_none
+from .._shared.link_classes import links
 from ._constructors import edit_or_swap
 
 rule = Rule(

@@ -6,9 +6,10 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.arguments import removed_parameters
 from chainercompat.migration.rules import Call, Edit, Rule
 
-from .._shared.link_classes import TRIMMED, removed_parameters
+from .._shared.link_classes import TRIMMED
 from ._constructors import edit_or_swap
 
 rule = Rule(

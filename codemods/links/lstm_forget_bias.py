@@ -6,9 +6,10 @@ in v1, needs the shim.
 
 from __future__ import annotations
 
+from chainercompat.migration.queries.arguments import may_be_none
 from chainercompat.migration.rules import Call, Edit, File, Fix, Manual, Results, Rule
 
-from .._shared.link_classes import links, may_be_none
+from .._shared.link_classes import links
 from ._constructors import edit_or_swap
 
 rule = Rule(before="lstm = L.LSTM(3, 4)", after="lstm = L.LSTM(3, 4, forget_bias_init=0)")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.arguments import may_be_none
 from chainercompat.migration.queries.surroundings import is_compared, is_in_isinstance
 from chainercompat.migration.queries.syntax import is_none, is_repeatable
 from chainercompat.migration.rules import (
@@ -24,7 +25,6 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
-from .._shared.link_classes import may_be_none
 from ._constructors import edit_or_swap
 
 rule = Rule(before="gru = L.GRU(4, 3)", after="gru = L.StatelessGRU(3, 4)")

@@ -28,6 +28,7 @@ _PYTHON_VERSIONS = (
 _VERSION_LOOKUPS = ("pkg_resources.get_distribution", "importlib.metadata.version")
 _IMPORT_ERRORS = frozenset({"builtins.ImportError", "builtins.ModuleNotFoundError"})
 _LOOKUP_ERRORS = frozenset({"builtins.AttributeError", "builtins.NameError"})
+_BEYOND = {ast.Gt: True, ast.GtE: True, ast.Lt: False, ast.LtE: False}
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -37,7 +38,11 @@ def is_guarded(node: ast.AST, file: File) -> bool:
     for part, guard in _enclosing(node, file):
         if isinstance(guard, (ast.If, ast.IfExp)) and part is not guard.test:
             is_else = part is guard.orelse or (type(guard) is ast.If and part in guard.orelse)
-            if _tests_version(guard.test, _library(name), file):
+            # Only Chainer may be older than the code: the other libraries are today's.
+            is_current = _library(name) != "chainer" and _holds_today(guard.test, file) is (
+                not is_else
+            )
+            if _tests_version(guard.test, _library(name), file) and not is_current:
                 return True
             if _probes(guard.test, name, not is_else, file):
                 return True
@@ -96,6 +101,17 @@ def _tests_version(test: ast.expr, library: str, file: File) -> bool:
     if test not in known:
         known[test] = {_versioned(part, home) for part, home in _parts(test, file)}
     return library in known[test]
+
+
+def _holds_today(test: ast.expr, file: File) -> bool | None:
+    """For a test that only asks whether a version is beyond some bound; else None."""
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        inner = _holds_today(test.operand, file)
+        return None if inner is None else not inner
+    if not isinstance(test, ast.Compare) or len(test.ops) > 1:
+        return {"six.PY2": False, "six.PY3": True}.get(file.name_of(test) or "")
+    is_version = any(_versioned(*part) for part in _parts(test.left, file))
+    return _BEYOND.get(type(test.ops[0])) if is_version else None
 
 
 def _tested_versions(file: File) -> dict[ast.expr, set[str | None]]:
