@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import Scope
-from chainercompat.migration.queries.definitions import PLACES, bound_from
 from chainercompat.migration.queries.function_sets import link_assignments
 from chainercompat.migration.queries.functions import (
     callers,
@@ -32,7 +31,7 @@ from chainercompat.migration.queries.members import (
     replacements,
 )
 from chainercompat.migration.queries.objects import holds_a, may_share
-from chainercompat.migration.queries.places import spelled_alike
+from chainercompat.migration.queries.places import same
 from chainercompat.migration.queries.setups import Setup, setups
 from chainercompat.migration.queries.surroundings import loops_around, member_taken
 from chainercompat.migration.rules.files import File, Files
@@ -119,5 +118,5 @@ def _may_follow(place: ast.expr, file: File, setup: Setup, seen: set[Scope]) -> 
 
 def _assigns(block: ast.AST, link: ast.expr, file: File) -> bool:
     """Whether the link is built inside the block."""
-    places = spelled_alike(link, block, file) if isinstance(link, PLACES) else []
-    return any(isinstance(bound_from(place, file), ast.Call) for place in places)
+    built = (node for node in file.within(block, ast.Assign) if isinstance(node.value, ast.Call))
+    return any(same(target, link, file) for node in built for target in node.targets)
