@@ -11,9 +11,8 @@ from collections.abc import Sequence
 
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import receiver_at
-from chainercompat.migration.queries.keyword_order import keyword_order
 from chainercompat.migration.queries.links import is_lazy
-from chainercompat.migration.queries.member_order import ordered_links
+from chainercompat.migration.queries.member_order import keyword_order, ordered_links
 from chainercompat.migration.queries.members import opens_init_scope
 from chainercompat.migration.queries.objects import made_by, may_share
 from chainercompat.migration.queries.surroundings import is_call_of

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.guards import python_switches
+from chainercompat.migration.queries.hash_tables import VIEWS
 from chainercompat.migration.queries.laziness import is_consumed_at_once, range_needs_list
 from chainercompat.migration.queries.surroundings import is_library_method
 from chainercompat.migration.queries.syntax import is_none
@@ -46,7 +47,6 @@ rule = Rule(
     applies=Applies.PYTHON2,
 )
 
-_VIEWS = ("keys", "values", "items")
 _ITERTOOLS = {"itertools.imap": "map", "itertools.ifilter": "filter", "itertools.izip": "zip"}
 _WAS_A_LIST = "Python 2 gave a list here"
 
@@ -99,11 +99,11 @@ def check_import(node: ast.alias, file: File) -> Results:
         yield Fix(node, f"`{node.name}` is gone", MoveImport(node, None))
 
 
-@rule.attributes(*(prefix + view for prefix in ("", "iter", "view") for view in _VIEWS))
+@rule.attributes(*VIEWS)
 def check_view(node: ast.Attribute, file: File) -> Results:
     if not is_library_method(node, file) or file.parent(node).args or python_switches(node, file):
         return
-    if node.attr not in _VIEWS:
+    if node.attr.startswith(("iter", "view")):
         name = node.attr[4:]
         edits = [Rename(node, name), *_stay_lazy(node, file)]
         yield Fix(node, f"`{node.attr}` is `{name}` in Python 3", *edits)

@@ -10,6 +10,7 @@ import ast
 
 from chainercompat.migration.queries.guards import python_switches
 from chainercompat.migration.queries.streams import Stream
+from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules import (
     Applies,
     File,
@@ -74,9 +75,8 @@ def _gone(node: ast.AST, name: str) -> Manual:
 def _imported(node: ast.alias, file: File) -> str | None:
     """The dotted name that an import asks for, unless the project itself has it."""
     statement = file.parent(node)
-    if isinstance(statement, ast.Import):
-        return node.name if file.name_of(node) else None
-    return f"{statement.module}.{node.name}" if file.name_of(statement) else None
+    is_library = file.name_of(node if isinstance(statement, ast.Import) else statement)
+    return imported_path(node) if is_library else None
 
 
 def _new_name(old: str) -> str | None:

@@ -11,7 +11,7 @@ import ast
 from chainercompat.migration.queries.guards import python_switches
 from chainercompat.migration.queries.provenance import comes_from
 from chainercompat.migration.queries.surroundings import is_library_method
-from chainercompat.migration.queries.syntax import is_repeatable, short_name
+from chainercompat.migration.queries.syntax import is_none, is_repeatable, short_name
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -147,6 +147,5 @@ def check_default_encoding(call: Call, file: File) -> Results:
 def check_method_type(call: Call, file: File) -> Results:
     if len(call.node.args) == 3 and not python_switches(call.node, file):
         function, owner, _ = call.node.args
-        is_unbound = isinstance(owner, ast.Constant) and owner.value is None
-        code = Code("{}", function) if is_unbound else call_of(call.node.func, function, owner)
+        code = Code("{}", function) if is_none(owner) else call_of(call.node.func, function, owner)
         yield Fix(call.node, "`MethodType` takes no class", Replace(call.node, code))

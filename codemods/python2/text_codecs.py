@@ -68,9 +68,7 @@ def check_unicode(call: Call, file: File) -> Results:
 @rule.attributes("encode")
 def check_encode(node: ast.Attribute, file: File) -> Results:
     call = file.parent(node)
-    if not is_codec_call(node, file):
-        return
-    if python_switches(node, file):
+    if not is_codec_call(node, file) or python_switches(node, file):
         return
     wants_text = {is_wanted_as_text(use, file) for use in uses(call, file)}
     if wants_text == {True} and is_utf8(argument(call, 0, "encoding"), file):

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.models.pickles import OTHER_PICKLERS, PICKLE_MODULES
+from chainercompat.migration.api.libraries import PICKLE_MODULES
+from chainercompat.migration.inference.models.pickles import OTHER_PICKLERS
 from chainercompat.migration.queries.pickles import (
     DUMPS,
     may_hold_chainer,

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 
 from chainercompat.migration.queries.guards import is_guarded
+from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules import (
     File,
     Files,
@@ -38,33 +39,27 @@ def defined_functions(project: Files) -> set[str]:
 
 def imports(file: File, paths: Collection[str]) -> Iterator[tuple[ast.alias, str]]:
     """The imports of these modules and names, unless they are of the project's own modules."""
-    for alias, path in file.ask(_imported_paths):
+    for alias in file.nodes(ast.alias):
+        path = imported_path(alias)
         if path in paths and file.name_of(alias) and not is_guarded(alias, file):
             yield alias, path
-
-
-def _imported_paths(file: File) -> list[tuple[ast.alias, str]]:
-    modules = {
-        alias: getattr(file.parent(alias), "module", None) for alias in file.nodes(ast.alias)
-    }
-    return [(it, f"{module}.{it.name}" if module else it.name) for it, module in modules.items()]
 
 
 def respell(file: File, moves: Mapping[str, str]) -> Results:
     """Give each name in `moves` its new spelling, in imports and in uses."""
     for alias, old in imports(file, moves):
         is_builtin = moves[old] == f"builtins.{alias.asname or alias.name}"
-        yield Fix(alias, _moved(old, moves), MoveImport(alias, None if is_builtin else moves[old]))
+        yield Fix(alias, moved(old, moves), MoveImport(alias, None if is_builtin else moves[old]))
     for node in file.references(*moves):
         old = file.name_of(node) or ""
         (old_home, _, _), (new_home, _, new) = old.rpartition("."), moves[old].rpartition(".")
         if isinstance(node, ast.Name):  # Only a star import has no alias to move.
             if not file.scope(node).owner_of(node.id) and node.id != new:
-                yield Fix(node, _moved(old, moves), Replace(node, Ref(moves[old])))
+                yield Fix(node, moved(old, moves), Replace(node, Ref(moves[old])))
         elif isinstance(node, ast.Attribute) and not is_guarded(node, file):
             edit = Rename(node, new) if old_home == new_home else Replace(node, Ref(moves[old]))
-            yield Fix(node, _moved(old, moves), edit)
+            yield Fix(node, moved(old, moves), edit)
 
 
-def _moved(old: str, moves: Mapping[str, str]) -> str:
+def moved(old: str, moves: Mapping[str, str]) -> str:
     return f"`{old}` is now `{moves[old].removeprefix('builtins.')}`"

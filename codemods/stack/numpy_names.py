@@ -25,7 +25,7 @@ from chainercompat.migration.rules import (
 )
 
 from ._cython import numpy_members
-from ._names import respell, sibling, table
+from ._names import moved, respell, sibling, table
 
 rule = Rule(
     before="size = np.product(x.shape, dtype=np.int)",
@@ -62,7 +62,7 @@ def through_xp(node: ast.Attribute, file: File) -> Results:
         new = _MOVES[f"numpy.{node.attr}"]
         home, _, name = new.rpartition(".")
         edit = sibling(node, name) if home == "numpy" else Replace(node, Ref(new))
-        yield Fix(node, f"`numpy.{node.attr}` is now `{new.removeprefix('builtins.')}`", edit)
+        yield Fix(node, moved(f"numpy.{node.attr}", _MOVES), edit)
 
 
 @rule.references("numpy.NINF")

@@ -53,9 +53,7 @@ def function(call: Call, file: File) -> Results:
 
 @rule.nodes(ast.Module)
 def overflow(_: ast.Module, file: File) -> Results:
-    huge = {
-        node for node in file.nodes(ast.Constant) if type(node.value) is float and _is_huge(node)
-    }
+    huge = set(filter(_is_huge, file.nodes(ast.Constant)))
     for node in file.nodes(ast.BinOp) if huge else ():
         for number, other in (node.left, node.right), (node.right, node.left):
             if file.values(other) & ARRAYS:

@@ -79,6 +79,7 @@ VARIABLES = frozenset({VARIABLE, VECTOR, MATRIX, PARAMETER, INPUT})
 OF_KNOWN_RANK = (VECTOR, MATRIX)
 
 NUMBERS = frozenset({BOOL, INT, FLOAT})
+INTEGRAL = frozenset({BOOL, INT, INT_ARRAY})
 
 
 def _named(value: Value, names: str) -> dict[str, Values]:

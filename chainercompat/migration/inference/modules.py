@@ -138,7 +138,7 @@ class ModuleFinder:
             return None
         # Only Python 2 looks inside the importer's own package first.
         if importer not in self._paths:
-            on_path = [each for each in importer.path.parents if not self._is_package(each)]
+            on_path = [each for each in importer.path.parents if not self.is_package(each)]
             self._paths[importer] = [folder] * importer.is_python2 + on_path
         for each in self._paths[importer]:
             if each in found and (found[each].parsed or parts[0] not in _WELL_KNOWN):
@@ -150,9 +150,9 @@ class ModuleFinder:
 
     def _is_outermost_package(self, folder: Path) -> bool:
         """Its `__init__.py` may say `from package import module`."""
-        return self._is_package(folder) and not self._is_package(folder.parent)
+        return self.is_package(folder) and not self.is_package(folder.parent)
 
-    def _is_package(self, folder: Path) -> bool:
+    def is_package(self, folder: Path) -> bool:
         module = self._modules.get(folder)
         return bool(module and module.parsed and module.parsed.path.parent == folder)
 

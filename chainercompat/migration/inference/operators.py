@@ -10,11 +10,11 @@ from chainercompat.migration.inference.containers import Collection, collection
 from chainercompat.migration.inference.kinds import (
     ARRAY,
     ARRAYS,
-    BOOL,
     FLOAT,
     FLOAT_ARRAY,
     INT,
     INT_ARRAY,
+    INTEGRAL,
     NONE,
     NUMBERS,
     OF_KNOWN_RANK,
@@ -38,7 +38,6 @@ from chainercompat.migration.inference.values import (
 )
 
 _PLACEHOLDER = re.compile(r"%[-\d.]*[a-z]|\{[^}]*\}")
-_INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
 _NUMERIC = NUMBERS | ARRAYS
 _SCALARS = _NUMERIC | VARIABLES | {NONE, FOREIGN, UNKNOWN}
 
@@ -74,15 +73,13 @@ def _extended(string: Value, op: ast.operator) -> Values:
 
 def _kinds(values: Values) -> Values:
     """All that counts of the operands that are no collections."""
-    plain = (value for value in values if not isinstance(value, Collection))
-    return frozenset(
-        STR
-        if type(value) is Text
-        else value
-        if type(value) is Kind or value is FOREIGN
-        else UNKNOWN
-        for value in plain
-    )
+    return frozenset(_kind(value) for value in values if not isinstance(value, Collection))
+
+
+def _kind(value: Value) -> Value:
+    if type(value) is Text:
+        return STR
+    return value if type(value) is Kind or value is FOREIGN else UNKNOWN
 
 
 @functools.cache
@@ -102,7 +99,7 @@ def _of_plain(left: Value, right: Value, divides: bool) -> Values:
         is_array = left in ARRAYS or right in ARRAYS
         if divides or {left, right} & {FLOAT, FLOAT_ARRAY}:
             return (FLOAT_ARRAY if is_array else FLOAT).alone
-        if left in _INTEGERS and right in _INTEGERS:
+        if left in INTEGRAL and right in INTEGRAL:
             return (INT_ARRAY if is_array else INT).alone
         return ARRAY.alone
     if right.is_a("builtins.str"):

@@ -35,6 +35,9 @@ _PIN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_NAMED_RELEASE = re.compile(
+    rb"chainer(?:\]\(\S*\))?[\s:(=>*`]{0,6}(?:v|ver\.? ?|version )?1\.(\d+)", re.I
+)
 _MAJORS = range(1, 8)
 
 
@@ -52,6 +55,12 @@ def find_chainer_pins(root: Path) -> list[Pin]:
     """The bounds on Chainer's version in the packaging, CI and Docker files of the project."""
     paths = sorted({path for pattern in _FILES for path in root.glob(pattern)})
     return [pin for path in paths for pin in _pins_in(path)]
+
+
+def named_minor_versions(root: Path) -> list[int]:
+    """Of the v1 releases in the README: 10 for `Chainer 1.10.0+` or `chainer >= v1.10`."""
+    paths = (path for path in root.glob("[Rr][Ee][Aa][Dd][Mm][Ee]*") if path.is_file())
+    return [int(minor) for path in paths for minor in _NAMED_RELEASE.findall(path.read_bytes())]
 
 
 def _pins_in(path: Path) -> Iterator[Pin]:

@@ -23,7 +23,7 @@ from chainercompat.migration.queries.surroundings import (
     member_taken,
     method_call,
 )
-from chainercompat.migration.queries.syntax import names_in
+from chainercompat.migration.queries.syntax import method_name, names_in
 from chainercompat.migration.rules.files import File, Files
 
 ORDERED = "chainercompat.py2.ordered"
@@ -226,11 +226,7 @@ def _starts_empty(maker: ast.expr, file: File) -> bool:
 def _may_be_table(node: ast.expr, file: File, if_unknown: bool) -> bool:
     values = file.values(node)
     is_unknown = if_unknown and not values.isdisjoint({UNKNOWN, FOREIGN})
-    return any(map(is_table, values)) or (is_unknown and not _is_view(node))
-
-
-def _is_view(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") in VIEWS
+    return any(map(is_table, values)) or (is_unknown and method_name(node) not in VIEWS)
 
 
 def _disturbs(table: ast.expr, file: File) -> bool:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.kinds import BOOL, INT, INT_ARRAY, NONE
+from chainercompat.migration.inference.kinds import INTEGRAL, NONE
 from chainercompat.migration.queries.definitions import reads
 from chainercompat.migration.queries.places import spellings
 from chainercompat.migration.queries.surroundings import call_taking, consumer
 from chainercompat.migration.rules.files import File
 
-_INTEGERS = frozenset({BOOL, INT, INT_ARRAY})
 _TAKE_FLOAT_SLICES = ("numpy.mgrid", "numpy.ogrid", "numpy.r_", "numpy.c_", ".loc", ".ix")
 _TAKE_SHAPES = ("numpy.zeros", "numpy.ones", "numpy.empty", "numpy.ndarray", ".reshape")
 
 
 def are_integers(a: ast.expr, b: ast.expr, file: File) -> bool:
-    return file.values(a) | file.values(b) <= _INTEGERS | NONE.alone
+    return file.values(a) | file.values(b) <= INTEGRAL | NONE.alone
 
 
 def must_be_whole(node: ast.expr, file: File) -> bool:

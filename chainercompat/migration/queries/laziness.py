@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.scopes import Scope
-from chainercompat.migration.inference.values import Value
+from chainercompat.migration.inference.values import Values, union
 from chainercompat.migration.queries.hash_tables import ORDERED
+from chainercompat.migration.queries.objects import holders
 from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
@@ -95,19 +95,10 @@ def _is_resized(call: ast.Call, loop: ast.For | ast.comprehension) -> bool:
     return False
 
 
-def _used_as_lists(files: Files) -> set[Value]:
-    found: set[Value] = set()
-    for file in files:
-        for kind in (ast.Name, ast.Attribute, ast.Subscript, ast.Call):
-            for node in file.nodes(kind):
-                lazy = [it for it in file.values(node) if _is_lazy(it) and it not in found]
-                if lazy and _is_used_as_list(node, file):
-                    found.update(lazy)
-    return found
-
-
-def _is_lazy(value: Value) -> bool:
-    return isinstance(value, Collection) and value.kind == "iterator"
+def _used_as_lists(files: Files) -> Values:
+    iterators = files.held(lambda value: value.is_a("builtins.iterator"))
+    places = (it for it in holders(iterators, files) if not isinstance(it.node, ast.IfExp))
+    return iterators & union(home.values(it) for it, home in places if _is_used_as_list(it, home))
 
 
 def _is_used_as_list(node: ast.AST, file: File) -> bool:

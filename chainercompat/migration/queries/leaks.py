@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.queries.control_flow import ControlFlow
 from chainercompat.migration.queries.definitions import is_update
 from chainercompat.migration.queries.places import comprehension_of
@@ -30,11 +31,5 @@ def is_read_after(name: str, binder: ast.ListComp | ast.ExceptHandler, file: Fil
     if any(flow.step_of(it) is start for it in outside if it not in reads):
         return False
     closed = set(map(flow.step_of, writes))
-    pending = [step for read in reads for step in flow.predecessors[flow.step_of(read)]]
-    while pending:
-        if (step := pending.pop()) is start:
-            return True
-        if step not in closed:
-            closed.add(step)
-            pending += flow.predecessors[step]
-    return False
+    last = (step for read in reads for step in flow.predecessors[flow.step_of(read)])
+    return start in closure(last, lambda step: () if step in closed else flow.predecessors[step])

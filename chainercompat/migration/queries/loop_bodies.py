@@ -15,6 +15,7 @@ from chainercompat.migration.queries.definitions import (
     is_read_outside,
     is_update,
 )
+from chainercompat.migration.queries.objects import holds_a
 from chainercompat.migration.queries.places import same, spelled_alike
 from chainercompat.migration.queries.randomness import builds_link, draws
 from chainercompat.migration.queries.surroundings import consumer, is_call_of
@@ -23,14 +24,15 @@ from chainercompat.migration.rules.files import File
 
 Loop = Union[ast.For, ast.comprehension, ast.Call]
 
-REDUCTIONS = {"all", "any", "len", "max", "mean", "median", "min", "prod", "std", "sum", "var"}
-REDUCTIONS |= {"unique", "sort", "count", "isinstance"}
+# Not the same as the calls that reduce an axis: `argmax` tells where an item stands.
+ORDER_BLIND = {"all", "any", "len", "max", "mean", "median", "min", "prod", "std", "sum", "var"}
+ORDER_BLIND |= {"unique", "sort", "count", "isinstance"}
 
 _PURE_PACKAGES = ("numpy.", "cupy.", "math.", "copy.", "chainer.cuda.", "chainer.functions.")
 _PURE_BUILTINS = {"abs", "float", "int", "getattr", "hasattr", "setattr", "type", "range", "zip"}
 _PURE_BUILTINS |= {"str", "dict", "set", "frozenset", "sorted", "iter", "list", "tuple"}
 _PURE_METHODS = {"astype", "copy", "dot", "fill", "flatten", "ravel", "reshape", "tolist", "clip"}
-_PURE_METHODS |= {"startswith", "endswith", "split", "format", "replace", "get", *REDUCTIONS}
+_PURE_METHODS |= {"startswith", "endswith", "split", "format", "replace", "get", *ORDER_BLIND}
 _PURE_METHODS |= {"to_cpu", "to_gpu", "copydata", "copyparams", "addgrad", "addgrads"}
 _PURE_METHODS |= {"zerograd", "zerograds", "cleargrad", "cleargrads", "reset_state"}
 _PURE_METHODS |= {"params", "namedparams", "links", "namedlinks", "children", "unchain_backward"}
@@ -70,7 +72,7 @@ class LoopBody:
 
     @property
     def runs_link(self) -> bool:
-        return any(it.is_a(LINK) for call, home in self._calls for it in home.values(call.func))
+        return any(holds_a(call.func, home, LINK) for call, home in self._calls)
 
     @property
     def yields(self) -> bool:
@@ -144,10 +146,9 @@ class LoopBody:
     def _carries_state(self, loop: ast.For) -> bool:
         """Whether an iteration can end the loop, or leave something that a later one reads."""
         file = self._file
-        addends = [it for step in self._all(ast.AugAssign) for it in file.values(step.value)]
         if any(self._all(kind) for kind in (ast.Break, ast.Return)) or self.yields:
             return True
-        if any(value.is_a(*_SEQUENCES) for value in addends):
+        if any(holds_a(step.value, file, *_SEQUENCES) for step in self._all(ast.AugAssign)):
             return True
         places: list[Any] = [it for kind in PLACES for it in self._all(kind)]
         stores = [it for it in places if isinstance(it.ctx, ast.Store)]
@@ -175,7 +176,7 @@ def _is_pure(call: ast.Call, file: File) -> bool:
         if isinstance(target, Scope) or (target or "").startswith(_PURE_PACKAGES):
             continue
         library, _, name = (target or "").rpartition(".")
-        is_builtin = library == "builtins" and (name in _PURE_BUILTINS or name in REDUCTIONS)
+        is_builtin = library == "builtins" and (name in _PURE_BUILTINS or name in ORDER_BLIND)
         if not is_builtin and method_name(call) not in _PURE_METHODS:
             return False
     return True
@@ -198,7 +199,7 @@ def _grown(block: ast.AST, file: File) -> Iterator[ast.expr]:
         if isinstance(call.func, ast.Attribute) and call.func.attr in _GROWING:
             yield call.func.value
     for item in file.within(block, ast.Subscript):
-        is_table = any(value.is_a("builtins.dict") for value in file.values(item.value))
+        is_table = holds_a(item.value, file, "builtins.dict")
         is_filled = isinstance(item.ctx, ast.Store) or isinstance(file.parent(item), ast.Attribute)
         if is_table and is_filled:
             yield item.value

@@ -1,8 +1,9 @@
-"""The places where a program sees the order in which links registered their members."""
+"""The order in which links registered their members, and the places where a program sees it."""
 
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.links import CHAIN_LIST
@@ -13,6 +14,7 @@ from chainercompat.migration.queries.objects import stock_class
 from chainercompat.migration.queries.order import order_matters
 from chainercompat.migration.queries.surroundings import member_taken
 from chainercompat.migration.rules.files import File, Files
+from chainercompat.python2_hashing import ordered
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")
 
@@ -63,3 +65,17 @@ def _ordered_in(file: File) -> Values:
         if order_matters(each, file):
             found |= {link for link in file.values(each.value) if link.is_a("chainer.FunctionSet")}
     return found
+
+
+def keyword_order(names: Sequence[str], *, bound: bool, forwards: int = 0) -> list[str]:
+    """The order in which a `**kwargs` dict yields its keys on 64-bit CPython 2.7.
+
+    Strings hash the same in every run there, so the order follows from the names and from the dicts
+    that they pass through on the way. `bound` is for `super().__init__(..)`; a class or an unbound
+    method is called through one more dict, filled backwards. `forwards` counts the constructors
+    that pass `**kwargs` on.
+    """
+    order = ordered(names if bound else ordered(reversed(names)))
+    for _ in range(forwards):
+        order = ordered(order)
+    return list(order)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 import enum
 from collections.abc import Iterable, Iterator
-from typing import Union
+from typing import Any, Union
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.links import LINK
@@ -23,8 +24,8 @@ from chainercompat.migration.queries.hash_tables import (
     is_table,
     iteration_over,
 )
-from chainercompat.migration.queries.loop_bodies import REDUCTIONS, Loop, LoopBody
-from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.loop_bodies import ORDER_BLIND, Loop, LoopBody
+from chainercompat.migration.queries.objects import holders, stock_class
 from chainercompat.migration.queries.places import mentions
 from chainercompat.migration.queries.randomness import draws, seeds_anything
 from chainercompat.migration.queries.sorting import (
@@ -38,6 +39,7 @@ from chainercompat.migration.queries.surroundings import (
     call_taking,
     callee,
     consumer,
+    is_call_of,
     is_searched,
     loop_over,
     member_taken,
@@ -178,7 +180,7 @@ def _through_call(call: ast.Call, given: ast.expr, file: File) -> Iterator[_Step
         yield Dependence.INDICES  # Words of one count take their places in the tree in this order.
     elif name == "builtins.sorted":
         yield from _aliases(call, file) if leaves_ties(call, file) else ()
-    elif last in REDUCTIONS:
+    elif last in ORDER_BLIND:
         if argument(call, None, "key"):
             yield Dependence.TIES
         elif call.args[1:] or call.keywords or not name.startswith(("builtins.", "numpy.")):
@@ -198,7 +200,7 @@ def _through_call(call: ast.Call, given: ast.expr, file: File) -> Iterator[_Step
         yield from _aliases(call, file)
         yield from _through_loop(call, file) if last in ("map", "imap") else ()
     elif name.startswith(_ARRAY_MAKERS) or last in ("array", "asarray"):
-        is_reduced = (member_taken(call, file) or short_name(consumer(call, file))) in REDUCTIONS
+        is_reduced = (member_taken(call, file) or short_name(consumer(call, file))) in ORDER_BLIND
         yield Dependence.VISIBLE if is_reduced else Dependence.NUMBERS
     else:
         yield Dependence.VISIBLE
@@ -250,9 +252,8 @@ def _structure(link: Value) -> object:
     return stock_class(link) if is_stock else link
 
 
-def _without_list(node: ast.expr, file: File) -> ast.expr:
-    is_list = isinstance(node, ast.Call) and callee(node, file) == "builtins.list"
-    return node.args[0] if isinstance(node, ast.Call) and is_list and node.args else node
+def _without_list(node: Any, file: File) -> ast.expr:
+    return node.args[0] if is_call_of(node, file, "builtins.list") and node.args else node
 
 
 def _filled(container: ast.expr, file: File) -> Iterable[_Step]:
@@ -275,13 +276,14 @@ def _aliases(node: ast.expr, file: File) -> Iterable[_Step]:
 
 def _copies(node: ast.expr, file: File) -> list[Located]:
     """The node, and the reads of whatever it is assigned to in this file."""
-    found = [node]
-    for each in found:
+
+    def next_copies(each: ast.expr) -> list[ast.expr]:
         parent = file.parent(each)
         stored = parent.targets[0] if isinstance(parent, ast.Assign) else None
         near = mentions(stored, file, ast.Load) if isinstance(stored, ast.Attribute) else []
-        found += [it for it in (*uses(each, file), *near) if it not in found]
-    return [Located(it, file) for it in found]
+        return [*uses(each, file), *near]
+
+    return [Located(it, file) for it in closure([node], next_copies)]
 
 
 def _may_be_argument(name: ast.Name, file: File) -> bool:
@@ -295,9 +297,5 @@ def _holding_sequences(values: Values, project: Files) -> list[Located]:
 
 
 def _holding(values: Values, project: Files) -> list[Located]:
-    return [
-        Located(node, file)
-        for file in project
-        for node in file.holding_any(values)
-        if not isinstance(getattr(node, "ctx", None), ast.Store)
-    ]
+    found = holders(values, project)
+    return [it for it in found if not isinstance(getattr(it.node, "ctx", None), ast.Store)]

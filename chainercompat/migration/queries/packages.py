@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.inference.modules import Module
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.queries.syntax import literal
+from chainercompat.migration.queries.syntax import imported_path, literal
 from chainercompat.migration.rules.files import File, Files
 
 
@@ -17,8 +18,7 @@ def implicit_imports(node: ast.stmt, file: File) -> list[ast.alias]:
     if not isinstance(node, (ast.Import, ast.ImportFrom)) or getattr(node, "level", None):
         return []
     folder, finder = file.module.path.parent, file.facts.finder
-    package = finder.at(folder)
-    is_package = package and package.parsed and package.parsed.path.parent == folder
+    is_package = finder.is_package(folder)
     if not is_package or not file.is_python2 or "absolute_import" in file.module.scope.imported:
         return []
     names = {it: getattr(node, "module", it.name).partition(".")[0] for it in node.names}
@@ -31,35 +31,36 @@ def roles_of_files(files: Files) -> tuple[set[ParsedModule], set[ParsedModule]]:
     members = {file.module for file in files if file.module.path.name == "__init__.py"}
     siblings: dict[ParsedModule, set[ParsedModule]] = {file.module: set() for file in files}
     for file in files:
-        imports: list[ast.Import | ast.ImportFrom] = [*file.nodes(ast.Import)]
-        for node in imports + list(file.nodes(ast.ImportFrom)):
-            for target, is_qualified in _targets(node, file):
+        for alias in file.nodes(ast.alias):
+            for target, is_qualified in _targets(alias, file):
                 if is_qualified:
                     members.add(target)
                 elif target.path.parent == file.module.path.parent:
                     siblings[file.module].add(target)
         members.update(_entry_points(file))
+
+    def with_siblings(modules: set[ParsedModule]) -> set[ParsedModule]:
+        return set(closure(modules, siblings.__getitem__))
+
     runnable = {file.module for file in files if _is_script(file)}
-    members = _closure(members, siblings)
-    scripts = _closure(runnable - members, siblings)
+    members = with_siblings(members)
+    scripts = with_siblings(runnable - members)
     # What no file imports and none runs is there for the package's users.
-    members = _closure(members | (siblings.keys() - scripts), siblings)
-    guarded = {it for it in members if _has_main_guard(files.by_module[it])}
-    scripts |= _closure(guarded, siblings)
+    members = with_siblings(members | (siblings.keys() - scripts))
+    scripts |= with_siblings({it for it in members if _has_main_guard(files.by_module[it])})
     return members, {it for it in scripts if it.path.name != "__init__.py"}
 
 
-def _targets(node: ast.Import | ast.ImportFrom, file: File) -> Iterator[tuple[ParsedModule, bool]]:
+def _targets(alias: ast.alias, file: File) -> Iterator[tuple[ParsedModule, bool]]:
     """Each file of the project that is imported, and whether it is by way of its package."""
-    for alias in node.names:
-        if isinstance(node, ast.Import):
-            level, names = 0, [alias.name]
-        else:
-            level, names = node.level, [node.module or "", f"{node.module or ''}.{alias.name}"]
-        for name in names:
-            found = file.facts.finder.find(file.module, name.strip("."), level)
-            if isinstance(found, Module) and found.parsed:
-                yield found.parsed, bool(level) or "." in name
+    statement = file.parent(alias)
+    level, names = getattr(statement, "level", 0), [imported_path(alias)]
+    if isinstance(statement, ast.ImportFrom):
+        names.append(statement.module or "")
+    for name in names:
+        found = file.facts.finder.find(file.module, name, level)
+        if isinstance(found, Module) and found.parsed:
+            yield found.parsed, bool(level) or "." in name
 
 
 def _entry_points(file: File) -> Iterator[ParsedModule]:
@@ -84,14 +85,3 @@ def _is_script(file: File) -> bool:
 def _has_main_guard(file: File) -> bool:
     tests = (file.parent(name) for name in file.names("__name__"))
     return any(literal(side) == "__main__" for test in tests for side in ast.iter_child_nodes(test))
-
-
-def _closure(
-    start: Iterable[ParsedModule], edges: dict[ParsedModule, set[ParsedModule]]
-) -> set[ParsedModule]:
-    found, pending = set(start), list(start)
-    while pending:
-        new = edges[pending.pop()] - found
-        found |= new
-        pending += new
-    return found

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections import Counter, OrderedDict
 
+from chainercompat.migration.api.libraries import PICKLE_MODULES
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.inference.models.pickles import (
     OTHER_PICKLERS,
-    PICKLE_MODULES,
     Unpickled,
 )
 from chainercompat.migration.inference.values import UNKNOWN, union

@@ -7,6 +7,7 @@ import ast
 from chainercompat.migration.inference.values import Values, union
 from chainercompat.migration.queries.array_calls import numpy_name
 from chainercompat.migration.queries.definitions import ingredients, origins
+from chainercompat.migration.queries.objects import holds_a
 from chainercompat.migration.queries.places import mentions
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import argument, method_name
@@ -41,7 +42,7 @@ def _lists_weights(node: ast.AST, file: File) -> bool:
         is_walk = method_name(walk) == "params" or is_call_of(walk, file, "chainercompat.v1.params")
         return is_walk and getattr(node.elt, "attr", None) in ("data", "array", "grad")
     if isinstance(node, ast.Attribute) and node.attr in ("parameters", "gradients"):
-        return any(value.is_a("chainer.FunctionSet") for value in file.values(node.value))
+        return holds_a(node.value, file, "chainer.FunctionSet")
     return False
 
 

@@ -18,8 +18,7 @@ from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.inference.values import NOTHING, Value, Values
 from chainercompat.migration.model import Options
-from chainercompat.migration.project.pins import Pin
-from chainercompat.migration.project.readme import named_minor_versions
+from chainercompat.migration.project.pins import Pin, named_minor_versions
 from chainercompat.migration.rules.aliases import assigning_modules
 from chainercompat.migration.rules.bound_call import BoundCall
 from chainercompat.migration.rules.directives import Directives

@@ -47,7 +47,7 @@ class _Value(NamedTuple):
         return value
 
 
-class Cell:
+class CodeCell:
     def __init__(self, number: int, value: _Value, version: int) -> None:
         self.number = number  # From 1, counting cells of every kind.
         self.span = value.start, value.end
@@ -74,7 +74,7 @@ class Cell:
         return opening + comma.join(literals) + value.notebook[old[-1].end : value.end]
 
 
-def read_cells(notebook: str) -> tuple[list[Cell], Any]:
+def read_cells(notebook: str) -> tuple[list[CodeCell], Any]:
     """The code cells and the metadata."""
     try:
         root = _Value.at(notebook, 1 if notebook.startswith("\ufeff") else 0)
@@ -88,7 +88,7 @@ def read_cells(notebook: str) -> tuple[list[Cell], Any]:
     sheets = root.member("worksheets", list).items() if version == 3 else [root]
     cells = [cell for sheet in sheets for cell in sheet.member("cells", list).items()]
     code = [
-        Cell(number, cell.member("input" if version == 3 else "source", str, list), version)
+        CodeCell(number, cell.member("input" if version == 3 else "source", str, list), version)
         for number, cell in enumerate(cells, 1)
         if cell.member("cell_type", str).content == "code"
     ]

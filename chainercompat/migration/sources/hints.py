@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.model import Detected
 from chainercompat.migration.sources.document import Document
 from chainercompat.migration.sources.syntax import future_features
@@ -45,7 +46,7 @@ def _divides_by_integer(tree: ast.Module) -> bool:
 
 def _uses_quotient_as_size(scope: ast.AST, lines: list[str]) -> bool:
     """Python 3 gives a float there, which NumPy took only with a warning, until 1.12."""
-    nodes = list(_own_nodes(scope))
+    nodes = list(closure(ast.iter_child_nodes(scope), _own_children))
     assignments = [node for node in nodes if isinstance(node, ast.Assign)]
     halved = {it for node in assignments if _is_quotient(node.value) for it in node.targets}
     stores = {it for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
@@ -60,12 +61,8 @@ def _uses_quotient_as_size(scope: ast.AST, lines: list[str]) -> bool:
     )
 
 
-def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
-    pending = list(ast.iter_child_nodes(scope))
-    while pending:
-        yield (node := pending.pop())
-        if not isinstance(node, ast.FunctionDef):
-            pending += ast.iter_child_nodes(node)
+def _own_children(node: ast.AST) -> Iterable[ast.AST]:
+    return () if isinstance(node, ast.FunctionDef) else ast.iter_child_nodes(node)
 
 
 def _sizes(node: ast.AST) -> list[ast.expr]:

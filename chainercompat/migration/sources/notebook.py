@@ -7,7 +7,7 @@ from typing import Any
 
 from chainercompat.migration.model import Finding, Location, Tier
 from chainercompat.migration.sources import limits, magics
-from chainercompat.migration.sources.cells import Cell, read_cells
+from chainercompat.migration.sources.cells import CodeCell, read_cells
 from chainercompat.migration.sources.errors import Refusal
 from chainercompat.migration.sources.syntax import Modern, modernize
 
@@ -25,14 +25,14 @@ class Notebook:
         limits.check_size(len(code), limits.MAX_SOURCE_BYTES)
         self._mask = magics.Mask(code)
         self.python = _kernel_version(metadata)
-        self.cells: dict[Cell, Modern] = {}
+        self.cells: dict[CodeCell, Modern] = {}
         self.skipped: list[Finding] = []
         if (_lookup(metadata, "kernelspec", "language") or "python").lower().startswith("python"):
             for cell in cells:
                 self._add(cell)
         self.text = "".join(cell.text + self._mask.end_of_cell for cell in self.cells.values())
 
-    def _add(self, cell: Cell) -> None:
+    def _add(self, cell: CodeCell) -> None:
         source = _normalized(cell.source)
         if not magics.is_python(source):
             if re.search(r"^\s*(import|from) chainer\b", source, re.MULTILINE):
@@ -43,7 +43,7 @@ class Notebook:
             except Refusal as refusal:
                 self._skip(cell, refusal.line or 1, refusal.cause)
 
-    def _skip(self, cell: Cell, line: int, cause: str) -> None:
+    def _skip(self, cell: CodeCell, line: int, cause: str) -> None:
         message = f"this cell was not migrated ({cause}); migrate it by hand if it is in use"
         place = Location(line, 1, cell.number)
         self.skipped.append(Finding(place, SKIPPED_CELL, message, Tier.MANUAL))

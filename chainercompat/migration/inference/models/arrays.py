@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.inference.array_calls import (
     ARRAY_CALLS,
     METHOD_OWNER,
@@ -70,13 +71,8 @@ def named_dtype(dtype: Value) -> DtypeRule:
 
 def _of_contents(flow: Flow, values: Values) -> Values:
     """The array that numbers, arrays, or lists of them to any depth become."""
-    fresh = values
-    while fresh:
-        fresh = (
-            union([each.elements(flow) for each in fresh if isinstance(each, Collection)]) - values
-        )
-        values |= fresh
-    leaves = (value for value in values if not isinstance(value, Collection))
+    nested = closure(values, lambda it: it.elements(flow) if isinstance(it, Collection) else ())
+    leaves = (value for value in nested if not isinstance(value, Collection))
     return frozenset(leaf if leaf in ARRAYS else _OF_SCALAR.get(leaf, ARRAY) for leaf in leaves)
 
 

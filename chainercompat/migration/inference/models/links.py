@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from chainercompat.migration.graphs import closure
 from chainercompat.migration.inference.containers import (
     CONTENTS,
     collection,
@@ -91,11 +92,9 @@ def _children(link: Object, flow: Flow, _: None) -> Values:
 
 
 def descendants(flow: Flow, link: Object) -> Values:
-    found, fresh = NOTHING, link.alone
-    while fresh:
-        found |= fresh
-        fresh = union([children(flow, each) for each in fresh if isinstance(each, Object)]) - found
-    return found
+    return frozenset(
+        closure(link.alone, lambda each: children(flow, each) if isinstance(each, Object) else ())
+    )
 
 
 @models_method(LINK, "__init__")
@@ -130,6 +129,7 @@ def _append(flow: Flow, link: Object, arguments: Arguments) -> Values:
 
 
 @models_method(LINK, "copy to_cpu to_gpu")
+@models_method("chainer.FunctionSet", "collect_parameters")
 def _itself(flow: Flow, link: Object, arguments: Arguments) -> Values:
     return link.alone
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.api.libraries import PICKLE_MODULES
 from chainercompat.migration.inference.externals import models_function, returns
 from chainercompat.migration.inference.values import (
     FOREIGN,
@@ -14,7 +15,6 @@ from chainercompat.migration.inference.values import (
     Values,
 )
 
-PICKLE_MODULES = ("pickle", "cPickle", "_pickle", "six.moves.cPickle")
 OTHER_PICKLERS = ("joblib", "sklearn.externals.joblib", "dill")
 
 

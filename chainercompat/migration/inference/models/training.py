@@ -48,11 +48,6 @@ def _setup(flow: Flow, optimizer: Object, arguments: Arguments) -> Values:
     return optimizer.alone
 
 
-@models_method("chainer.FunctionSet", "collect_parameters")
-def _collect(flow: Flow, functions: Object, arguments: Arguments) -> Values:
-    return functions.alone
-
-
 @models_method(OPTIMIZER, "update")
 def _update(flow: Flow, optimizer: Object, arguments: Arguments) -> Values:
     call(flow, arguments.get(0, "lossfun"), arguments.after(1))
