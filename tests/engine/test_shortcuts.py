@@ -47,7 +47,7 @@ def assert_same_without_shortcuts(root, monkeypatch):
     assert quick == inferred(root) != []
 
 
-@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir()))
+@pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir() if path.is_dir()))
 def test_programs(case, monkeypatch):
     assert_same_without_shortcuts(CASES / case, monkeypatch)
 
