@@ -84,6 +84,7 @@ class Migration:
         for scope in self._scopes:
             stores = discover(scope.root, scope.named).stores
             originals = [each for each in find_originals(stores) if each.current in scope]
+            originals = [each for each in originals if not each.is_left_behind]
             files = [
                 FileResult(each.path, self._selection.spell(each.current), changed=True)
                 for each in originals

@@ -72,7 +72,9 @@ class Journal:
             with writing_together() as write:
                 for edit in batch:
                     path, before = edit.path, edit.before
-                    original = kept.get(path) or Original.keep(self._root, path, before, write)
+                    original = kept.get(path)
+                    if not (original and original.is_continued_by(before, edit.after)):
+                        original = Original.keep(self._root, path, before, write)
                     original.note_edit(before, edit.after, edit.new_name, write)
         write_atomically(self._file, self._as_json(edits))
         failures: dict[Path, str] = {}

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from chainercompat.migration.output.journal import plan_file
-from chainercompat.migration.output.originals import Original, find_originals
+from chainercompat.migration.output.originals import Original, holds_any_text
 from chainercompat.migration.output.record import STORE, Record
 from chainercompat.migration.output.writing import Conflict, beside, remove_leftovers
 
@@ -32,6 +32,6 @@ def restore(originals: Iterable[Original], stores: Collection[Path]) -> dict[Pat
     for original in restored:
         original.discard()
     for root in stores:
-        if not (Record(root).migrated or find_originals([root])):
+        if not (Record(root).migrated or holds_any_text(root)):
             shutil.rmtree(root / STORE)
     return failures
