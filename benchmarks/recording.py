@@ -1,16 +1,20 @@
-"""What `verify`'s recording adds to a training step, and what a second `run` adds to a start."""
+"""What `verify` costs, in a training step and in all, and what a second `run` adds to a start."""
 
 import json
 import os
 import resource
+import shutil
 import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 from chainercompat.environments import Spec, ensure
-from chainercompat.verify.probe import SETTINGS_VARIABLE
+from chainercompat.verify.probe import RECORDED_MARK, SETTINGS_VARIABLE
 from chainercompat.verify.staging import stage
 
+EXAMPLE = Path(__file__).parents[1] / "examples" / "v1_project"
 ROUNDS = 3
 STARTS = 9
 TRAINING = """
@@ -62,7 +66,9 @@ def train(environment, recorded, *arguments):
         variables = stage(environment, folder) if recorded else dict(os.environ)
         variables["OMP_NUM_THREADS"] = "1"
         settings = dict.fromkeys(("steps", "cpu", "pipe", "leads", "focus", "follows_python2"))
-        variables[SETTINGS_VARIABLE] = json.dumps({**settings, "traces": name, "tree": name})
+        settings.update(traces=name, tree=name, environment=str(environment.root), import_roots=[])
+        variables[SETTINGS_VARIABLE] = json.dumps(settings)
+        (folder / RECORDED_MARK).write_text(".")
         command = [environment.python, "train.py", *map(str, arguments)]
         output = subprocess.check_output(command, cwd=folder, env=variables)
         trace = sum(path.stat().st_size for path in folder.glob("*.trace"))
@@ -85,6 +91,35 @@ def report_growth(environment):
         print(f"mlp {width:4}, {steps:3} steps: peak {memory:4.0f} MB, trace {trace:4.0f} kB")
 
 
+def wall_and_cpu(command, cwd):
+    start = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command, cwd=cwd, check=True, stdin=subprocess.DEVNULL, capture_output=True)
+    end = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return end[0] - start[0], end[1] - start[1]
+
+
+def report_whole(environment):
+    """A warm `verify` of the example, against one run of it on today's stack."""
+    tool = [sys.executable, "-m", "chainercompat"]
+    with tempfile.TemporaryDirectory() as name:
+        source = shutil.copytree(EXAMPLE, Path(name, "src"))
+        wall_and_cpu([*tool, "migrate", "src", "--out", "migrated"], name)
+        verify = [*tool, "verify", ".", "--", "python", "train.py"]
+        runs = ([environment.python, "train.py"], Path(name, "migrated")), (verify, source)
+        rounds = [[wall_and_cpu(*run) for run in runs] for _ in range(STARTS)]
+        plain, whole = (min(each) for each in zip(*rounds))
+        print(f"verify takes {whole[0]:.2f} s, {whole[0] / plain[0]:.1f} times a plain run", end="")
+        print(f" ({whole[1] / plain[1]:.1f} times its CPU time)")
+        for folder in range(100):
+            (source / f"data/{folder}").mkdir(parents=True)
+            for file in range(1000):
+                (source / f"data/{folder}/{file}.png").touch()
+        with (source / "data/large").open("wb") as file:
+            file.truncate(100 * 10**9)
+        seconds = min(wall_and_cpu(verify, source)[0] for _ in range(ROUNDS))
+        print(f"with 100,000 files and 100 GB of data, {seconds / whole[0]:.1f} times as long")
+
+
 def report_start(environment):
     def seconds(*command):
         start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
@@ -100,6 +135,7 @@ def report_start(environment):
 
 
 if __name__ == "__main__":
+    report_whole(ensure(Spec("7.8.1")))
     report_time("1.24.0")
     report_time("7.8.1")
     report_growth(ensure(Spec("7.8.1")))

@@ -17,6 +17,8 @@ RUN_TIME_LIBRARIES = ("chainer", "cupy", "h5py", "numpy")
 PROBE = REPOSITORY / "chainercompat/verify/probe"
 # `convert` and `doctor` work on the run time, and load no Chainer to do so.
 BRIDGES = {("convert.py", "saved"), ("health.py", "repairs")}
+# `verify` reads arrays in a process of their own, in one of its environments.
+BRIDGES |= {("reader.py", "numpy"), ("reader.py", "h5py")}
 
 
 def files_of(part):

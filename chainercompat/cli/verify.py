@@ -12,6 +12,7 @@ from chainercompat.cli.packages import add_package_options
 from chainercompat.cli.terminal import print_styled, show_progress
 from chainercompat.errors import ToolError, explain
 from chainercompat.verify import page, report
+from chainercompat.verify.isolation import METHODS
 from chainercompat.verify.verification import Request, verify
 
 
@@ -27,9 +28,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--timeout", type=float, metavar="SECONDS", help="give up on a run that takes longer"
     )
     add_package_options(parser)
+    parser.add_argument(
+        "--share",
+        dest="shared",
+        action="append",
+        type=Path,
+        default=[],
+        metavar="PATH",
+        help="let both sides use, and change, the real files there",
+    )
+    parser.add_argument(
+        "--isolation",
+        choices=METHODS,
+        help="how your files are kept safe (default: an overlay if the system has one)",
+    )
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page")
     parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument("command", nargs="+", metavar="COMMAND", help="run in a copy of SRC")
+    parser.add_argument("command", nargs="+", metavar="COMMAND", help="run in SRC, on both sides")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -43,6 +58,7 @@ def run(options: argparse.Namespace) -> int:
     # Being terminated must end both sides too.
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
+    options.stdin = 0 if sys.stdin and not sys.stdin.isatty() else None
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
     try:
         verdict = verify(request, show_progress)

@@ -24,9 +24,13 @@ from chainercompat.errors import ToolError
 class Environment:
     python: Path
 
+    @property
+    def root(self) -> Path:
+        return self.python.parents[1]
+
     def versions(self) -> dict[str, str]:
         """The version of each installed package, and of `python` itself."""
-        root = self.python.parents[1]
+        root = self.root
         folders = [*root.glob("lib/python*/site-packages"), root / "Lib/site-packages"]
         python = re.findall(r"version_info = (\d+\.\d+)", (root / "pyvenv.cfg").read_text())[0]
         return {**installed_versions(map(str, folders)), "python": python}

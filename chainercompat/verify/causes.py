@@ -36,10 +36,10 @@ def findings_of_original(sides: Sides) -> dict[Site, list[Finding]]:
     project, folder = sides.project, sides.original.folder
     documents = dict(project.documents)
     for name, data in sides.original.replaced.items():
-        documents.pop(folder / name, None)
+        documents.pop(path := sides.original.path_of(name), None)
         if data is not None:
             with suppress(sources.SourceError):
-                documents[folder / name] = sources.load(folder / name, data)
+                documents[path] = sources.load(path, data)
     options = Options(from_chainer=1)
     engine = Engine(list(documents.values()), project.root, options, project.engine.origins)
     found = defaultdict(list)

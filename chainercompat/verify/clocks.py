@@ -1,31 +1,79 @@
-"""Recognises printed times that carry no label, by their varying between runs of the original."""
+"""Recognises times that carry no label, by their varying between runs of the original."""
 
 from __future__ import annotations
 
-import re
+import ast
+import functools
+from contextlib import suppress
+from pathlib import Path
 
-from chainercompat.verify.events import Event
+from chainercompat.migration import sources
+from chainercompat.migration.queries.syntax import last_name
+from chainercompat.verify.events import Event, Site
 from chainercompat.verify.printed import Slot
 from chainercompat.verify.sides import Side
 
-_READS_CLOCK = re.compile(r"\b(?:time|clock|now|perf_counter|default_timer|getpid)\(\)")
-_MENTIONS_TIME = re.compile(r"time|clock|elapsed|duration|\bnow\b|perf_counter|getpid")
+_CLOCKS = frozenset(
+    {"clock", "default_timer", "monotonic", "perf_counter", "process_time", "time", "time_ns"}
+    | {"ctime", "getpid", "gmtime", "localtime", "now", "strftime", "today", "utcnow"}
+)
 
 
 class Clocks:
     def __init__(self, original: Side) -> None:
         self._original = original
+        self._trees: dict[str, ast.AST | None] = {}
         self.slots: set[Slot] = set()
 
+    @functools.cached_property
+    def are_read(self) -> bool:
+        """Whether the original's own code asks for the time anywhere."""
+        names = (str(path.relative_to(self._original.folder)) for path in self._original.code)
+        return any(map(self._reads_a_clock, names))
+
     def learn(self, slot: Slot, write: Event | None, computed_agrees: bool) -> bool:
-        """Whether a number that two runs of the original print differently is a time."""
-        if write and write.site:
-            source = self._original.source(write.site.file)
-            line = self._original.line_at(write.site)
-            # With nothing else to go by, the number could as well be the program's result.
-            if _READS_CLOCK.search(source) and (computed_agrees or _MENTIONS_TIME.search(line)):
-                self.slots.add(slot)
+        """Whether a number that two runs of the original give differently is a time."""
+        # With nothing else to go by, the number could as well be the program's result.
+        is_time = self.are_read and computed_agrees
+        if is_time or (write and write.site and self._prints_a_time(write.site)):
+            self.slots.add(slot)
         return slot in self.slots
 
     def excuses(self, slot: Slot, write: Event | None) -> bool:
         return slot in self.slots
+
+    def _reads_a_clock(self, name: str) -> bool:
+        content = self._original.content(name)
+        tree = self._tree(name) if any(word.encode() in content for word in _CLOCKS) else None
+        return tree is not None and _holds_a_time(tree, set())
+
+    def _prints_a_time(self, site: Site) -> bool:
+        tree = self._tree(site.file)
+        statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)] if tree else []
+        times: set[str] = set()
+        for node in sorted(statements, key=lambda node: node.lineno):
+            if isinstance(node, (ast.Assign, ast.AugAssign)) and _holds_a_time(node.value, times):
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                times.update(filter(None, map(last_name, targets)))
+        return any(
+            node.lineno <= site.line <= (node.end_lineno or 0) and _holds_a_time(node, times)
+            for node in statements
+            if isinstance(node, ast.Expr)
+        )
+
+    def _tree(self, name: str) -> ast.AST | None:
+        if name not in self._trees:
+            self._trees[name] = None
+            with suppress(sources.SourceError):
+                self._trees[name] = sources.load(Path(name), self._original.content(name)).tree
+        return self._trees[name]
+
+
+def _holds_a_time(tree: ast.AST, times: set[str]) -> bool:
+    """`times` are the variables that were assigned one."""
+    return any(
+        last_name(node.func) in _CLOCKS
+        if isinstance(node, ast.Call)
+        else isinstance(node, (ast.Name, ast.Attribute)) and last_name(node) in times
+        for node in ast.walk(tree)
+    )

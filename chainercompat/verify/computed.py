@@ -6,35 +6,51 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from chainercompat.verify.alignment import align
-from chainercompat.verify.differences import Difference, Tally, relative_difference, tolerance
+from chainercompat.verify.differences import (
+    ABSENT,
+    GRADIENT_FLOOR,
+    Difference,
+    Tally,
+    relative_difference,
+    tolerance,
+)
 from chainercompat.verify.events import Digest, Event, Recording, read
-from chainercompat.verify.kinks import Kinks
 from chainercompat.verify.probe.pairing import pair
+from chainercompat.verify.workers import compare_in_any_order
 
-KINDS = ("initial", "statistics", "output", "loss", "gradients", "weights")
-ABSENT = "absent"
-# A gradient is judged against at least this share of the model's largest whole gradient so far:
-# one that should be 0, such as that of a bias before batch normalisation, is all rounding.
-GRADIENT_FLOOR = 0.05
+KINDS = ("initial", "statistics", "output", "loss", "gradients", "weights", "final")
 # An update may be wrong by this share of itself, plus the rounding of the weights.
 UPDATE_TOLERANCE, WEIGHT_ROUNDING = 1e-3, 3e-6
 
 
-def compare_computed(ours: Recording, theirs: Recording, tally: Tally, lockstep: bool) -> None:
-    for our_trace, their_trace in zip_longest(_computing(ours), _computing(theirs)):
-        pairs = align(_events(our_trace), _events(their_trace))
-        comparison = _Comparison(tally, lockstep)
-        for our_event, their_event in pairs:
+def compare_computed(ours: Recording, theirs: Recording, tally: Tally) -> None:
+    (our_traces, our_workers), (their_traces, their_workers) = (
+        _sorted_out(ours),
+        _sorted_out(theirs),
+    )
+    for our_trace, their_trace in zip_longest(our_traces, their_traces):
+        comparison = _Comparison(tally)
+        for our_event, their_event in align(_events(our_trace), _events(their_trace)):
             comparison.take(our_event, their_event)
         comparison.finish()
+    pooled = (chain.from_iterable(map(_events, each)) for each in (our_workers, their_workers))
+    compare_in_any_order(*pooled, tally=tally)
 
 
-def _computing(recording: Recording) -> list[Path]:
-    return [trace for trace in recording.traces if next(_events(trace), None)]
+def _sorted_out(recording: Recording) -> tuple[list[Path], list[Path]]:
+    """The traces that have an order, and those of workers, who share their tasks by chance."""
+    ordered: list[Path] = []
+    workers: list[Path] = []
+    for trace in recording.traces:
+        if next(read(trace, *set(KINDS) - {"final"}), None):
+            facts = next(read(trace, "thread")).facts
+            is_free = facts["is_worker"] and not next(read(trace, "weights"), None)
+            (workers if is_free or facts["is_in_pool"] else ordered).append(trace)
+    return ordered, workers
 
 
 def _events(trace: Path | None) -> Iterator[Event]:
@@ -42,12 +58,10 @@ def _events(trace: Path | None) -> Iterator[Event]:
 
 
 class _Comparison:
-    """Of one process with its counterpart."""
+    """Of one thread with its counterpart."""
 
-    def __init__(self, tally: Tally, lockstep: bool) -> None:
+    def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._lockstep = lockstep
-        self._kinks: defaultdict[str, Kinks] = defaultdict(Kinks)
         self._largest_gradient: defaultdict[str, float] = defaultdict(float)
         self._last_weights: dict[str, tuple[Digest, Digest]] = {}
         self._paired: set[tuple[str, str]] = set()
@@ -75,46 +89,32 @@ class _Comparison:
             if lone.kind in ("loss", "weights") or (lone.kind == "output" and key in self._paired):
                 self._tally.differ(lone)
             elif lone.kind == "output":
-                self._tally.notes.add("Links that only one side calls directly were not compared.")
-        for kinks in self._kinks.values():
-            for difference in kinks.finish():
-                self._tally.differ(difference)
-        if excused := sum(kinks.excused for kinks in self._kinks.values()):
-            self._tally.notes.add(
-                f"At {excused} of {self._steps} steps a gradient differed as it does when rounding "
-                "moves an input across a kink of ReLU or max pooling."
-            )
+                self._tally.not_compared["some outputs"] = (
+                    "only one side calls those links directly"
+                )
 
     def _compare(self, ours: Event, theirs: Event) -> None:
         floor = None
-        whole = math.hypot(*(digest.norm for digest in ours.arrays.values()))
         if ours.kind == "gradients":
             self._steps = ours.step
-            largest = max(self._largest_gradient[ours.subject], whole)
+            largest = max(self._largest_gradient[ours.subject], ours.norm)
             self._largest_gradient[ours.subject] = largest
             floor = GRADIENT_FLOOR * largest
-        found = list(self._differences(ours, theirs, floor))
-        if ours.kind == "statistics":
-            if found:  # Whatever depends on them is compared in its own right.
-                self._tally.notes.add("The running statistics of some links start differently.")
-            return
-        if ours.kind == "gradients" and self._lockstep:
-            distance = math.hypot(*(_distance(*each.arrays) for each in found))
-            effect = distance / whole if whole else math.inf
-            found = self._kinks[ours.subject].judge(found, effect, ours.facts["load"])
-        for difference in found:
+        for difference in self._differences(ours, theirs, floor):
             self._tally.differ(difference)
 
     def _differences(self, ours: Event, theirs: Event, floor: float | None) -> Iterator[Difference]:
         for name, their_name in _names(ours, theirs):
             first, second = ours.arrays.get(name), theirs.arrays.get(their_name)
             relative = math.inf
+            if ours.kind in ("statistics", "final") and not (first and second):
+                continue  # A link of Chainer's may keep other values in another release.
             if first and second:
                 relative = relative_difference(first, second, floor)
                 wrong_update = self._update_error(ours.kind, name, first, second)
                 if relative <= tolerance(first) and not wrong_update:
-                    if ours.kind != "statistics":
-                        self._tally.agree(first.size - first.broken, relative)
+                    if ours.kind != "final":  # Nearly all have been counted as weights.
+                        self._tally.agree(ours.kind, first.size - first.broken, relative)
                     if first.broken and ours.kind == "loss":
                         self._tally.notes.add("The loss is NaN or infinite on both sides.")
                     continue
@@ -157,7 +157,3 @@ def _names(ours: Event, theirs: Event) -> Iterator[tuple[str, str]]:
     yield from ((name, names.get(name, name)) for name in ours.arrays)
     taken = set(names.values())
     yield from ((name, name) for name in theirs.arrays if name not in taken)
-
-
-def _distance(ours: Digest | None, theirs: Digest | None) -> float:
-    return ours.distance(theirs) if ours and theirs else math.inf

@@ -10,15 +10,19 @@ from chainercompat.verify.events import Digest, Site
 RELATIVE_TOLERANCE = 1e-4
 # Values smaller than this are judged as if they had this size.
 SMALLEST_SCALE = 1e-2
+# A gradient is judged against at least this share of the model's largest whole gradient so far:
+# one that should be 0, such as that of a bias before batch normalisation, is all rounding.
+GRADIENT_FLOOR = 0.05
 MOST_DIFFERENCES = 50
+ABSENT = "absent"
 
 
 @dataclass(frozen=True)
 class Difference:
-    kind: str  # initial, output, loss, gradients, weights, statistics or printed
+    kind: str  # initial, output, loss, gradients, weights, statistics, final, printed or written
     step: int
     time: float  # When the original got there, which orders the differences.
-    subject: str  # A link or a parameter, or the words before a printed number.
+    subject: str  # A link, a parameter or a file, or the words before a printed number.
     original: str
     candidate: str
     relative: float = math.inf
@@ -31,13 +35,16 @@ class Difference:
 @dataclass
 class Tally:
     values: int = 0
-    printed: int = 0  # How many of the values were printed ones.
     steps: int = 0
     largest: float = 0.0  # Relative, among the values that agree.
     differences: list[Difference] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)  # Of the values that were compared.
+    files: int = 0
+    not_compared: dict[str, str] = field(default_factory=dict)  # What, and why not.
 
-    def agree(self, values: int, relative: float) -> None:
+    def agree(self, kind: str, values: int, relative: float) -> None:
+        self.kinds.add(kind)
         self.values += values
         self.largest = max(self.largest, relative)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import pickle
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,6 +54,10 @@ class Event:
     arrays: dict[str, Digest]
     facts: dict[str, Any]
 
+    @property
+    def norm(self) -> float:
+        return math.hypot(*(digest.norm for digest in self.arrays.values()))
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -61,11 +65,16 @@ class Recording:
 
     folder: Path
     status: int | None  # None if it had to be ended.
+    tree: Path = Path()  # Where the program found its project.
+    root: Path = Path("/")  # Under which it found the user's paths.
+    written: Mapping[Path, Path] = field(default_factory=dict)  # Each file, and where it is kept.
+    unrecorded: str = ""  # A Python that computed without the probe, as its command line.
 
     @property
     def traces(self) -> list[Path]:
-        """One for each process, oldest first."""
-        return sorted(self.folder.glob("*.trace"), key=lambda path: int(path.stem))
+        """One for each thread of each process, oldest first."""
+        traces = self.folder.glob("*.trace")
+        return sorted(traces, key=lambda path: [int(number) for number in path.stem.split(".")])
 
     @property
     def stopped(self) -> bool:

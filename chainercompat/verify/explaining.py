@@ -5,24 +5,38 @@ from __future__ import annotations
 import math
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from chainercompat.verify.causes import findings_of_original, likely_cause
-from chainercompat.verify.differences import Difference
+from chainercompat.verify.differences import Difference, Tally
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
 from chainercompat.verify.sides import Side, Sides
-from chainercompat.verify.verdict import Place, Row, Verdict
+from chainercompat.verify.verdict import Place, Row, Stack, Verdict
 
 MOST_TRACEBACK_LINES = 60
 MOST_STATEMENT_LINES = 6
+MOST_LEFT_OUT = 4
 _KINDS = {
     "initial": "the initial value of",
     "output": "the output of",
     "loss": "the loss",
     "gradients": "the gradient of",
     "weights": "the update of",
+    "statistics": "the persistent value",
+    "final": "the final value of",
     "printed": "the number printed after",
+    "written": "the file",
+}
+_COMPARED = {
+    "initial": "weights",
+    "weights": "weights",
+    "statistics": "persistent values",
+    "output": "outputs",
+    "loss": "losses",
+    "gradients": "gradients",
+    "printed": "printed numbers",
 }
 _FRAME = re.compile(r'File "([^"]+)", line (\d+)')
 _PROBE_FRAME = re.compile(r'  File "[^"]*chainercompat_probe[^"]*".*\n(?:    .*\n)*')
@@ -34,13 +48,28 @@ def describe(row: Row) -> str:
     return f"{_KINDS[row.kind]} {row.name}".rstrip()
 
 
+def agreement(tally: Tally, stopped: bool, stacks: Iterable[Stack]) -> str:
+    """What was compared and what was not, in one line."""
+    kinds = list(dict.fromkeys(name for kind, name in _COMPARED.items() if kind in tally.kinds))
+    kinds += [f"{tally.files:,} file{'s' * (tally.files > 1)}"] * bool(tally.files)
+    steps = f" over {'the first ' * stopped}{tally.steps:,} steps" if tally.steps > 1 else ""
+    line = (
+        f"{tally.values:,} value{'s' * (tally.values > 1)} compared{steps} ({', '.join(kinds)}), "
+        f"largest relative difference {tally.largest:.1e}, between {' and '.join(map(str, stacks))}"
+    )
+    left_out = [f"{what} ({why})" for what, why in tally.not_compared.items()]
+    if len(left_out) > MOST_LEFT_OUT + 1:
+        left_out[MOST_LEFT_OUT:] = [f"{len(left_out) - MOST_LEFT_OUT:,} more in --format json"]
+    return f"{line}; not compared: {', '.join(left_out)}" if left_out else line
+
+
 def rows(differences: list[Difference], recording: Recording, side: Side) -> list[Row]:
     links = Links(recording, min((each.time for each in differences), default=math.inf))
     return [
         Row(
             each.step,
             each.kind,
-            each.subject if each.kind == "printed" else links.spell(each.subject),
+            each.subject if each.kind in ("printed", "written") else links.spell(each.subject),
             each.original,
             each.candidate,
             each.relative if math.isfinite(each.relative) else None,
@@ -91,7 +120,7 @@ def _shown(path: Path) -> str:
 
 def traceback_of(recording: Recording, side: Side) -> str:
     """The end of what the side wrote, with the user's paths and lines and without our frames."""
-    copy = recording.folder / "tree" / side.folder.name
+    copy = recording.tree
 
     def restore(frame: re.Match[str]) -> str:
         path, line = copy / frame[1], int(frame[2])

@@ -62,6 +62,11 @@ def locate(difference: Difference, ours: Recording, theirs: Recording) -> Onset:
     links, their_links = Links(ours, difference.time), Links(theirs, difference.time)
     name = difference.subject
     plain = Onset(difference.kind, difference.site, difference.candidate_site, name)
+    if difference.kind == "statistics":
+        made = links.site_of(name), their_links.site_of(difference.candidate_subject)
+        return Onset("statistics", *made, name, links.type_of(name), difference.arrays)
+    if difference.kind in ("final", "written"):
+        return plain
     if difference.kind in ("initial", "gradients", "weights") and any(difference.arrays):
         made = links.site_of(name), their_links.site_of(difference.candidate_subject)
         if difference.arrays[1] is None:

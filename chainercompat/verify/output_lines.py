@@ -69,6 +69,10 @@ def parse(output: bytes) -> Iterator[Line]:
         yield Line(" ".join(dict.fromkeys(words + _words(text[done:]))), values)
 
 
+def names_a_time(key: str) -> bool:
+    return bool(_TIME_COLUMN.search(key.removesuffix("s")))
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W\d][\w/]*", text)
 

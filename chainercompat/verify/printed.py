@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import bisect
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
-from itertools import zip_longest
-from typing import NamedTuple
+from itertools import count, zip_longest
+from typing import NamedTuple, Optional
 
 from chainercompat.verify.differences import (
     MOST_DIFFERENCES,
@@ -21,7 +21,6 @@ from chainercompat.verify.events import Event, Recording
 from chainercompat.verify.output_lines import Value, parse
 
 STREAMS = ("stdout", "stderr")
-NOT_PRINTED = "not printed"
 # Rounding may tip the last digit of a number that is printed to this many places or more.
 FEWEST_PLACES = 3
 
@@ -29,7 +28,7 @@ FEWEST_PLACES = 3
 class Slot(NamedTuple):
     """One of the numbers in the lines that one `print` writes."""
 
-    stream: str
+    output: str  # A stream or a file.
     wording: str
     position: int
 
@@ -39,17 +38,33 @@ class _Printed(NamedTuple):
     value: Value
 
 
+# Asked about each number that differs, with the write that printed it.
+Excuse = Callable[[Slot, Optional[Event]], bool]
+
+
 class Output:
-    def __init__(self, recording: Recording, stream: str) -> None:
-        self.by_wording: defaultdict[str, list[_Printed]] = defaultdict(list)
-        for line in parse(recording.output(stream)):
-            self.by_wording[line.wording] += [
-                _Printed(Slot(stream, line.wording, position), value)
-                for position, value in enumerate(line.values)
-            ]
-        writes = (event for event in recording.events("print") if event.subject == stream)
+    """The numbers in a text. `writes` say which line of the program printed each part."""
+
+    def __init__(self, text: bytes, name: str, writes: Iterable[Event] = ()) -> None:
+        self.name = name
         self._writes = sorted(writes, key=lambda event: event.facts["offset"])
         self._offsets = [event.facts["offset"] for event in self._writes]
+        lines: defaultdict[str, list[list[_Printed]]] = defaultdict(list)
+        for line in parse(text):
+            slots = (Slot(name, line.wording, position) for position in count())
+            lines[line.wording].append(list(map(_Printed, slots, line.values)))
+        self.words = Counter({wording: len(each) for wording, each in lines.items() if wording})
+        has_workers = any(event.facts["by_worker"] for event in self._writes)
+        self.by_wording: dict[str, list[_Printed]] = {}
+        for wording, alike in lines.items():
+            if has_workers and any(self._is_from_a_worker(line[0]) for line in alike if line):
+                alike.sort(key=lambda line: [_magnitude(each.value.text) for each in line])
+            self.by_wording[wording] = [each for line in alike for each in line]
+
+    def _is_from_a_worker(self, printed: _Printed) -> bool:
+        """Workers print in any order."""
+        write = self.write_of(printed)
+        return bool(write and write.facts["by_worker"])
 
     def write_of(self, printed: _Printed | None) -> Event | None:
         index = bisect.bisect_left(self._offsets, printed.value.offset) if printed else 0
@@ -66,44 +81,50 @@ class Output:
         return sorted((each for found in own for each in found), key=lambda each: each.value.offset)
 
 
-def compare_printed(
-    ours: Recording, theirs: Recording, tally: Tally, excused: Callable[[Slot, Event | None], bool]
-) -> None:
-    """`excused` is asked about each number that differs."""
+def compare_printed(ours: Recording, theirs: Recording, tally: Tally, excused: Excuse) -> None:
+    writes = [list(recording.events("print")) for recording in (ours, theirs)]
     for stream in STREAMS:
-        outputs = Output(ours, stream), Output(theirs, stream)
-        found = []
-        for first, second in _pairs(*outputs, stream, tally):
-            relative = _relative(first.value.text, second.value.text) if first and second else None
-            if relative is not None and relative <= RELATIVE_TOLERANCE:
-                tally.agree(1, relative)
-                tally.printed += 1
-            elif first and second and excused(first.slot, outputs[0].write_of(first)):
-                continue
-            elif not all(map(Output.is_line_number, outputs, (first, second))):
-                found.append((first, second, relative))
-        found.sort(key=lambda each: each[0].value.offset if each[0] else math.inf)
-        for first, second, relative in found[:MOST_DIFFERENCES]:
-            write, their_write = outputs[0].write_of(first), outputs[1].write_of(second)
-            either = write or their_write
-            tally.differ(
-                Difference(
-                    "printed",
-                    either.step if either else tally.steps + 1,
-                    write.time if write else math.inf,
-                    next(each.value.label for each in (first, second) if each),
-                    first.value.text if first else NOT_PRINTED,
-                    second.value.text if second else NOT_PRINTED,
-                    relative or math.inf,
-                    write.site if write else None,
-                    their_write.site if their_write else None,
-                )
-            )
+        first, second = (
+            Output(recording.output(stream), stream, (it for it in marks if it.subject == stream))
+            for recording, marks in zip((ours, theirs), writes)
+        )
+        for difference in compare_outputs(first, second, tally, excused, "printed"):
+            tally.differ(difference)
+        if stream == "stdout" and first.words.keys() != second.words.keys():
+            tally.not_compared["the printed words"] = "they differ"
 
 
-def _pairs(
-    ours: Output, theirs: Output, stream: str, tally: Tally
-) -> Iterator[tuple[_Printed | None, _Printed | None]]:
+def compare_outputs(
+    ours: Output, theirs: Output, tally: Tally, excused: Excuse, kind: str
+) -> Iterator[Difference]:
+    """The first differences. What agrees is added to `tally`."""
+    found = []
+    for first, second in _pairs(ours, theirs):
+        relative = _relative(first.value.text, second.value.text) if first and second else None
+        if relative is not None and relative <= RELATIVE_TOLERANCE:
+            tally.agree(kind, 1, relative)
+        elif first and second and excused(first.slot, ours.write_of(first)):
+            continue
+        elif not (ours.is_line_number(first) and theirs.is_line_number(second)):
+            found.append((first, second, relative))
+    found.sort(key=lambda each: each[0].value.offset if each[0] else math.inf)
+    for first, second, relative in found[:MOST_DIFFERENCES]:
+        write, their_write = ours.write_of(first), theirs.write_of(second)
+        either = write or their_write
+        yield Difference(
+            kind,
+            either.step if either else tally.steps + 1,
+            write.time if write else math.inf,
+            next(each.value.label for each in (first, second) if each),
+            first.value.text if first else f"not {kind}",
+            second.value.text if second else f"not {kind}",
+            relative or math.inf,
+            write.site if write else None,
+            their_write.site if their_write else None,
+        )
+
+
+def _pairs(ours: Output, theirs: Output) -> Iterator[tuple[_Printed | None, _Printed | None]]:
     for wording, values in ours.by_wording.items():
         if wording in theirs.by_wording:
             # By label, so that one array of another length does not shift the rest.
@@ -111,11 +132,14 @@ def _pairs(
             for label in {**first, **second}:
                 yield from zip_longest(first[label], second[label])
     # Libraries write to stderr too, and not the same things.
-    if stream == "stdout" and ours.by_wording.keys() != theirs.by_wording.keys():
-        tally.notes.add("The two sides print different words. Only numbers are compared.")
-        reworded = ours.apart_from(theirs)
-        if reworded:
-            yield from zip_longest(reworded, theirs.apart_from(ours))
+    if ours.name != "stderr" and (reworded := ours.apart_from(theirs)):
+        yield from zip_longest(reworded, theirs.apart_from(ours))
+
+
+def _magnitude(text: str) -> float:
+    """For sorting. What is no finite number goes last."""
+    is_number = text[-1].isdigit() or text.endswith(".")
+    return float(text) if is_number else math.inf
 
 
 def _by_label(values: list[_Printed]) -> defaultdict[str, list[_Printed]]:

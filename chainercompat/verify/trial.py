@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,13 +18,17 @@ from chainercompat.verify.computed import compare_computed
 from chainercompat.verify.differences import Tally
 from chainercompat.verify.events import Recording
 from chainercompat.verify.execution import Executor, Job
-from chainercompat.verify.printed import compare_printed
-from chainercompat.verify.sides import Sides
-from chainercompat.verify.verdict import Failure, Result, Verdict
+from chainercompat.verify.printed import Excuse, compare_printed
+from chainercompat.verify.proof import Proof
+from chainercompat.verify.sides import Side, Sides
+from chainercompat.verify.verdict import Failure, Result, Stack, Verdict
+from chainercompat.verify.written.comparing import FileComparison
+
+_STACKS = {"original": "Chainer 1.24", "candidate": "today's stack"}
 
 
-class Ended(Exception):
-    """A side crashed or ran out of time."""
+class _Ended(Exception):
+    """A side crashed, ran out of time, or could not show what it is."""
 
     def __init__(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -44,47 +48,51 @@ class Trial:
         self._progress = progress
         self._clocks = Clocks(sides.original)
         self._title = sides.candidate.title
+        self._stacks: dict[str, Stack] = {}
 
     def decide(self) -> Verdict:
         self._progress(f"Running the original and {self._title}")
-        free = self._run(self._jobs)
-        verdict = self._judge(*free)
-        verdict.losses = _losses(free[0]), _losses(free[1])
+        try:
+            free = self._run(self._jobs)
+            verdict = self._judge(*free)
+            verdict.losses = _losses(free[0]), _losses(free[1])
+        except _Ended as ended:
+            verdict = ended.verdict
+        verdict.stacks = self._stacks
         return verdict
 
     def _judge(self, original: Recording, candidate: Recording) -> Verdict:
+        ended = time.time()
         tally = self._compare(original, candidate)
         parted = bool(tally.differences)
-        focus = tally.differences[0].step if parted else None
+        focus = _focus(tally)
         self._progress("Running both again, in step" if parted else "Running both again")
         # Under another hash seed, a side that parted might agree by chance.
         jobs = self._jobs[0].rehashed(), self._jobs[1] if parted else self._jobs[1].rehashed()
-        time.sleep(1 - time.time() % 1)  # A seed of `int(time.time())` has to differ.
+        if self._clocks.are_read:  # A seed of `int(time.time())` has to differ.
+            time.sleep(max(0.0, math.ceil(ended) - time.time()))
         again = self._run(jobs, focus, in_step=parted)
         if unsteady := self._check_repeatable(original, again[0]):
             return unsteady
         if self._clocks.slots:
             tally = self._compare(original, candidate)
         if not parted and (second := self._compare(*again)).differences:
-            tally, focus = second, second.differences[0].step
+            tally, focus = second, _focus(second)
             self._progress("Running both a third time, in step")
             again = self._run(jobs, focus, in_step=True)
         if tally.differences:
-            drift = tally.differences[0].step
-            tally = self._compare(*again, lockstep=True)
+            drift = min(tally.differences[0].step, tally.steps or 1)
+            tally = self._compare(*again)
             if not tally.differences:
-                tally.notes.add(
-                    f"Left to themselves the runs drift apart from step {drift}, as rounding "
-                    "grows. Each step was therefore checked from the original's gradients."
-                )
+                tally.notes.update(_notes_on_rounding(drift, again[1]))
         if not tally.differences:
             return self._agreement(tally, original.stopped)
-        if tally.differences[0].step != focus:
-            focus = tally.differences[0].step
+        if _focus(tally) not in (focus, None):
+            focus = _focus(tally)
             self._progress(f"Running both up to step {focus}, to find the line")
             again = self._run(jobs, focus, in_step=True, steps=focus)
-            exact = self._compare(*again, lockstep=True)
-            if exact.differences and exact.differences[0].step == focus:
+            exact = self._compare(*again)
+            if _focus(exact) == focus:
                 tally.differences[0] = exact.differences[0]  # With the clock of this run.
         verdict = self._parting(Result.DIFFERENT, tally, again[0])
         explaining.add_cause(verdict, self._sides, *again)
@@ -101,32 +109,51 @@ class Trial:
     ) -> list[Recording]:
         executor = replace(self._executor, steps=steps or self._executor.steps)
         recordings = executor.run(*jobs, focus=focus, in_step=in_step)
-        stacks = {"original": "Chainer 1.24", "candidate": "today's stack"}
-        for (role, stack), job, recording in sorted(
-            zip(stacks.items(), jobs, recordings), key=lambda each: not each[2].crashed
+        proofs = [Proof(recording, job, self._sides) for recording, job in zip(recordings, jobs)]
+        for role, proof in zip(_STACKS, proofs):
+            if stack := proof.stack():
+                self._stacks[role] = stack
+        self._require_none(jobs, [proof.escape() for proof in proofs])
+        for (role, stack_name), job, recording in sorted(
+            zip(_STACKS.items(), jobs, recordings), key=lambda each: not each[2].crashed
         ):
             if recording.crashed or recording.status is None:
                 result, what = Result.CRASHED, f"ended with status {recording.status}"
                 if not recording.crashed:
                     result = Result.TIMED_OUT
                     what = f"was still running after {executor.timeout:g} s; try --steps"
-                summary = f"{job.side.title}, on {stack}, {what}"
+                summary = f"{job.side.title}, on {stack_name}, {what}"
                 traceback = explaining.traceback_of(recording, job.side)
                 failure = Failure(role, recording.status, traceback)
-                raise Ended(Verdict(result, summary, self._title, failure=failure))
+                raise _Ended(Verdict(result, summary, self._title, failure=failure))
+        self._require_none(jobs, [proof.gap() for proof in proofs])
         return recordings
 
-    def _compare(self, ours: Recording, theirs: Recording, *, lockstep: bool = False) -> Tally:
+    def _require_none(self, jobs: Sequence[Job], doubts: Sequence[str | None]) -> None:
+        for job, doubt in zip(jobs, doubts):
+            if doubt:
+                summary = f"the command, run for {job.side.title}, {doubt}"
+                raise _Ended(Verdict(Result.UNPROVEN, summary, self._title))
+
+    def _compare(self, ours: Recording, theirs: Recording) -> Tally:
         tally = Tally()
-        compare_computed(ours, theirs, tally, lockstep)
-        compare_printed(ours, theirs, tally, self._clocks.excuses)
+        compare_computed(ours, theirs, tally)
+        self._compare_results((ours, theirs), self._sides.candidate, tally, self._clocks.excuses)
         return tally
+
+    def _compare_results(
+        self, recordings: tuple[Recording, Recording], other: Side, tally: Tally, excused: Excuse
+    ) -> None:
+        compare_printed(*recordings, tally, excused)
+        files = FileComparison(recordings, (self._sides.original, other), tally, excused)
+        files.run(self._jobs[1].environment)
 
     def _check_repeatable(self, first: Recording, second: Recording) -> Verdict | None:
         tally = Tally()
-        compare_computed(first, second, tally, lockstep=False)
+        compare_computed(first, second, tally)
         agrees = bool(tally.values) and not tally.differences
-        compare_printed(first, second, tally, partial(self._clocks.learn, computed_agrees=agrees))
+        learn = partial(self._clocks.learn, computed_agrees=agrees)
+        self._compare_results((first, second), self._sides.original, tally, learn)
         if not tally.differences:
             return None
         verdict = self._parting(Result.NOT_DETERMINISTIC, tally, first)
@@ -143,25 +170,40 @@ class Trial:
         who = f"the original and {self._title}"
         if result is Result.NOT_DETERMINISTIC:
             who = "two runs of the original on Chainer 1.24"
-        when = f"at step {rows[0].step}"
-        if 0 < tally.steps < rows[0].step:
-            when = f"after step {tally.steps}, the last"
-        summary = f"{who} part {when}, in {explaining.describe(rows[0])}"
+        when = f" at step {rows[0].step},"
+        if rows[0].kind == "written":
+            when = ""
+        elif 0 < tally.steps < rows[0].step:
+            when = f" after step {tally.steps}, the last,"
+        summary = f"{who} part{when} in {explaining.describe(rows[0])}"
         return Verdict(result, summary, self._title, tally, rows)
 
     def _agreement(self, tally: Tally, stopped: bool) -> Verdict:
         if not tally.values:
-            summary = "the command called no link, ran no backward pass and printed no number"
+            summary = "the command called no link, ran no backward pass, and gave no number"
             return Verdict(Result.NOTHING_RECORDED, summary, self._title, tally)
         if self._clocks.slots:
-            tally.notes.add("Printed numbers that vary on 1.24 itself were taken for times.")
-        kind = "printed values" if tally.printed == tally.values else "values"
-        steps = f" over {'the first ' * stopped}{tally.steps:,} steps" if tally.steps > 1 else ""
-        summary = (
-            f"{tally.values:,} {kind} compared{steps}, "
-            f"largest relative difference {tally.largest:.1e}"
-        )
+            tally.not_compared["times"] = "numbers that vary between two runs of the original"
+        summary = explaining.agreement(tally, stopped, self._stacks.values())
         return Verdict(Result.SAME, summary, self._title, tally)
+
+
+def _focus(tally: Tally) -> int | None:
+    """The step whose calls can show where the first difference arises."""
+    first = next(iter(tally.differences), None)
+    return first.step if first and first.kind != "written" else None
+
+
+def _notes_on_rounding(drift: int, follower: Recording) -> Iterator[str]:
+    yield (
+        f"Left to themselves the runs drift apart from step {drift}, as rounding grows. "
+        "Each step was therefore checked from the original's gradients."
+    )
+    if steps := len({event.step for event in follower.events("kink")}):
+        yield (
+            f"At {steps} step{'s' * (steps > 1)}, rounding moved a value across a kink, such as "
+            "ReLU's. The original's branch was taken there, and the gradients then agreed."
+        )
 
 
 def _losses(recording: Recording) -> list[float]:

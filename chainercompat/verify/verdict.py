@@ -15,6 +15,19 @@ class Result(str, enum.Enum):
     NOTHING_RECORDED = "nothing-recorded"
     CRASHED = "crashed"
     TIMED_OUT = "timed-out"
+    UNPROVEN = "unproven"
+
+
+@dataclass(frozen=True)
+class Stack:
+    """What a side ran on, by the word of its own processes."""
+
+    python: str
+    chainer: str | None  # None if the program never imported it.
+
+    def __str__(self) -> str:
+        python = f"Python {self.python.rpartition('.')[0]}"
+        return f"Chainer {self.chainer} with {python}" if self.chainer else python
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,7 @@ class Verdict:
     candidate_place: Place | None = None
     cause: str = ""
     failure: Failure | None = None
+    stacks: dict[str, Stack] = field(default_factory=dict)  # Of "original" and "candidate".
     losses: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
 
     @property

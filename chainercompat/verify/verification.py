@@ -12,14 +12,18 @@ from chainercompat.environments import Environment, Spec, ensure
 from chainercompat.environments.releases import LATEST
 from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
+from chainercompat.verify.isolation import isolate
+from chainercompat.verify.piped_input import PipedInput
 from chainercompat.verify.requirements import for_the_original, implied_packages, listed_packages
-from chainercompat.verify.sides import Sides
+from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.staging import stage
-from chainercompat.verify.trial import Ended, Trial
+from chainercompat.verify.trial import Trial
 from chainercompat.verify.verdict import Failure, Result, Verdict
 
 REFERENCE = "1.24.0"
 _NEEDS_GPU = re.compile(r"^\w+Error: .*(cupy|CUDA)", re.MULTILINE)
+# Permission denied, a read-only file system, and an owner that the namespace does not know.
+_KEPT_OUT = re.compile(r"\[Errno (?:13|30|75)\]")
 _LIKE_PYTHON2 = re.compile(r"^(Type|Name|Syntax|Unicode\w+)Error", re.MULTILINE)
 # How a program fails on what Python 3.7 to 3.9 took away.
 _OUTGROWN = re.compile(
@@ -39,28 +43,38 @@ class Request:
     timeout: float | None = None
     packages: Sequence[str] = ()
     requirements: Sequence[Path] = ()
+    shared: Sequence[Path] = ()  # Where both sides use the user's real files.
+    isolation: str | None = None
+    stdin: int | None = None  # A file descriptor, whose content every run gets.
 
 
 def verify(request: Request, progress: Callable[[str], object] = lambda _: None) -> Verdict:
     source = _folder(request.source)
-    sides = Sides(source, request.against and _folder(request.against), request.command)
+    sides = Sides(source, request.against and _folder(request.against))
+    places = sides.places([_shared(path, sides) for path in request.shared])
     python = sides.original_python(request.command)
-    verdict = _hold_trial(request, sides, python, progress)
-    if python is None and _needs_older_python(verdict.failure):
-        python = "3.6"
-        verdict = _hold_trial(request, sides, python, progress)
+    with isolate(places, request.isolation) as isolation:
+        stdin = None
+        if request.stdin is not None:
+            stdin = PipedInput(request.stdin, isolation.scratch / "stdin")
+        limits = request.steps, request.cpu, request.timeout
+        executor = Executor(isolation, source, request.command, stdin, *limits)
+        verdict = _hold_trial(request, sides, python, executor, progress)
+        if python is None and _needs_older_python(verdict.failure):
+            python = "3.6"
+            verdict = _hold_trial(request, sides, python, executor, progress)
     if verdict.failure and verdict.result is Result.CRASHED:
         verdict.tally.notes.update(_advice(verdict.failure, python, request.cpu))
-    if not request.against:
-        verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
-    for mirror in {sides.original.mirror, sides.candidate.mirror, *sides.original.siblings}:
-        for path in mirror.overwritten():
-            verdict.tally.notes.add(f"Warning: {path} changed while the program ran.")
+    verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
     return verdict
 
 
 def _hold_trial(
-    request: Request, sides: Sides, python: str | None, progress: Callable[[str], object]
+    request: Request,
+    sides: Sides,
+    python: str | None,
+    executor: Executor,
+    progress: Callable[[str], object],
 ) -> Verdict:
     source = sides.original.folder
     named = {*request.packages}
@@ -76,18 +90,12 @@ def _hold_trial(
         progress("Leaving out requirements.txt, which cannot be installed")
         old, new = _environments(request, python, named | implied)
 
-    with tempfile.TemporaryDirectory(prefix="chainercompat-verify-") as name:
-        scratch = Path(name).resolve()
-        jobs = (
-            Job(sides.original, stage(old, scratch / "old"), python2=python == "2.7"),
-            Job(sides.candidate, stage(new, scratch / "new")),
-        )
-        limits = request.steps, request.cpu, request.timeout
-        executor = Executor(scratch, source, request.command, *limits)
-        try:
-            return Trial(sides, jobs, executor, progress).decide()
-        except Ended as ended:
-            return ended.verdict
+    def job(side: Side, environment: Environment, python2: bool = False) -> Job:
+        folder = Path(tempfile.mkdtemp(dir=executor.isolation.scratch))
+        return Job(side, environment, folder, stage(environment, folder), python2)
+
+    jobs = job(sides.original, old, python2=python == "2.7"), job(sides.candidate, new)
+    return Trial(sides, jobs, executor, progress).decide()
 
 
 def _environments(
@@ -108,11 +116,21 @@ def _advice(failure: Failure, python: str | None, cpu: bool) -> Iterator[str]:
         yield "Warning: the program asks for a GPU. With --cpu it runs on NumPy."
     elif missing := re.search(r"No module named '?(\w+)'?$", failure.traceback):
         yield f"Warning: `{missing[1]}` is missing. If a package provides it, name that in --with."
+    elif _KEPT_OUT.search(failure.traceback):
+        yield "Warning: the program could not write there. --share opens the real files to it."
     elif failure.side == "original" and python != "2.7" and _LIKE_PYTHON2.search(failure.traceback):
         yield (
             "Warning: the original ran as Python 3. If it is Python 2, "
             "set `from-python = 2` under [tool.chainercompat]."
         )
+
+
+def _shared(path: Path, sides: Sides) -> Path:
+    if not path.exists():
+        raise ToolError(f"cannot share {path}: no such file or folder")
+    if path.resolve() in (sides.original.folder, sides.candidate.folder, Path("/")):
+        raise ToolError(f"cannot share {path}: each side needs its own code; name the data in it")
+    return path.resolve()
 
 
 def _folder(path: Path) -> Path:

@@ -57,6 +57,6 @@ def test_the_findings_are_those_of_the_original_by_every_rule(tmp_path, was_migr
         main(["migrate", str(tmp_path)])
         assert Path(tmp_path, "main.py").read_text() != source
     write_files(tmp_path, {"pyproject.toml": "[tool.chainercompat]\nignore = ['links']\n"})
-    findings = findings_of_original(Sides(tmp_path, None, ["python", "main.py"]))
+    findings = findings_of_original(Sides(tmp_path, None))
     rules = {site: [each.rule for each in found] for site, found in findings.items()}
     assert rules == {Site("main.py", source.count("\n")): ["lstm-forget-bias"]}

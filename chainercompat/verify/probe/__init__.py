@@ -6,3 +6,5 @@ and has no annotations.
 """
 
 SETTINGS_VARIABLE = "CHAINERCOMPAT_PROBE"
+# The file that every recorded process keeps mapped.
+RECORDED_MARK = "recorded"

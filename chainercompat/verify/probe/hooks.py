@@ -34,14 +34,19 @@ def install(chainer, recorder):
     copyreg["_reconstructor"] = functools.wraps(revive)(lambda *args: adopt(revive(*args)))
     chainer.Link.__new__ = chainer.Optimizer.__new__ = staticmethod(new)
     _wrap(chainer.Variable, "backward", chainer.Variable, recorder.backward)
-    if not hasattr(inspect, "signature"):
-        _read_through_wrappers(vars(inspect))
+    if recorder.is_in_step and hasattr(chainer, "FunctionNode"):
+        _wrap(chainer.FunctionNode, "apply", chainer.FunctionNode, recorder.function)
+    elif recorder.is_in_step:
+        _wrap(chainer.Function, "__call__", chainer.Function, recorder.function)
 
 
-def _read_through_wrappers(readers):
+def let_inspect_read_through():
     """Programs call their layers by signature, and Python 2 knows no `__signature__`."""
-    getargspec = readers["getargspec"]
-    readers["getargspec"] = lambda function: getargspec(getattr(function, "_recorded", function))
+    if not hasattr(inspect, "signature"):
+        read = vars(inspect)["getargspec"]
+        vars(inspect)["getargspec"] = lambda function: read(
+            getattr(function, "_recorded", function)
+        )
 
 
 def _wrap_classes(cls, base, handlers, wrapped):

@@ -7,9 +7,12 @@ numbered in that order, and everything in one is named by its path: `0/predictor
 from __future__ import absolute_import
 
 import itertools
+import numbers
 import weakref
 
 import numpy
+
+_NUMERIC = (numpy.ndarray, numpy.generic, numbers.Real)
 
 
 class _Entry(object):
@@ -19,6 +22,7 @@ class _Entry(object):
         self.site = site
         self.name = None
         self.called = False
+        self.keepers = None  # Weak references to the links in it that have persistent values.
 
 
 class Models(object):
@@ -49,6 +53,7 @@ class Models(object):
         owners = [(self.entry(owner), owner) for owner in link.links()]
         if any(entry.name is None for entry, _ in owners):  # It has gained links.
             self._name_all(link, self.name(link))
+            self.entry(link).keepers = None
         return [
             (entry.name + "/" + name, parameter)
             for entry, owner in sorted(owners, key=lambda pair: pair[0].order)
@@ -56,9 +61,16 @@ class Models(object):
         ]
 
     def statistics(self, link):
+        """The persistent values in `link` by name, in the order that their links were made."""
+        entry = self.entry(link)
+        if entry.keepers is None:
+            keepers = [self.entry(owner) for owner in link.links() if owner._persistent]
+            entry.keepers = [each.reference for each in sorted(keepers, key=lambda it: it.order)]
+        owners = [reference() for reference in entry.keepers]
         return [
             (self.name(owner) + "/" + name, value)
-            for owner in link.links()
+            for owner in owners
+            if owner is not None
             for name, value in own_statistics(owner)
         ]
 
@@ -67,6 +79,10 @@ class Models(object):
         entries = sorted(self._entries.values(), key=lambda entry: entry.order)
         pairs = [(entry, entry.reference()) for entry in entries]
         return [(entry, link) for entry, link in pairs if hasattr(link, "_persistent")]
+
+    def roots(self):
+        """The models that are alive, oldest first."""
+        return [link for entry, link in self.alive() if (entry.name or "").isdigit()]
 
     def _name_all(self, link, prefix):
         for path, child in sorted(link.namedlinks(), key=lambda pair: pair[0]):
@@ -82,9 +98,6 @@ def own_parameters(link):
 
 
 def own_statistics(link):
-    pairs = [(name, vars(link).get(name)) for name in link._persistent]
-    return [
-        (name, value)
-        for name, value in pairs
-        if isinstance(value, numpy.ndarray) and value.dtype.kind == "f"
-    ]
+    pairs = [(name, vars(link).get(name)) for name in sorted(link._persistent)]
+    arrays = [(name, numpy.asarray(value)) for name, value in pairs if isinstance(value, _NUMERIC)]
+    return [(name, array) for name, array in arrays if array.dtype.kind in "biuf"]

@@ -2,12 +2,14 @@
 
 from __future__ import absolute_import
 
+import atexit
 import os
 import signal
 import threading
 
 import numpy
 
+from . import kinks
 from .details import Details
 from .digests import arrays_in, digests, numbered
 from .lockstep import Lockstep
@@ -26,9 +28,10 @@ class _Thread(threading.local):
 class Recorder(object):
     """A step ends with an optimizer's update or, in a program without one, a backward pass."""
 
-    def __init__(self, trace, settings):
+    def __init__(self, trace, identity, settings):
         self.models = Models(trace)
         self._trace = trace
+        self._identity = identity
         self._steps = settings["steps"]
         self._stop_marker = os.path.join(settings["traces"], "stopped")
         self._lockstep = settings["pipe"] and Lockstep(settings["pipe"], settings["leads"])
@@ -36,7 +39,8 @@ class Recorder(object):
         self._within = _Thread()
         self._has_optimizer = False
         self._initialised = set()
-        self._activations = 0
+        self.is_in_step = bool(self._lockstep)
+        atexit.register(self._record_final)
 
     def call(self, method, link, args, kwargs):
         within = self._within
@@ -49,7 +53,6 @@ class Recorder(object):
             result = method(link, *args, **kwargs)
         finally:
             within.links -= 1
-        self._activations += getattr(getattr(result, "data", None), "size", 0)
         if inputs is not None:
             self._details.link_returned(link, inputs, result)
         if outermost:
@@ -58,7 +61,21 @@ class Recorder(object):
                 entry.called = True
                 self._record_initial(link, self.models.parameters(link))
             self._trace.write("output", entry.name, numbered(arrays_in(result)))
+            self._record_statistics(link)
         return result
+
+    def function(self, method, function, args, kwargs):
+        """Only in step: `Function.__call__(*inputs)`, or `FunctionNode.apply(inputs)`."""
+        thread, alignment = self._trace.thread(), kinks.alignment_of(function)
+        takes_part = not thread.is_worker or (self._has_optimizer and not thread.is_in_pool)
+        if alignment and takes_part and not self._within.backward:
+            inputs = list(args[0] if method.__name__ == "apply" and args else args)
+            arrays = [each for each in arrays_in(inputs) if _is_float_array(each)]
+            if all(getattr(each, "creator", None) is None for each in inputs):
+                alignment = kinks.SIGNS  # They may be weights, whose errors have to add up.
+            if self._lockstep.share_inputs(arrays, alignment, trains=thread.is_worker):
+                self._trace.write("kink")
+        return method(function, *args, **kwargs)
 
     def setup(self, method, optimizer, args, kwargs):
         result = method(optimizer, *args, **kwargs)
@@ -81,8 +98,7 @@ class Recorder(object):
         if within.awaits_gradients is not None:
             self._record_gradients([within.awaits_gradients])
         elif not self._has_optimizer:
-            alive = self.models.alive()
-            self._record_gradients([link for entry, link in alive if (entry.name or "").isdigit()])
+            self._record_gradients(self.models.roots())
             self._end_step()
         return result
 
@@ -111,9 +127,20 @@ class Recorder(object):
         new = [(name, p.data) for name, p in parameters if name not in self._initialised]
         if new:
             self._initialised.update(name for name, _ in new)
-            statistics = digests(self.models.statistics(link))
             self._trace.write("initial", self.models.name(link), digests(new))
-            self._trace.write("statistics", self.models.name(link), sorted(statistics))
+            self._identity.tell()
+
+    def _record_statistics(self, link):
+        statistics = self.models.statistics(link)
+        if statistics:
+            self._trace.write("statistics", self.models.name(link), digests(statistics))
+
+    def _record_final(self):
+        """What the program did to its models after their last use is seen nowhere else."""
+        for link in self.models.roots():
+            values = [(name, parameter.data) for name, parameter in self.models.parameters(link)]
+            values += self.models.statistics(link)
+            self._trace.write("final", self.models.name(link), digests(values))
 
     def _record_gradients(self, links):
         for link in links:
@@ -124,19 +151,22 @@ class Recorder(object):
                 (name, numpy.zeros_like(p.data) if p.grad is None else p.grad)
                 for name, p in parameters
             ]
-            name = self.models.name(link)
-            self._trace.write("gradients", name, digests(gradients), load=self._activations)
-            if self._lockstep:
-                self._lockstep.share(gradients)
+            self._trace.write("gradients", self.models.name(link), digests(gradients))
+            if self._lockstep and not self._trace.thread().is_in_pool:
+                self._lockstep.share_gradients(gradients)
 
     def _end_step(self):
-        self._activations = 0
         self._trace.step += 1
         self._details.follow_step()
 
     def _stop_if_done(self):
         """Stop as the next step begins, so that what follows the last one is still printed."""
         if self._steps and self._trace.step > self._steps:
+            self._identity.tell()
             open(self._stop_marker, "w").close()
             # No handler of the program's can catch this, and its workers end too.
             os.killpg(os.getpgrp(), signal.SIGKILL)
+
+
+def _is_float_array(value):
+    return isinstance(value, numpy.ndarray) and value.dtype.kind == "f"

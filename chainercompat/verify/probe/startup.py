@@ -6,40 +6,79 @@ import fcntl
 import json
 import os
 import random
+import sys
 
 from . import SETTINGS_VARIABLE
+from .identity import Identity
+from .importing import on_import
 
 SEED = 0
 
 
 def start():
-    settings = json.loads(os.environ[SETTINGS_VARIABLE])
+    settings = _in_native_strings(json.loads(os.environ[SETTINGS_VARIABLE]))
     _sign_in(settings["traces"])
-    try:
-        import chainer
-    except ImportError:  # Some other interpreter that the program started.
+    identity = Identity(settings["traces"], settings["environment"])
+    if not identity.is_own_python:
         return
-    import numpy
-
-    from . import cpu, draws, hooks, linked_files, streams
-    from .recorder import Recorder
+    from . import draws, hooks, saving, streams
     from .trace import Trace
 
-    linked_files.copy_before_writing(settings["tree"])
-    if settings["cpu"]:
-        cpu.install()
     trace = Trace(settings["traces"], settings["tree"])
     streams.mark_writes(trace)
-    hooks.install(chainer, Recorder(trace, settings))
+    saving.note_plots(trace)
+    saving.move_across_layers()
+    hooks.let_inspect_read_through()
     random.seed(SEED)
+    if settings["follows_python2"]:
+        draws.follow_python2()
+    _stand_in_for_installing(settings["import_roots"])
+    # Not yet: Python 2 has not chosen its encodings, and the program may set CHAINER_TYPE_CHECK.
+    on_import(["numpy"], lambda: _prepare_numpy(settings))
+    libraries = ["chainer", "cupy", "cupyx"] if settings["cpu"] else ["chainer"]
+    on_import(libraries, lambda: _prepare_chainer(settings, trace, identity))
+    identity.tell()
+
+
+def _prepare_numpy(settings):
+    import numpy
+
     numpy.random.seed(SEED)
     if hasattr(numpy.random, "bit_generator"):
         # Where `RandomState()` and `seed()` get their entropy, from NumPy 1.19 on.
         vars(numpy.random.bit_generator)["randbits"] = lambda bits: SEED
     if settings["leads"]:
         _read_pickles_by_default(numpy.load)
-    if settings["follows_python2"]:
-        draws.follow_python2()
+
+
+def _prepare_chainer(settings, trace, identity):
+    import chainer
+
+    identity.tell_of(chainer)
+
+    from . import cpu, hooks, saving
+    from .recorder import Recorder
+
+    if settings["cpu"]:
+        cpu.install()
+    saving.note_serialized_keys(trace)
+    hooks.install(chainer, Recorder(trace, identity, settings))
+
+
+def _in_native_strings(value):
+    """On Python 2, JSON gives `unicode`, which cannot be joined to a path that is not ASCII."""
+    if isinstance(value, dict):
+        return {str(key): _in_native_strings(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_in_native_strings(each) for each in value]
+    return value.encode("utf-8") if sys.version_info[0] == 2 and hasattr(value, "encode") else value
+
+
+def _stand_in_for_installing(roots):
+    """The project's packages are found where an installer would put them, or just ahead."""
+    installed = [index for index, path in enumerate(sys.path) if path.endswith("site-packages")]
+    place = min(installed or [len(sys.path)])
+    sys.path[place:place] = roots
 
 
 def _read_pickles_by_default(load):

@@ -1,0 +1,1 @@
+"""Compares the files that the two sides wrote."""

@@ -1,0 +1,151 @@
+"""Judges each pair of written files."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from dataclasses import replace
+
+from chainercompat.environments import Environment, Spec, ensure
+from chainercompat.environments.processes import call
+from chainercompat.environments.releases import LATEST
+from chainercompat.verify.differences import ABSENT, Difference, Tally
+from chainercompat.verify.events import Recording
+from chainercompat.verify.output_lines import names_a_time
+from chainercompat.verify.printed import Excuse, Output, Slot, compare_outputs
+from chainercompat.verify.sides import Side
+from chainercompat.verify.written.entries import Entry
+from chainercompat.verify.written.formats import Format
+from chainercompat.verify.written.pairing import Written, pairs, results_of
+from chainercompat.verify.written.tables import as_printed
+
+_READER = "chainercompat.verify.written.reader"
+_PACKAGES = {Format.NUMPY: "numpy", Format.HDF5: "h5py", Format.PICTURE: "pillow"}
+# How Chainer's triggers, extensions and optimizers count differs between releases. What they do
+# is compared.
+_BOOKKEEPING = re.compile(
+    r"(?:^|/)(?:extension_triggers|stop_trigger|extensions)/(?!.*_log$)"
+    r"|(?:^|optimizer:[^/]*/)epoch$"
+)
+# Beyond this many bytes, a text that is the same on both sides is not searched for numbers.
+_LARGE_TEXT = 2**20
+
+
+class FileComparison:
+    def __init__(
+        self,
+        recordings: tuple[Recording, Recording],
+        sides: tuple[Side, Side],
+        tally: Tally,
+        excused: Excuse,
+    ) -> None:
+        self._recordings = recordings
+        self._sides = sides
+        self._tally = tally
+        self._excused = excused
+
+    def run(self, environment: Environment) -> None:
+        """`environment` reads the arrays and the pictures, if it has the packages for that."""
+        if not any(recording.written for recording in self._recordings):
+            return
+        noted = [list(each.events("plot", "serialized")) for each in self._recordings]
+        plots = [{event.subject for event in each if event.kind == "plot"} for each in noted]
+        self._serialized = {it.subject for each in noted for it in each if it.kind == "serialized"}
+        to_read = []
+        for ours, theirs in pairs(*map(results_of, self._recordings, self._sides)):
+            if ours and ours.digest in plots[0] and (not theirs or theirs.digest in plots[1]):
+                self._tally.not_compared[ours.name] = "a plot"
+            elif not (ours and theirs):
+                self._lone(ours, theirs)
+            elif ours.digest == theirs.digest and not self._is_small_text(ours):
+                self._tally.files += 1
+                self._tally.agree("written", ours.format in (*_PACKAGES, Format.TEXT), 0.0)
+            elif ours.format not in (*_PACKAGES, Format.TEXT):
+                self._tally.not_compared[ours.name] = ours.format.value
+            elif ours.format is not theirs.format:
+                self._differ(ours.name, ours.format.value, theirs.format.value)
+            elif ours.format is Format.TEXT:
+                self._tally.files += 1
+                self._compare_texts(ours.name, ours.pattern, *map(self._text, (ours, theirs)))
+            else:
+                to_read.append((ours, theirs))
+        for (ours, _), entries in zip(to_read, self._read(to_read, environment)):
+            self._judge(ours, entries)
+
+    def _is_small_text(self, file: Written) -> bool:
+        return file.format is Format.TEXT and file.stored.stat().st_size <= _LARGE_TEXT
+
+    def _lone(self, ours: Written | None, theirs: Written | None) -> None:
+        if theirs and not theirs.is_temporary:
+            self._tally.not_compared[theirs.name] = "the original does not write it"
+        elif ours and not ours.is_temporary and ours.stored.stat().st_size:
+            self._differ(ours.name, "written", "not written")
+
+    def _text(self, file: Written) -> bytes:
+        data = file.stored.read_bytes()
+        # `--steps` ends a program with some of its lines still in a buffer.
+        return data[: data.rfind(b"\n") + 1] if self._is_cut_short(data) else data
+
+    def _is_cut_short(self, data: bytes) -> bool:
+        return (
+            self._recordings[0].stopped and len(data) >= 4096 and not data.endswith((b"\n", b"]"))
+        )
+
+    def _compare_texts(self, name: str, pattern: str, *texts: bytes) -> None:
+        printed = [as_printed(side.without_source(text)) for side, text in zip(self._sides, texts)]
+        if self._recordings[0].stopped:
+            count = min(len(text.splitlines()) for text in printed)
+            printed = [b"\n".join(text.splitlines()[:count]) for text in printed]
+        ours, theirs = (Output(text, pattern) for text in printed)
+        for difference in compare_outputs(ours, theirs, self._tally, self._excused, "written"):
+            subject = f"{name}, after `{difference.subject}`" if difference.subject else name
+            self._tally.differ(replace(difference, subject=subject))
+        if ours.words != theirs.words:
+            self._tally.not_compared[f"the words in {name}"] = "they differ"
+
+    def _read(
+        self, files: list[tuple[Written, Written]], environment: Environment
+    ) -> list[list[Entry] | None]:
+        if not files:
+            return []
+        if not {_PACKAGES[ours.format] for ours, _ in files} <= environment.versions().keys():
+            environment = ensure(Spec(LATEST, packages=("h5py", "pillow")))
+        request = self._recordings[0].folder / "pairs.json"
+        rows = [(ours.format, str(ours.stored), str(theirs.stored)) for ours, theirs in files]
+        request.write_text(json.dumps(rows))
+        answers = call("read the written files", environment.python, "-I", "-m", _READER, request)
+        return [each and [Entry(*row) for row in each] for each in json.loads(answers)]
+
+    def _judge(self, file: Written, entries: list[Entry] | None) -> None:
+        if entries is None:
+            self._tally.not_compared[file.name] = "it cannot be read"
+            return
+        self._tally.files += any(entry.is_readable for entry in entries)
+        for entry in entries:
+            name = f"{file.name}, in `{entry.key}`" if entry.key else file.name
+            is_chainers = entry.key.rpartition("/")[2] in self._serialized
+            if entry.agrees:
+                self._tally.agree("written", entry.values, entry.relative)
+            elif names_a_time(entry.key) or (is_chainers and _BOOKKEEPING.search(entry.key)):
+                continue
+            elif entry.is_text:
+                texts = entry.original.encode(), entry.candidate.encode()
+                self._compare_texts(name, f"{file.pattern} {entry.key}", *texts)
+            elif not entry.is_readable:
+                self._tally.not_compared[name] = "it holds Python objects"
+            elif entry.original == ABSENT or (entry.candidate == ABSENT and is_chainers):
+                self._tally.not_compared[f"some keys of {file.name}"] = "only one side saves them"
+            elif not self._may_be_a_time(file, entry):
+                self._differ(name, entry.original, entry.candidate, entry.relative)
+
+    def _may_be_a_time(self, file: Written, entry: Entry) -> bool:
+        is_value = file.format is not Format.PICTURE and math.isfinite(entry.relative)
+        return is_value and self._excused(Slot(file.pattern, entry.key, 0), None)
+
+    def _differ(self, name: str, original: str, candidate: str, relative: float = math.inf) -> None:
+        # After all that was computed, since a file is only ever the consequence.
+        step = self._tally.steps + 1
+        self._tally.differ(
+            Difference("written", step, math.inf, name, original, candidate, relative)
+        )
