@@ -48,7 +48,7 @@ class Migrate(CodemodCommand):
         if outcome.data == project.documents[path].data:
             return tree
         # libcst writes file by file, and the first write may erase the project's evidence.
-        Record(root).add(project.engine.origins, migrated=[path])
+        Record(root).add(project.engine.eras, migrated=[path])
         return libcst.parse_module(outcome.data)
 
 

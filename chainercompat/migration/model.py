@@ -36,12 +36,12 @@ class Detected:
 
     version: int
     reason: str
+    #: If `version` is a guess: every version that it may be, this one included.
+    candidates: tuple[int, ...] = ()
 
-
-@dataclass(frozen=True)
-class Origin:
-    chainer: Detected
-    python: Detected
+    @property
+    def is_guess(self) -> bool:
+        return len(self.candidates) > 1
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class Migration:
             project, files = self._plan(scope, results)
             edits = [file.edit for file in files if file.edit]
             if edits:
-                _mark(files, journal.commit(edits, project.engine.origins, project.survey.stores))
+                _mark(files, journal.commit(edits, project.engine.eras, project.survey.stores))
             for file in files:
                 file.changed |= file.path in resumed
         return results
@@ -70,10 +70,10 @@ class Migration:
         copy = Copy(self._selection, out)
         results = replace(self.preview(), mode=Mode.WRITE)
         files = results.files
-        origins = {copy.place_of(file.path): file.origin for file in files if file.origin}
+        eras = {copy.place_of(file.path): file.era for file in files if file.era}
         edits = [replace(file.edit, path=copy.place_of(file.path)) for file in files if file.edit]
         with copy.making():
-            failures = Journal(copy.out, Options()).commit(edits, origins, ()) if origins else {}
+            failures = Journal(copy.out, Options()).commit(edits, eras, ()) if eras else {}
         for file in files:
             if file.edit and copy.place_of(file.path) in failures:
                 file.fail(failures[copy.place_of(file.path)])

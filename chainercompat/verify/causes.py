@@ -41,7 +41,7 @@ def findings_of_original(sides: Sides) -> dict[Site, list[Finding]]:
             with suppress(sources.SourceError):
                 documents[path] = sources.load(path, data)
     options = Options(from_chainer=1)
-    engine = Engine(list(documents.values()), project.root, options, project.engine.origins)
+    engine = Engine(list(documents.values()), project.root, options, project.engine.eras)
     found = defaultdict(list)
     for path, document in documents.items():
         if path.is_relative_to(folder):

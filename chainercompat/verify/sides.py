@@ -5,16 +5,17 @@ from __future__ import annotations
 import functools
 import glob
 import os
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chainercompat.errors import ToolError
 from chainercompat.migration import sources
+from chainercompat.migration.model import Detected
 from chainercompat.migration.output.originals import find_originals
 from chainercompat.migration.output.record import Record
 from chainercompat.migration.project.discovery import discover
+from chainercompat.migration.project.era import Era, prevailing
 from chainercompat.migration.project.loading import load_project
 from chainercompat.migration.project.selection import is_excluded
 from chainercompat.migration.project.settings import load_settings
@@ -108,16 +109,22 @@ class Sides:
         folders = list(dict.fromkeys(side.folder for side in sides))
         return Places(folders, self.project.root, frozenset(code), shared)
 
-    def original_python(self, command: Sequence[str]) -> str | None:
-        """The version of Python that the original needs, unless the usual one will do."""
-        folder, origins = self.original.folder, self.project.engine.origins
+    def era(self, command: Sequence[str]) -> Era:
+        """That of the files which the command names, or else of most files."""
+        folder, eras = self.original.folder, self.project.engine.eras
         named = {folder / word for word in command} | {
             folder / f"{word.replace('.', '/')}.py" for word in command
         }
-        files = [path for path in self.files if path in origins]
-        deciding = [path for path in files if path in named] or files
-        votes = Counter(origins[path].python.version for path in deciding)
-        if votes[2] > votes[3] or Path(command[0]).name.startswith("python2"):
+        files = [path for path in self.files if path in eras]
+        deciding = [eras[path] for path in files if path in named] or [eras[p] for p in files]
+        era = prevailing(deciding, self.project.options)
+        if Path(command[0]).name.startswith("python2"):
+            return replace(era, python=Detected(2, f"the command is `{command[0]}`"))
+        return era
+
+    def original_python(self, command: Sequence[str]) -> str | None:
+        """The version of Python that the original needs, unless the usual one will do."""
+        if self.era(command).python.version == 2:
             return "2.7"
         return "3.6" if self._uses_reserved_names() else None
 

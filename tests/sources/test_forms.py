@@ -22,7 +22,7 @@ ENCODINGS = {"utf-8": "語", "shift_jis": "表", "cp932": "①", "euc-jp": "語"
 def migrate(files, root, recorded=None):
     documents = [sources.load(path, data) for path, data in files.items()]
     engine = Engine(documents, root, Options(), recorded or {})
-    return {each.path: engine.migrate(each).data for each in documents}, engine.origins
+    return {each.path: engine.migrate(each).data for each in documents}, engine.eras
 
 
 def program(path, data):
@@ -56,14 +56,14 @@ def test_a_resaved_case(name):
     files, expected = clean(name)
     rng = random.Random(name)
     saved = {path: resaved(data, rng) for path, data in files.items()}
-    migrated, origins = migrate(saved, CASES / name)
+    migrated, eras = migrate(saved, CASES / name)
     for path, data in migrated.items():
         assert program(path, data) == program(path, expected[path])
         assert data.splitlines()[:2] == saved[path].splitlines()[:2]
         assert data.endswith((b"\r", b"\n")) == saved[path].endswith((b"\r", b"\n"))
         for mark in (b"\r", b"\n", b"\t", b"\f"):
             assert (mark in data) == (mark in saved[path])
-    assert migrate(migrated, CASES / name, origins)[0] == migrated
+    assert migrate(migrated, CASES / name, eras)[0] == migrated
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -75,6 +75,6 @@ def test_a_case_as_a_notebook(name):
     saved = {other: data for other, data in files.items() if other != script}
     version = random.Random(name).choice([3, 4])
     saved[path] = notebook(["%matplotlib inline", *cells], version, kernel="python")
-    migrated, origins = migrate(saved, CASES / name)
+    migrated, eras = migrate(saved, CASES / name)
     assert program(path, migrated[path]) == program(script, expected[script])
-    assert migrate(migrated, CASES / name, origins)[0] == migrated
+    assert migrate(migrated, CASES / name, eras)[0] == migrated

@@ -39,7 +39,7 @@ def _outcomes(files, options, recorded):
     }
     engine = Engine(list(documents.values()), ROOT, options, recorded)
     due = documents if engine.uses_chainer else {}
-    return {name: engine.migrate(document) for name, document in due.items()}, engine.origins
+    return {name: engine.migrate(document) for name, document in due.items()}, engine.eras
 
 
 def migrate_once(files, **options):
@@ -48,7 +48,7 @@ def migrate_once(files, **options):
 
 
 def _once(files, options, recorded):
-    outcomes, origins = _outcomes(files, options, recorded)
+    outcomes, eras = _outcomes(files, options, recorded)
     migrated = Migrated(dict(files), [], set())
     for name, outcome in outcomes.items():
         del migrated.files[name]
@@ -56,7 +56,7 @@ def _once(files, options, recorded):
         migrated.files[path.relative_to(ROOT).as_posix()] = outcome.data.decode()
         migrated.findings += outcome.findings
         migrated.notes |= outcome.notes
-    return migrated, origins
+    return migrated, eras
 
 
 def migrate(files, select=None, **options):
@@ -64,16 +64,16 @@ def migrate(files, select=None, **options):
     if isinstance(files, str):
         files = {"main.py": textwrap.dedent(files).lstrip("\n")}
     options = Options(select=select and frozenset(select.split()), **options)
-    migrated, origins = _once(files, options, {})
-    assert _once(migrated.files, options, origins)[0].files == migrated.files
+    migrated, eras = _once(files, options, {})
+    assert _once(migrated.files, options, eras)[0].files == migrated.files
     return migrated
 
 
 def migrate_rule_by_rule(source, rules):
     """One run for each rule, each with the record that the one before left."""
-    migrated, origins = Migrated({"main.py": source}, [], set()), {}
+    migrated, eras = Migrated({"main.py": source}, [], set()), {}
     for rule in rules:
-        migrated, origins = _once(migrated.files, Options(select=frozenset([rule])), origins)
+        migrated, eras = _once(migrated.files, Options(select=frozenset([rule])), eras)
     return migrated
 
 

@@ -9,9 +9,11 @@ from chainercompat.migration.engine.deep_stack import with_deep_stack
 from chainercompat.migration.engine.file_migration import migrate_file
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.model import Detected, Options, Origin, Outcome
+from chainercompat.migration.model import Detected, Options, Outcome
 from chainercompat.migration.project import language, source_version
+from chainercompat.migration.project.era import Era
 from chainercompat.migration.project.imported_names import imported_paths
+from chainercompat.migration.project.library_pins import LibraryPins
 from chainercompat.migration.project.pins import find_chainer_pins
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
@@ -23,12 +25,12 @@ class Engine:
         documents: Sequence[Document],
         root: Path,
         options: Options,
-        recorded: Mapping[Path, Origin],
+        recorded: Mapping[Path, Era],
         *,
         all_read: bool = True,
     ) -> None:
         self._all_read = all_read
-        self.origins: dict[Path, Origin] = {}
+        self.eras: dict[Path, Era] = {}
         self._files: dict[Path, File] = {}
         self.uses_chainer = options.from_chainer is not None or any(
             map(_imports_chainer, documents)
@@ -41,7 +43,7 @@ class Engine:
         documents: Sequence[Document],
         root: Path,
         options: Options,
-        recorded: Mapping[Path, Origin],
+        recorded: Mapping[Path, Era],
     ) -> None:
         pythons = language.detect(documents, root, all_read=self._all_read)
         pythons |= {
@@ -56,10 +58,11 @@ class Engine:
         if options.from_chainer:
             chainers = dict.fromkeys(self._files, Detected(options.from_chainer, "--from"))
         else:
-            known = {path: origin.chainer for path, origin in recorded.items()}
+            known = {path: era.chainer for path, era in recorded.items()}
             chainers = source_version.detect(files, root, known)
+        pins = LibraryPins([root])
         for path, file in self._files.items():
-            self.origins[path] = Origin(chainers[path], pythons[path])
+            self.eras[path] = file.era = Era(chainers[path], pythons[path], pins)
             file.is_v1 = chainers[path].version == 1
         if len({file.is_v1 for file in files}) > 1:
             for file in files:

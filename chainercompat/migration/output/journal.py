@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from chainercompat.migration.model import Options, Origin
+from chainercompat.migration.model import Options
 from chainercompat.migration.output.originals import Original, find_originals
 from chainercompat.migration.output.record import STORE, Record
 from chainercompat.migration.output.writing import (
@@ -25,6 +25,7 @@ from chainercompat.migration.output.writing import (
     write_atomically,
     writing_together,
 )
+from chainercompat.migration.project.era import Era
 
 _BATCH = 40  # Each edit holds two files open, and macOS allows 256.
 
@@ -61,11 +62,11 @@ class Journal:
         self._options = json.dumps(asdict(options), default=sorted)
 
     def commit(
-        self, edits: Sequence[Edit], origins: Mapping[Path, Origin], stores: Iterable[Path]
+        self, edits: Sequence[Edit], eras: Mapping[Path, Era], stores: Iterable[Path]
     ) -> dict[Path, str]:
         """Saves the record, the originals and the plan, then edits. Returns why any edit failed."""
-        moved = {edit.destination: origins[edit.path] for edit in edits}
-        Record(self._root).add({**moved, **origins}, migrated=moved)
+        moved = {edit.destination: eras[edit.path] for edit in edits}
+        Record(self._root).add({**moved, **eras}, migrated=moved)
         kept = {original.current: original for original in find_originals(stores)}
         batches = [edits[start : start + _BATCH] for start in range(0, len(edits), _BATCH)]
         for batch in batches:

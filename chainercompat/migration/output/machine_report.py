@@ -59,7 +59,7 @@ def _file_entry(file: FileResult) -> dict[str, Any]:
         "changed": file.changed,
         "error": describe_error(file) if file.error else None,
         "new_name": file.edit.new_name if file.edit and renamed else None,
-        "origin": asdict(file.origin) if file.origin else None,
+        "origin": file.era.as_dict() if file.era else None,
     }
 
 

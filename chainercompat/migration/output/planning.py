@@ -75,7 +75,7 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
     notes.update(outcome.notes)
     file.findings = outcome.findings
     if project.engine.uses_chainer:
-        file.origin = project.engine.origins[file.path]
+        file.era = project.engine.eras[file.path]
     before = project.documents[file.path].data
     if outcome.renamed and os.path.lexists(outcome.renamed):
         file.fail(f"must be renamed to {outcome.renamed.name}, which already exists")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from chainercompat.errors import ToolError
-from chainercompat.migration.model import Detected, Origin
+from chainercompat.migration.model import Detected
 from chainercompat.migration.output.writing import write_atomically
+from chainercompat.migration.project.era import Era
 
 STORE = ".chainercompat"
 FORMAT = 1
@@ -20,7 +21,7 @@ class Record:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.file = root / STORE / "record.json"
-        self.origins: dict[Path, Origin] = {}
+        self.eras: dict[Path, Era] = {}
         self.migrated: set[Path] = set()
         try:
             self._parse(self.file.read_bytes())
@@ -31,13 +32,13 @@ class Record:
             raise ToolError(f"{self.file} is damaged ({error!r}): {cure}") from error
 
     def covers(self, folder: Path) -> bool:
-        return any(path.is_relative_to(folder) for path in self.origins)
+        return any(path.is_relative_to(folder) for path in self.eras)
 
-    def add(self, origins: Mapping[Path, Origin], migrated: Collection[Path]) -> None:
-        for path, origin in origins.items():
+    def add(self, eras: Mapping[Path, Era], migrated: Collection[Path]) -> None:
+        for path, era in eras.items():
             # The first reason is the real one; a later run only repeats the record.
-            if path not in self.origins or _versions(self.origins[path]) != _versions(origin):
-                self.origins[path] = origin
+            if path not in self.eras or _versions(self.eras[path]) != _versions(era):
+                self.eras[path] = era
         self.migrated.update(migrated)
         self._save()
 
@@ -55,9 +56,9 @@ class Record:
         if content["format"] > FORMAT:
             raise ToolError(f"{self.file} was written by a newer chainercompat: upgrade")
         for name, entry in content["files"].items():
-            versions = (entry["chainer"], entry["python"])
-            detected = (Detected(int(each["version"]), str(each["reason"])) for each in versions)
-            self.origins[self.root / name] = Origin(*detected)
+            self.eras[self.root / name] = Era(
+                _detected(entry["chainer"]), _detected(entry["python"])
+            )
             if entry["migrated"]:
                 self.migrated.add(self.root / name)
 
@@ -65,8 +66,8 @@ class Record:
         # One line a file, so that two branches merge.
         lines = [
             f"  {json.dumps(path.relative_to(self.root).as_posix())}: "
-            + json.dumps({"migrated": path in self.migrated, **asdict(origin)})
-            for path, origin in sorted(self.origins.items())
+            + json.dumps({"migrated": path in self.migrated, **era.as_dict()})
+            for path, era in sorted(self.eras.items())
         ]
         text = f'{{"format": {FORMAT}, "files": {{\n' + ",\n".join(lines) + "\n}}\n"
         self.file.parent.mkdir(exist_ok=True)
@@ -74,5 +75,10 @@ class Record:
         write_atomically(self.file, text.encode())
 
 
-def _versions(origin: Origin) -> tuple[int, int]:
-    return origin.chainer.version, origin.python.version
+def _detected(entry: Mapping[str, Any]) -> Detected:
+    candidates = tuple(map(int, entry.get("candidates", ())))
+    return Detected(int(entry["version"]), str(entry["reason"]), candidates)
+
+
+def _versions(era: Era) -> tuple[int, int]:
+    return era.chainer.version, era.python.version

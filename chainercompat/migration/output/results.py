@@ -6,8 +6,9 @@ import enum
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chainercompat.migration.model import Finding, Origin, Tier
+from chainercompat.migration.model import Finding, Tier
 from chainercompat.migration.output.journal import Edit
+from chainercompat.migration.project.era import Era
 
 
 class Mode(enum.Enum):
@@ -22,7 +23,7 @@ class FileResult:
     name: str  # As the user spelled it.
     changed: bool = False
     edit: Edit | None = None
-    origin: Origin | None = None
+    era: Era | None = None
     findings: tuple[Finding, ...] = ()
     lines: tuple[int, ...] = ()  # For each line of the new file, the line that it came from.
     error: str | None = None

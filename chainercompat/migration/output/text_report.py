@@ -60,10 +60,10 @@ def _changed(file: FileResult) -> Line:
 
 def _detected(results: RunResult) -> Iterator[str]:
     reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for origin in (file.origin for file in results.files if file.origin):
-        later = "" if origin.chainer.version == 1 else " or later"
-        reasons[f"Chainer v{origin.chainer.version}{later}"][origin.chainer.reason] += 1
-        reasons[f"Python {origin.python.version}"][origin.python.reason] += 1
+    for era in (file.era for file in results.files if file.era):
+        later = "" if era.chainer.version == 1 else " or later"
+        reasons[f"Chainer v{era.chainer.version}{later}"][era.chainer.reason] += 1
+        reasons[f"Python {era.python.version}"][era.python.reason] += 1
     for version, counts in sorted(reasons.items()):
         why = _some([reason for reason, _ in counts.most_common()], "; ")
         yield f"{version} in {_count(sum(counts.values()), 'file')}: {why}"

@@ -8,10 +8,11 @@ from pathlib import Path
 from chainercompat.migration import sources
 from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.engine.project_rules import text_suffixes
-from chainercompat.migration.model import Options, Origin, Outcome
+from chainercompat.migration.model import Options, Outcome
 from chainercompat.migration.output.originals import Original, find_originals
 from chainercompat.migration.output.record import Record
 from chainercompat.migration.project.discovery import discover
+from chainercompat.migration.project.era import Era
 from chainercompat.migration.project.roots import find_root
 from chainercompat.migration.project.settings import load_settings
 
@@ -21,6 +22,7 @@ class Project:
 
     def __init__(self, root: Path, options: Options, named: Iterable[Path] = ()) -> None:
         self.root = root
+        self.options = options
         self.survey = discover(root, named, text_suffixes(options))
         self.documents: dict[Path, sources.Document] = {}
         self.errors: dict[Path, sources.SourceError] = {}
@@ -29,9 +31,9 @@ class Project:
                 self.documents[path] = sources.read(path)
             except sources.SourceError as error:
                 self.errors[path] = error
-        recorded: dict[Path, Origin] = {}
+        recorded: dict[Path, Era] = {}
         for folder in sorted(self.survey.stores, key=lambda folder: (folder == root, folder)):
-            recorded.update(Record(folder).origins)
+            recorded.update(Record(folder).eras)
         self.engine = Engine(
             list(self.documents.values()), root, options, recorded, all_read=not self.errors
         )

@@ -18,6 +18,7 @@ from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.inference.values import NOTHING, Value, Values
 from chainercompat.migration.model import Options
+from chainercompat.migration.project.era import Era
 from chainercompat.migration.project.pins import Pin, named_minor_versions
 from chainercompat.migration.rules.aliases import assigning_modules
 from chainercompat.migration.rules.bound_call import BoundCall
@@ -52,6 +53,8 @@ class Call(BoundCall):
 
 
 class File(InferredFile, _Remembering):
+    era: Era  # The engine sets it before any rule runs.
+
     def __init__(self, module: ParsedModule, text: str, project: Files) -> None:
         InferredFile.__init__(self, module, project.facts)
         _Remembering.__init__(self)
