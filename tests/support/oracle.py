@@ -16,8 +16,14 @@ STACKS = {
     "1.24": Spec("1.24.0", packages=EXTRAS),
     "1.24-py2": Spec("1.24.0", python="2.7"),
     "2.1": Spec("2.1.0", packages=EXTRAS),
+    "3.5": Spec("3.5.0", packages=EXTRAS),
+    "4.5": Spec("4.5.0", packages=EXTRAS),
+    "5.4": Spec("5.4.0", packages=EXTRAS),
+    "6.7": Spec("6.7.0", packages=EXTRAS),
     "today": Spec("7.8.1", packages=EXTRAS),
 }
+#: The stack of each major release.
+STACK_OF = {1: "1.24", 2: "2.1", 3: "3.5", 4: "4.5", 5: "5.4", 6: "6.7", 7: "today"}
 
 PRELUDE = """\
 import json
