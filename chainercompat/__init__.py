@@ -38,7 +38,7 @@ _MODULE_OF = {
     "using_config": "shims.config",
     "weight_decay": "shims.gradients",
 }
-_SUBPACKAGES = ("async_", "py2", "v1")
+_SUBPACKAGES = ("async_", "py2", "v1", "v2", "v3", "v4", "v5", "v6")
 
 __all__ = [
     "LeCunNormal",

@@ -9,7 +9,15 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[1]
 TOOL = ("cli", "codemods", "environments", "migration", "verify")
-RUN_TIME = ("async_", "py2", "repairs", "saved", "scipy_misc", "shims", "v1")
+RUN_TIME = (
+    "async_",
+    "py2",
+    "repairs",
+    "saved",
+    "scipy_misc",
+    "shims",
+    *(f"v{n}" for n in range(1, 7)),
+)
 NEITHER = ("__init__", "__main__", "cache_folder", "errors", "python2_hashing", "runner")
 TOOL_LIBRARIES = ("filelock", "fissix", "libcst", "pathspec", "rich", "uv")
 RUN_TIME_LIBRARIES = ("chainer", "cupy", "h5py", "numpy")

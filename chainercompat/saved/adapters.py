@@ -38,6 +38,24 @@ def adapter_for(thing: Any) -> Adapter | None:
     return _if_saved if isinstance(thing, _FORGETFUL) else None
 
 
+def adapter_from_v3(thing: Any) -> Adapter | None:
+    """From Chainer 2 on, filling a lazy link drew random numbers, as the stock method does."""
+    return None if isinstance(thing, chainer.Link) else adapter_for(thing)
+
+
+def adapter_for_v2(thing: Any) -> Adapter | None:
+    return _v2_optimizer if isinstance(thing, chainer.Optimizer) else adapter_from_v3(thing)
+
+
+def _v2_optimizer(optimizer: chainer.Optimizer, load: Load, source: Source) -> None:
+    """Chainer 2 saved no rule's count of steps, so Adam's bias correction started again."""
+    rules = [param.update_rule for param in optimizer.target.params() if param.update_rule]
+    counts = [rule.t for rule in rules]
+    _later_optimizer(optimizer, load, source)
+    for rule, count in zip(rules, counts):
+        rule.t = count
+
+
 def _later_link(link: chainer.Link, load: Load, source: Source) -> None:
     for name in link._params:
         param = getattr(link, name)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import functools
 import warnings
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Optional
 
-from chainercompat.saved.adapters import adapter_for
+from chainercompat.saved.adapters import Adapter, adapter_for
 from chainercompat.saved.archives import File, name_of, open_hdf5, open_npz
 from chainercompat.saved.source import Hdf5Source, NpzSource, Source
 from chainercompat.saved.undo import Undo
+
+Adapters = Callable[[Any], Optional[Adapter]]
 
 
 class LoadResult(NamedTuple):
@@ -24,8 +27,7 @@ def load_npz(file: File, obj: Any, path: str = "", strict: bool = True) -> LoadR
 
     A missing key is a KeyError, unless not `strict`. An array of another shape is a ValueError.
     """
-    with open_npz(file) as archive:
-        return _load(NpzSource(archive, name_of(file), strict, Undo(obj))[path], obj)
+    return adapted_npz(adapter_for, file, obj, path, strict)
 
 
 def load_npz_no_strict(file: File, obj: Any) -> LoadResult:
@@ -35,15 +37,28 @@ def load_npz_no_strict(file: File, obj: Any) -> LoadResult:
 
 def load_hdf5(file: File, obj: Any, path: str = "", strict: bool = True) -> LoadResult:
     """`load_npz` for an HDF5 file."""
+    return adapted_hdf5(adapter_for, file, obj, path, strict)
+
+
+def adapted_npz(
+    adapters: Adapters, file: File, obj: Any, path: str = "", strict: bool = True
+) -> LoadResult:
+    with open_npz(file) as archive:
+        return _load(NpzSource(archive, name_of(file), strict, Undo(obj))[path], obj, adapters)
+
+
+def adapted_hdf5(
+    adapters: Adapters, file: File, obj: Any, path: str = "", strict: bool = True
+) -> LoadResult:
     with open_hdf5(file) as archive:
-        return _load(Hdf5Source(archive, name_of(file), strict, Undo(obj))[path], obj)
+        return _load(Hdf5Source(archive, name_of(file), strict, Undo(obj))[path], obj, adapters)
 
 
-def _load(source: Source, obj: Any) -> LoadResult:
+def _load(source: Source, obj: Any, adapters: Adapters) -> LoadResult:
     name, undo = source.name, source.undo
     adapted = []
     for thing in undo.objects:
-        adapter = adapter_for(thing)
+        adapter = adapters(thing)
         if adapter and hasattr(type(thing), "serialize") and "serialize" not in vars(thing):
             vars(thing)["serialize"] = functools.partial(adapter, thing, thing.serialize)
             adapted.append(thing)
@@ -56,5 +71,5 @@ def _load(source: Source, obj: Any) -> LoadResult:
         del vars(thing)["serialize"]
     if source.missing and not source.used:
         message = f"nothing was loaded: {name} has none of the keys of this {type(obj).__name__}"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
     return LoadResult(sorted(source.missing), sorted(source.keys() - source.used))

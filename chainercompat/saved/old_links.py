@@ -1,4 +1,4 @@
-"""Gives a link from a v1 pickle the attributes that its later `__init__` would have set."""
+"""Gives a link from an old pickle the attributes that its later `__init__` would have set."""
 
 from __future__ import annotations
 
@@ -18,15 +18,11 @@ def revive_link(link: chainer.Link) -> None:
             f"this {type(link).__name__} was pickled before Chainer 1.5, and 1.24 cannot run it "
             "either: `chainercompat convert` recovers its weights"
         )
-    if not isinstance(members["_params"], list):
-        raise ValueError("Chainer 2 or later wrote this pickle: load it with the version that did")
     saved = dict(members)
     chainer.Link.__init__(link)
     link.name = saved.get("name")
     members.pop("_uninitialized_params", None)
-    for name in "device", "update_enabled":
-        if name in members and isinstance(getattr(type(link), name, None), property):
-            members[f"{name}_"] = members.pop(name)  # As `migrate` renames it in the source.
+    rename_reserved(link)
     link._params, link._persistent = set(saved["_params"]), set(saved["_persistent"])
     children = saved["_children"] if isinstance(link, chainer.Chain) else ()
     if isinstance(link, chainer.Chain):
@@ -38,6 +34,14 @@ def revive_link(link: chainer.Link) -> None:
         _make_parameter(members[name])
     if not saved.get("_cpu", True) and chainer.cuda.available:
         link.to_gpu(saved.get("_device_id"))
+
+
+def rename_reserved(link: chainer.Link) -> None:
+    """As `migrate` renames these in the source."""
+    members = vars(link)
+    for name in "device", "update_enabled":
+        if name in members and isinstance(getattr(type(link), name, None), property):
+            members[f"{name}_"] = members.pop(name)
 
 
 def _make_parameter(variable: chainer.Variable) -> None:
@@ -61,14 +65,14 @@ def complete_link(link: chainer.Link) -> None:
 def _newer_attributes(link: Any) -> dict[str, Any]:
     """Those of Chainer 7.8.1, and those that 1.24 had and early v1 lacked."""
     if isinstance(link, L.Linear):
-        return {"out_size": link.W.shape[0], "in_size": link.W.shape[1]}
+        return dict(zip(("out_size", "in_size"), _weight_shape(link)))
     if isinstance(link, (L.Convolution2D, L.ConvolutionND, L.DilatedConvolution2D)):
-        out_channels, in_channels = link.W.shape[:2]
+        out_channels, in_channels = _weight_shape(link)[:2]
         return _convolution(link, in_channels, out_channels)
     if isinstance(link, (L.Deconvolution2D, L.DeconvolutionND)):
-        return _convolution(link, *link.W.shape[:2])
+        return _convolution(link, *_weight_shape(link)[:2])
     if isinstance(link, L.BatchNormalization):
-        dtype = link.avg_mean.dtype
+        dtype = vars(link).get("_dtype") or getattr(link.avg_mean, "dtype", None)
         return {"axis": None, "_dtype": dtype, "_highprec_dtype": dtype}
     if isinstance(link, L.Classifier):
         return {"label_key": -1, "accfun": chainer.functions.accuracy}
@@ -79,12 +83,19 @@ def _newer_attributes(link: Any) -> dict[str, Any]:
     return {}
 
 
+def _weight_shape(link: Any) -> tuple[Any, ...]:
+    """With None for each size, if the link is still lazy."""
+    if link.W.data is not None:
+        return link.W.shape
+    return (None,) * (2 + getattr(link, "ndim", 2))
+
+
 def _convolution(link: Any, in_channels: int, out_channels: int) -> dict[str, Any]:
     return {
         "in_channels": in_channels,
         "out_channels": out_channels,
-        "ksize": link.W.shape[2:],
-        "dilate": (1,) * (link.W.ndim - 2),
+        "ksize": _weight_shape(link)[2:],
+        "dilate": (1,) * (len(_weight_shape(link)) - 2),
         "groups": 1,
         "cover_all": False,
         "cudnn_fast": False,

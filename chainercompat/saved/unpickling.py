@@ -1,4 +1,4 @@
-"""`load_pickle`: `pickle.load` that also reads what Python 2 and Chainer v1 wrote."""
+"""`load_pickle`: `pickle.load` that also reads what Python 2 and older Chainers wrote."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ from typing import IO, Any, ClassVar
 
 import numpy
 
+from chainercompat.shims.tables import ShimTable
+
 _STOCK: dict[int, Any] = pickle._Unpickler.dispatch
 # What pickles its value as bytes. The last is the function that rebuilds a NumPy scalar.
 _FROM_BYTES = (datetime.date, datetime.datetime, datetime.time, numpy.int8().__reduce__()[0])
+_DEFAULTS = {"fix_imports": True, "encoding": "utf-8", "errors": "surrogateescape"}
 
 
 def load_pickle(
@@ -29,51 +32,58 @@ def load_pickle(
 
     `encoding` and `errors` say how a `str` of Python 2 becomes text. Arrays do not depend on them.
     """
+    options: dict[str, Any] = {"fix_imports": fix_imports, "encoding": encoding, "errors": errors}
+    return load_with_shims(ShimTable({}), file, **options)
+
+
+def load_with_shims(shims: ShimTable, file: Any, **given: Any) -> Any:
+    """`load_pickle`, where what Chainer 2 to 6 pickled gets its class from `shims`."""
     if isinstance(file, (str, os.PathLike)):
         with open(file, "rb") as opened:
-            return load_pickle(opened, fix_imports=fix_imports, encoding=encoding, errors=errors)
+            return load_with_shims(shims, opened, **given)
     stream: Any = getattr(file, "buffer", file)
     if isinstance(file, (bytes, bytearray, memoryview)):
         stream = io.BytesIO(file)
     elif not (hasattr(stream, "seekable") and stream.seekable()):
         stream = _Rewindable(stream)
     start = stream.tell()
-    options: dict[str, Any] = {"fix_imports": fix_imports, "encoding": encoding, "errors": errors}
+    options: dict[str, Any] = {**_DEFAULTS, **given}
     try:
         try:
             # ASCII means the same in every encoding, and with it the fast unpickler will do.
-            text = "bytes" if encoding == "bytes" else "ascii"
-            return _FastUnpickler(stream, fix_imports=fix_imports, encoding=text).load()
+            text = "bytes" if options["encoding"] == "bytes" else "ascii"
+            return _FastUnpickler(stream, fix_imports=options["fix_imports"], encoding=text).load()
         except UnicodeDecodeError:
             stream.seek(start)
             return Python2Unpickler(stream, **options).load()
-    except _NeedsReviving:
+    except NeedsReviving:
         stream.seek(start)
+    from chainercompat.saved.later_pickles import LaterUnpickler
     from chainercompat.saved.reviving import V1Unpickler
 
+    try:
+        return LaterUnpickler(shims, stream, **options).load()
+    except NeedsReviving:
+        stream.seek(start)
     return V1Unpickler(stream, **options).load()
 
 
-class _NeedsReviving(Exception):
-    pass
+class NeedsReviving(Exception):
+    """The pickle is, or may be, of an older Chainer than this unpickler reads."""
 
 
 class _FastUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
-        return _find_unless_v1(super().find_class, module, name)
+        return _find_unless_old(super().find_class, module, name)
 
 
-def _find_unless_v1(find: Callable[[str, str], Any], module: str, name: str) -> Any:
-    try:
-        return find_array_maker(module, name) or find(module, name)
-    except (ImportError, AttributeError):
-        # Every Variable of v1 names `chainer.flag`, which went with v2.
-        if module.startswith("chainer."):
-            from chainercompat.shims.version import ON_V1
+def _find_unless_old(find: Callable[[str, str], Any], module: str, name: str) -> Any:
+    if module.startswith("chainer."):
+        from chainercompat.shims.version import ON_V1
 
-            if not ON_V1:
-                raise _NeedsReviving from None
-        raise
+        if not ON_V1:
+            raise NeedsReviving
+    return find_array_maker(module, name) or find(module, name)
 
 
 def find_array_maker(module: str, name: str) -> Any:
@@ -92,7 +102,7 @@ class Python2Unpickler(pickle._Unpickler):
     errors: str
 
     def find_class(self, module: str, name: str) -> Any:
-        return _find_unless_v1(super().find_class, module, name)
+        return _find_unless_old(super().find_class, module, name)
 
     def _as_bytes(self, value: Any) -> Any:
         return value.encode(self.encoding, self.errors) if isinstance(value, str) else value

@@ -13,11 +13,12 @@ from chainer.links.caffe import caffe_function as stock
 
 from chainercompat.v1.normalization import BatchNormalization
 
-_UNKNOWN_TO_V1 = {"_setup_deconvolution", "_setup_reshape", "_setup_sigmoid"}
-
 
 class CaffeFunction(stock.CaffeFunction):
     """Skips the layers that v1 skipped, and ignores the scale blob of BatchNorm layers."""
+
+    _skipped = frozenset({"_setup_deconvolution", "_setup_reshape", "_setup_sigmoid"})
+    _draws_weights = True
 
     def __init__(self, model_path: str) -> None:
         super(stock.CaffeFunction, self).__init__()
@@ -28,8 +29,8 @@ class CaffeFunction(stock.CaffeFunction):
         builders = stock._type_to_method if net.layer else stock._oldname_to_method
         for layer in net.layer or net.layers:
             build = builders.get(layer.type)
-            if build is None or build.__name__ in _UNKNOWN_TO_V1:
-                message = f"Skip the layer {layer.name!r}: Chainer v1 did not support it"
+            if build is None or build.__name__ in self._skipped:
+                message = f"Skip the layer {layer.name!r}: the program's Chainer lacked it"
                 warnings.warn(message, stacklevel=2)
             elif layer.type == "BatchNorm":
                 self._add_batch_normalization(layer)
@@ -51,9 +52,10 @@ class CaffeFunction(stock.CaffeFunction):
         random_state = numpy.random.get_state()
         build(self, layer)
         if build.__name__ in ("_setup_convolution", "_setup_inner_product"):
-            # v1 drew weights before it overwrote them, and every later draw depends on that.
-            numpy.random.set_state(random_state)
-            numpy.random.normal(size=self[layer.name].W.size)
+            if self._draws_weights:
+                # v1 drew weights before it overwrote them, and every later draw depends on that.
+                numpy.random.set_state(random_state)
+                numpy.random.normal(size=self[layer.name].W.size)
             for param in self[layer.name].params():
                 param.initializer = None  # It holds the file's blob, which cannot be pickled.
 

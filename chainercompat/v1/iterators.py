@@ -25,11 +25,22 @@ class EpochIterator(chainer.dataset.Iterator):
         self.epoch = self.current_position = 0
         self.is_new_epoch = False
         self._previous_epoch_detail = -1.0
-        self._order: Any = numpy.random.permutation(len(self.dataset)) if self._shuffle else None
+        self._order: Any = self._first_order()
+
+    def _first_order(self) -> Any:
+        return numpy.random.permutation(len(self.dataset)) if self._shuffle else None
+
+    @property
+    def repeat(self) -> bool:
+        return self._repeat
+
+    @property
+    def _epoch_size(self) -> int:
+        return len(self.dataset)
 
     @property
     def epoch_detail(self) -> float:
-        return self.epoch + self.current_position / len(self.dataset)
+        return self.epoch + self.current_position / self._epoch_size
 
     @property
     def previous_epoch_detail(self) -> float | None:
@@ -47,7 +58,7 @@ class EpochIterator(chainer.dataset.Iterator):
         try:
             previous = serializer("previous_epoch_detail", self._previous_epoch_detail)
         except KeyError:
-            one_batch_ago = self.epoch_detail - self.batch_size / len(self.dataset)
+            one_batch_ago = self.epoch_detail - self.batch_size / self._epoch_size
             previous = max(one_batch_ago, 0.0) if self.epoch_detail else -1.0
         self._previous_epoch_detail = previous
 
@@ -65,18 +76,21 @@ class SerialIterator(EpochIterator):
         start = self.current_position
         stop = start + self.batch_size
         batch = self._examples(start, stop)
-        self.is_new_epoch = stop >= len(self.dataset)
+        self.is_new_epoch = stop >= self._epoch_size
         if self.is_new_epoch:
             self.epoch += 1
-            stop = stop - len(self.dataset) if self._repeat else 0
+            stop = stop - self._epoch_size if self._repeat else 0
             if self._repeat and self._order is not None:
-                numpy.random.shuffle(self._order)
+                self._reorder(start)
             if stop:
                 batch = [*batch, *self._examples(0, stop)]
         self.current_position = stop
         return batch
 
     next = __next__
+
+    def _reorder(self, position: int) -> None:
+        numpy.random.shuffle(self._order)
 
     def _examples(self, start: int, stop: int) -> Any:
         if self._order is not None:

@@ -9,6 +9,8 @@ import chainer.functions as F
 import chainer.links as L
 import numpy
 
+from chainercompat.shims.statistics import accumulate_eps
+
 # Until 4.0 the stock link trains as v1's did.
 _STOCK_ACCUMULATES_EPS = int(chainer.__version__.split(".")[0]) < 4
 
@@ -41,6 +43,7 @@ class BatchNormalization(L.BatchNormalization):
 
     gamma = _Absent()
     beta = _Absent()
+    _normalize_by = staticmethod(fixed_batch_normalization)
 
     def __init__(
         self,
@@ -68,7 +71,7 @@ class BatchNormalization(L.BatchNormalization):
         """`test` decides the mode; without it, `chainer.config.train` does."""
         if test or (test is None and not chainer.config.train):
             gamma, beta = self._gamma_and_beta()
-            return fixed_batch_normalization(x, gamma, beta, self.avg_mean, self.avg_var, self.eps)
+            return self._normalize_by(x, gamma, beta, self.avg_mean, self.avg_var, self.eps)
         if _STOCK_ACCUMULATES_EPS:
             with chainer.using_config("train", True):
                 return super().__call__(x, finetune=finetune)
@@ -85,8 +88,7 @@ class BatchNormalization(L.BatchNormalization):
             running_var=self.avg_var,
             decay=decay,
         )
-        per_channel = x.size // self.avg_var.size
-        self.avg_var += (1 - decay) * self.eps * per_channel / max(per_channel - 1, 1)
+        accumulate_eps(self.avg_var, x, self.eps, decay)
         return y
 
     forward = __call__

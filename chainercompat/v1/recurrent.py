@@ -98,7 +98,7 @@ class _TwoStates(_NStep):
         return self._run(train, hx, cx, xs)
 
 
-class _Bidirectional(chainer.ChainList):
+class Bidirectional(chainer.ChainList):
     def rnn(self, n_layers: int, ratio: float, *args: Any) -> Any:
         if n_layers > 1 and ratio and chainer.config.train:
             return both_ways(self._one_way, n_layers, ratio, *args)
@@ -109,7 +109,7 @@ class NStepLSTM(_TwoStates, L.NStepLSTM):
     pass
 
 
-class NStepBiLSTM(_TwoStates, _Bidirectional, L.NStepBiLSTM):
+class NStepBiLSTM(_TwoStates, Bidirectional, L.NStepBiLSTM):
     _one_way = staticmethod(F.n_step_lstm)
 
 
@@ -117,7 +117,7 @@ class NStepGRU(_OneState, L.NStepGRU):
     pass
 
 
-class NStepBiGRU(_OneState, _Bidirectional, L.NStepBiGRU):
+class NStepBiGRU(_OneState, Bidirectional, L.NStepBiGRU):
     _one_way = staticmethod(F.n_step_gru)
 
 
@@ -125,7 +125,7 @@ class NStepRNNTanh(_OneState, L.NStepRNNTanh):
     pass
 
 
-class NStepBiRNNTanh(_OneState, _Bidirectional, L.NStepBiRNNTanh):
+class NStepBiRNNTanh(_OneState, Bidirectional, L.NStepBiRNNTanh):
     _one_way = staticmethod(F.n_step_rnn)
 
 
@@ -133,5 +133,5 @@ class NStepRNNReLU(_OneState, L.NStepRNNReLU):
     pass
 
 
-class NStepBiRNNReLU(_OneState, _Bidirectional, L.NStepBiRNNReLU):
+class NStepBiRNNReLU(_OneState, Bidirectional, L.NStepBiRNNReLU):
     _one_way = staticmethod(partial(F.n_step_rnn, activation="relu"))

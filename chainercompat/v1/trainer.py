@@ -18,26 +18,8 @@ _SUMMARISERS = (
 )
 
 
-class Trainer(training.Trainer):
-    """Obeys `invoke_before_training`, keeps the graph of what is reported, resumes as v1 did."""
-
-    def extend(
-        self,
-        extension: Any,
-        name: str | None = None,
-        trigger: Any = None,
-        priority: int | None = None,
-        invoke_before_training: bool | None = None,
-    ) -> None:
-        if invoke_before_training is None:
-            invoke_before_training = getattr(extension, "invoke_before_training", None)
-        if invoke_before_training is not None and not isinstance(extension, _SHIFTS):
-            extension.initialize = extension if invoke_before_training else None
-        super().extend(extension, name, trigger, priority)
-
-    def run(self) -> None:
-        with chainer.using_config("keep_graph_on_report", True):
-            super().run()
+class ForgetfulTrainer(training.Trainer):
+    """Resumes as Chainer 1 and 2 did."""
 
     def serialize(self, serializer: Any) -> None:
         super().serialize(serializer)
@@ -61,6 +43,28 @@ class Trainer(training.Trainer):
         for inner in ("_trigger", "_interval_trigger"):
             if hasattr(part, inner):
                 self._forget(getattr(part, inner))
+
+
+class Trainer(ForgetfulTrainer):
+    """Obeys `invoke_before_training`, keeps the graph of what is reported, resumes as v1 did."""
+
+    def extend(
+        self,
+        extension: Any,
+        name: str | None = None,
+        trigger: Any = None,
+        priority: int | None = None,
+        invoke_before_training: bool | None = None,
+    ) -> None:
+        if invoke_before_training is None:
+            invoke_before_training = getattr(extension, "invoke_before_training", None)
+        if invoke_before_training is not None and not isinstance(extension, _SHIFTS):
+            extension.initialize = extension if invoke_before_training else None
+        super().extend(extension, name, trigger, priority)
+
+    def run(self) -> None:
+        with chainer.using_config("keep_graph_on_report", True):
+            super().run()
 
 
 def make_extension(

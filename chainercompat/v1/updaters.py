@@ -21,6 +21,11 @@ _COUNTS_EPOCHS = "auto_new_epoch" in inspect.signature(training.StandardUpdater)
 _LEAVE_EPOCHS_ALONE = {"auto_new_epoch": False} if _COUNTS_EPOCHS else {}
 
 
+def gpu_or_none(device: int | None) -> int | None:
+    """Given a negative device, a later updater would pull the model back to the CPU."""
+    return device if device is not None and device >= 0 else None
+
+
 class StandardUpdater(training.StandardUpdater):
     """Never calls the optimizer's `new_epoch`."""
 
@@ -34,8 +39,7 @@ class StandardUpdater(training.StandardUpdater):
         device: int | None = None,
         loss_func: Any = None,
     ) -> None:
-        # Given a negative device, later Chainer would pull the model back to the CPU.
-        gpu = device if device is not None and device >= 0 else None
+        gpu = gpu_or_none(device)
         super().__init__(iterator, optimizer, converter, gpu, loss_func, **_LEAVE_EPOCHS_ALONE)
         self.device = device
 
@@ -43,11 +47,13 @@ class StandardUpdater(training.StandardUpdater):
         optimizer = self._optimizers["main"]
         inputs = self.converter(self._iterators["main"].next(), self.device)
         update = functools.partial(optimizer.update, self.loss_func or optimizer.target)
-        _feed(update, inputs, chainer.Variable)
+        feed(update, inputs, chainer.Variable)
 
 
 class ParallelUpdater(StandardUpdater, training.ParallelUpdater):
     """Each replica keeps its own running statistics."""
+
+    _wrap: Any = staticmethod(chainer.Variable)
 
     def __init__(
         self,
@@ -71,8 +77,7 @@ class ParallelUpdater(StandardUpdater, training.ParallelUpdater):
             for number, name in enumerate(self._models)
         ]
         losses = [
-            _feed(self.loss_func or model, share, chainer.Variable)
-            for model, share in zip(models, shares)
+            feed(self.loss_func or model, share, self._wrap) for model, share in zip(models, shares)
         ]
         for model in models:
             model.cleargrads()
@@ -86,8 +91,8 @@ class ParallelUpdater(StandardUpdater, training.ParallelUpdater):
             copyparams(replica, optimizer.target)
 
 
-class Evaluator(extensions.Evaluator):
-    """Leaves `config.train` alone. Only what comes from its volatile inputs builds no graph."""
+class IntegerDeviceEvaluator(extensions.Evaluator):
+    """Keeps `device` as it is given, and hands that to the converter."""
 
     def __init__(
         self,
@@ -101,18 +106,6 @@ class Evaluator(extensions.Evaluator):
         super().__init__(iterator, target, converter, None, eval_hook, eval_func)
         self.device = device
 
-    def __call__(self, trainer: Any = None) -> Any:
-        reporter = chainer.Reporter()
-        own_name = getattr(self, "name", None)
-        for key, link in self._targets.items():
-            name = key if own_name is None else f"{own_name}/{key}"
-            reporter.add_observer(name, link)
-            reporter.add_observers(name, link.namedlinks(skipself=True))
-        with reporter:
-            means = self.evaluate()
-        chainer.report(means)
-        return means
-
     def evaluate(self) -> Any:
         batches, model = self._iterators["main"], self.eval_func or self._targets["main"]
         if self.eval_hook:
@@ -125,16 +118,41 @@ class Evaluator(extensions.Evaluator):
         for batch in batches:
             reported: dict[str, Any] = {}
             with chainer.report_scope(reported):
-                inputs = self.converter(batch, self.device)
-                _feed(model, inputs, functools.partial(Variable, volatile="on"))
+                self._evaluate_batch(model, self.converter(batch, self.device))
             summary.add(reported)
         return summary.compute_mean()
+
+    def _evaluate_batch(self, model: Any, inputs: Any) -> None:
+        raise NotImplementedError
+
+
+class Evaluator(IntegerDeviceEvaluator):
+    """Leaves `config.train` alone. Only what comes from its volatile inputs builds no graph."""
+
+    def __call__(self, trainer: Any = None) -> Any:
+        reporter = chainer.Reporter()
+        own_name = getattr(self, "name", None)
+        for key, link in self._targets.items():
+            name = key if own_name is None else f"{own_name}/{key}"
+            reporter.add_observer(name, link)
+            reporter.add_observers(name, link.namedlinks(skipself=True))
+        with reporter:
+            means = self.evaluate()
+        chainer.report(means)
+        return means
+
+    def _evaluate_batch(self, model: Any, inputs: Any) -> None:
+        feed(model, inputs, functools.partial(Variable, volatile="on"))
 
     def finalize(self) -> None:
         """The iterators stay usable after training."""
 
 
-def _feed(model: Callable[..., Any], inputs: Any, variable: Callable[[Any], Any]) -> Any:
+def unwrapped(x: Any) -> Any:
+    return x
+
+
+def feed(model: Callable[..., Any], inputs: Any, variable: Callable[[Any], Any]) -> Any:
     def wrap(x: Any) -> Any:
         return variable(x) if isinstance(x, ARRAYS) else x
 

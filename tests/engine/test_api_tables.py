@@ -10,7 +10,7 @@ from support import oracle
 TOOL = Path(__file__).parents[2] / "tools" / "describe_chainer.py"
 
 
-@pytest.mark.parametrize(("major", "stack"), [(1, "1.24"), (2, "2.1"), (7, "today")])
+@pytest.mark.parametrize(("major", "stack"), oracle.STACK_OF.items())
 def test_the_table_is_what_the_real_release_offers(major, stack):
     real = subprocess.run([oracle.python_of(stack), TOOL], capture_output=True, check=True).stdout
     table = Path(api.__file__).with_name(f"chainer{major}.json").read_text()

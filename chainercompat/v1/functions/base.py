@@ -14,7 +14,7 @@ class Builtin(chainer.Function):
     """Callable, and open to subclasses that override or extend `forward*` and `backward*`."""
 
     def __call__(self, *inputs: Any) -> Any:
-        if not type(self).__module__.startswith(__package__):
+        if not type(self).__module__.startswith("chainercompat."):
             return super().__call__(*inputs)
         outputs = self._compute(*inputs)
         self._remember(_arrays(inputs), _arrays(outputs))

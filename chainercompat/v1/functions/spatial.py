@@ -82,8 +82,16 @@ class Unpooling2D(Pooling2D):
 
 
 class Upsampling2D(Unpooling2D):
-    def __init__(self, indexes: Any, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(
+        self,
+        indexes: Any,
+        ksize: Any,
+        stride: Any = None,
+        pad: Any = 0,
+        outsize: Any = None,
+        cover_all: bool = True,
+    ) -> None:
+        super().__init__(ksize, stride, pad, outsize, cover_all)
         self.indexes = indexes
 
     def _compute(self, *inputs: Any) -> Any:

@@ -1,0 +1,6 @@
+"""The Function classes of Chainer 5, for code that keeps such an object or derives from one."""
+
+from chainercompat.v2.function_classes import function_classes
+from chainercompat.v5 import TABLE
+
+globals().update(function_classes(TABLE, __name__))
