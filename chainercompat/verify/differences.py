@@ -10,6 +10,9 @@ from chainercompat.verify.events import Digest, Site
 RELATIVE_TOLERANCE = 1e-4
 # Values smaller than this are judged as if they had this size.
 SMALLEST_SCALE = 1e-2
+# A small result cannot be told from rounding. One that passes, though off by this share, is named.
+UNLIKE = 0.1
+TOO_SMALL = "they differ, but by less than 1e-6"
 # A gradient is judged against at least this share of the model's largest whole gradient so far:
 # one that should be 0, such as that of a bias before batch normalisation, is all rounding.
 GRADIENT_FLOOR = 0.05

@@ -1,4 +1,4 @@
-"""Finds the numbers in a program's output, leaving out times, paths and progress bars."""
+"""Finds the numbers in a program's output, leaving out dates, paths and progress bars."""
 
 from __future__ import annotations
 
@@ -9,18 +9,30 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _NUMBER = r"[-+]?(?:\d+\.\d*|\.\d+|\d+)(?:[eE][-+]?\d+)?"
-_TIME_WORD = r"(?<![a-z])(?:time(?:stamp)?|elapsed|duration|took|eta|speed|throughput|fps|pid)"
-_TIME_COLUMN = re.compile(rf"(?:{_TIME_WORD}|/s(?:ec)?)\W*$", re.IGNORECASE)
+_TIME_WORD = (
+    r"(?:(?<![a-z])(?:time(?:stamp)?|elapsed|duration|took|eta|speed|throughput|fps|pid)"
+    r"|/s(?:ec)?)"
+)
+_TIME_COLUMN = re.compile(rf"({_TIME_WORD})\W*$", re.IGNORECASE)
+_TIME_UNIT = (
+    r" ?[(\[]?(?:[mu]?s|secs?|seconds?|min(?:ute)?s?|hours?|fps|[a-z]* ?/ ?s(?:ec(?:ond)?)?)\b"
+    rf"(?![\"']?[:= ]+{_NUMBER})"
+)
+_WORDED_AS_TIME = re.compile(
+    rf"{_TIME_WORD}(?: ?[(\[]\w+[)\]])?[\"']?[:= ]+({_NUMBER})(?:{_TIME_UNIT})?"
+    rf"|({_NUMBER}|inf){_TIME_UNIT}",
+    re.IGNORECASE,
+)
+_FRACTION = r"(?:\.\d+|,\d{3}(?![.\d]))"  # Of a second. `logging` writes it after a comma.
 _INCIDENTAL = re.compile(
     "|".join(
         [
-            r"\d{4}[-/]\d\d[-/]\d\d(?:[T_ -]\d[\d:_-]*(?:[.,]\d+)?)?",  # dates
+            r"\d{4}[-/]\d\d[-/]\d\d"  # dates, but not a value that follows one
+            rf"(?:(?:[T_-]\d| \d\d?[:_-]\d| \d{{6}}(?![.\d]))[\d:_-]*{_FRACTION}?)?",
             r"-?\d+ days?, (?=\d+:\d\d:)",  # a timedelta, as in ProgressBar's estimate
             r"(?<!\d\.)\b20\d{6}[T_.-]?\d{4,6}\b",  # but not the 12 decimals that Python 2 prints
-            r"(?:[a-z]{3} [a-z]{3} +\d+ )?\d+:\d\d:\d\d(?:[.,]\d+| \d{4}\b)?",  # times of day
-            rf"{_TIME_WORD}(?: ?[(\[]\w+[)\]])?[\"']?[:= ]+{_NUMBER}",
-            rf"(?:{_NUMBER}|inf) ?[(\[]?(?:[mu]?s|secs?|seconds?|min(?:ute)?s?|hours?|fps"
-            rf"|[a-z]* ?/ ?s(?:ec(?:ond)?)?)\b(?![\"']?[:= ]+{_NUMBER})",
+            r"[a-z]{3} [a-z]{3} +\d+ \d+:\d\d:\d\d(?: [a-z]{3,4})? \d{4}\b",  # ctime
+            rf"(?:[a-z]{{3}} [a-z]{{3}} +\d+ )?\d+:\d\d:\d\d{_FRACTION}?",  # times of day
             r"\d+\.\d+\.\d+\S*|0x[0-9a-f]+",  # versions and addresses
             r"version_info\([^)]*\)",
             r"\S+\.pyc?[\"']?(?::|, line )\d+",
@@ -37,7 +49,8 @@ _SPELLING = re.compile(
     r"|(?<=\d)L\b|\b[ub](?=[\"'])|(?:(?<=True)|(?<=False))_"
 )
 _VALUE = re.compile(
-    rf"(?<![\w.]){_NUMBER}|(?<=[a-z_])\d+\.\d+(?:e[-+]?\d+)?"
+    # Japanese has no space before a number, so only an ASCII letter makes it part of a name.
+    rf"(?<![a-z\d_.]){_NUMBER}|(?<=[a-z_])\d+\.\d+(?:e[-+]?\d+)?|(?<=\.\.)(?!\.){_NUMBER}"
     r"|-?\b(?:nan|inf(?:inity)?|true|false|none|null)\b",
     re.IGNORECASE,
 )
@@ -54,11 +67,15 @@ class Value(NamedTuple):
 class Line(NamedTuple):
     wording: str  # The same for every line that one `print` writes.
     values: list[Value]
+    times: list[Value]  # Those beside a word or a unit of time, which is their label.
+    words: list[str]
 
 
 def parse(output: bytes) -> Iterator[Line]:
     for text, offset in _joined(_plain_lines(output)):
         text = _INCIDENTAL.sub(" ", _in_key_order(_SPELLING.sub("", text)))
+        times = [_time(match, offset) for match in _WORDED_AS_TIME.finditer(text)]
+        text = _WORDED_AS_TIME.sub(" ", text) if times else text
         values, words, label, done = [], [], "", 0
         for match in _VALUE.finditer(text):
             if new := _words(text[done : match.start()]):
@@ -66,11 +83,19 @@ def parse(output: bytes) -> Iterator[Line]:
                 label = " ".join(new)[-_CONTEXT:]
             values.append(Value(match[0], label, offset))
             done = match.end()
-        yield Line(" ".join(dict.fromkeys(words + _words(text[done:]))), values)
+        words += _words(text[done:])
+        yield Line(" ".join(dict.fromkeys(words)), values, times, words)
 
 
-def names_a_time(key: str) -> bool:
-    return bool(_TIME_COLUMN.search(key.removesuffix("s")))
+def time_word_in(key: str) -> str:
+    """The word of time with which the name of an array ends, if any."""
+    match = _TIME_COLUMN.search(key) or _TIME_COLUMN.search(key.removesuffix("s"))
+    return match[1].lower() if match else ""
+
+
+def _time(match: re.Match[str], offset: int) -> Value:
+    number = match[1] or match[2]
+    return Value(number, " ".join(_words(match[0].replace(number, " "))).lower(), offset)
 
 
 def _words(text: str) -> list[str]:
@@ -87,15 +112,15 @@ def _plain_lines(output: bytes) -> Iterator[tuple[str, int]]:
         if not _VALUE.search(text) and any(map(_TIME_COLUMN.search, fields)):
             header = fields
         elif header and fields and all(map(_VALUE.fullmatch, fields)):
-            text = " ".join(_without_time_columns(fields, header))
+            text = " ".join(_labelled(fields, header))
         if not _NO_CONTENT.search(text):
             yield text, offset - 1
 
 
-def _without_time_columns(fields: list[str], header: list[str]) -> list[str]:
+def _labelled(fields: list[str], header: list[str]) -> list[str]:
     if len(fields) == len(header):
-        named = zip(header, fields)
-        return [f"{name} {field}" for name, field in named if not _TIME_COLUMN.search(name)]
+        names = (_TIME_COLUMN.sub(r"\1", name) for name in header)
+        return [f"{name} {field};" for name, field in zip(names, fields)]
     # PrintReport leaves the cell of a missing value empty.
     return fields[:-1] if len(fields) < len(header) and _TIME_COLUMN.search(header[-1]) else fields
 

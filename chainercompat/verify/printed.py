@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from itertools import count, zip_longest
@@ -14,6 +14,8 @@ from chainercompat.verify.differences import (
     MOST_DIFFERENCES,
     RELATIVE_TOLERANCE,
     SMALLEST_SCALE,
+    TOO_SMALL,
+    UNLIKE,
     Difference,
     Tally,
 )
@@ -31,6 +33,7 @@ class Slot(NamedTuple):
     output: str  # A stream or a file.
     wording: str
     position: int
+    time_word: str = ""  # The word or unit beside it that suggests a time.
 
 
 class _Printed(NamedTuple):
@@ -50,11 +53,21 @@ class Output:
         self._writes = sorted(writes, key=lambda event: event.facts["offset"])
         self._offsets = [event.facts["offset"] for event in self._writes]
         lines: defaultdict[str, list[list[_Printed]]] = defaultdict(list)
+        self.times: defaultdict[Slot, list[_Printed]] = defaultdict(list)
+        self.words: list[str] = []  # Of each line that has any.
         for line in parse(text):
             slots = (Slot(name, line.wording, position) for position in count())
             lines[line.wording].append(list(map(_Printed, slots, line.values)))
-        self.words = Counter({wording: len(each) for wording, each in lines.items() if wording})
+            for position, time in enumerate(line.times):
+                slot = Slot(name, line.wording, position, time.label)
+                self.times[slot].append(_Printed(slot, time))
+            if line.words:
+                self.words.append(" ".join(line.words))
         has_workers = any(event.facts["by_worker"] for event in self._writes)
+        if has_workers:
+            self.words.sort()
+            for times in self.times.values():
+                times.sort(key=lambda each: _magnitude(each.value.text))
         self.by_wording: dict[str, list[_Printed]] = {}
         for wording, alike in lines.items():
             if has_workers and any(self._is_from_a_worker(line[0]) for line in alike if line):
@@ -90,7 +103,7 @@ def compare_printed(ours: Recording, theirs: Recording, tally: Tally, excused: E
         )
         for difference in compare_outputs(first, second, tally, excused, "printed"):
             tally.differ(difference)
-        if stream == "stdout" and first.words.keys() != second.words.keys():
+        if stream == "stdout" and first.words != second.words:
             tally.not_compared["the printed words"] = "they differ"
 
 
@@ -102,7 +115,10 @@ def compare_outputs(
     for first, second in _pairs(ours, theirs):
         relative = _relative(first.value.text, second.value.text) if first and second else None
         if relative is not None and relative <= RELATIVE_TOLERANCE:
-            tally.agree(kind, 1, relative)
+            if first and second and not first.slot.time_word:  # Two times may agree by chance.
+                tally.agree(kind, 1, relative)
+                if _are_small_and_unlike(first.value.text, second.value.text):
+                    tally.not_compared[f"some numbers in {ours.name}"] = TOO_SMALL
         elif first and second and excused(first.slot, ours.write_of(first)):
             continue
         elif not (ours.is_line_number(first) and theirs.is_line_number(second)):
@@ -131,6 +147,9 @@ def _pairs(ours: Output, theirs: Output) -> Iterator[tuple[_Printed | None, _Pri
             first, second = _by_label(values), _by_label(theirs.by_wording[wording])
             for label in {**first, **second}:
                 yield from zip_longest(first[label], second[label])
+    # How often a time is printed may itself depend on the time.
+    for slot, times in ours.times.items():
+        yield from zip(times, theirs.times.get(slot, ()))
     # Libraries write to stderr too, and not the same things.
     if ours.name != "stderr" and (reworded := ours.apart_from(theirs)):
         yield from zip_longest(reworded, theirs.apart_from(ours))
@@ -147,6 +166,12 @@ def _by_label(values: list[_Printed]) -> defaultdict[str, list[_Printed]]:
     for printed in values:
         groups[printed.value.label].append(printed)
     return groups
+
+
+def _are_small_and_unlike(ours: str, theirs: str) -> bool:
+    first, second = _magnitude(ours), _magnitude(theirs)
+    is_small = abs(first - second) <= RELATIVE_TOLERANCE * SMALLEST_SCALE
+    return is_small and not math.isclose(first, second, rel_tol=UNLIKE)
 
 
 def _relative(ours: str, theirs: str) -> float:

@@ -182,8 +182,7 @@ class Trial:
         if not tally.values:
             summary = "the command called no link, ran no backward pass, and gave no number"
             return Verdict(Result.NOTHING_RECORDED, summary, self._title, tally)
-        if self._clocks.slots:
-            tally.not_compared["times"] = "numbers that vary between two runs of the original"
+        tally.not_compared.update(self._clocks.left_out())
         summary = explaining.agreement(tally, stopped, self._stacks.values())
         return Verdict(Result.SAME, summary, self._title, tally)
 

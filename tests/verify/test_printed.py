@@ -14,10 +14,10 @@ def compare(folder, ours, theirs, stream="stdout"):
     for name, text in (("ours", ours), ("theirs", theirs)):
         (folder / name).mkdir()
         for each in ("stdout", "stderr"):
-            (folder / name / each).write_text(text if each == stream else "")
+            (folder / name / each).write_text(text if each == stream else "", encoding="utf-8")
         recordings.append(Recording(folder / name, 0))
     tally = Tally()
-    compare_printed(*recordings, tally, lambda *_: False)
+    compare_printed(*recordings, tally, lambda slot, _: bool(slot.time_word))
     return tally
 
 
@@ -34,6 +34,7 @@ def compare(folder, ours, theirs, stream="stdout"):
         ("W [ 1.  2.\n  3.]", "W [1. 2. 3.]", 3),
         ("array([1, 2], dtype=int32)", "variable([1, 2])", 2),
         ("loss nan", "loss nan", 1),
+        ("Sat Jan  2 03:04:05 UTC 2016 at 1", "Sat Jan  2 03:04:06 UTC 2017 at 1", 1),
         ("sys.version_info(major=2, minor=7)", "sys.version_info(major=3, minor=13)", 0),
         ("to finish: -1 day, 23:59:59.9.\nloss 1", "to finish: 0:00:00.\nloss 1", 1),
         ("loss=0.5, time=3.1, 20 images/sec (2.5s)", "loss=0.5, time=9, 7 images/sec (1.0s)", 1),
@@ -59,6 +60,11 @@ def test_same(tmp_path, ours, theirs, values):
         ("main/loss=0.5 time=1", "main/loss=0.6 time=1", ("main/loss", "0.5", "0.6")),
         ("mean 0.3 min 0.1", "mean 0.4 min 0.1", ("mean", "0.3", "0.4")),
         ("timesteps 3", "timesteps 4", ("timesteps", "3", "4")),
+        ("精度0.5", "精度0.6", ("精度", "0.5", "0.6")),
+        ("testing...0.5", "testing...0.6", ("testing", "0.5", "0.6")),
+        ("2016-01-02 123.45", "2016-01-02 123.95", ("", "123.45", "123.95")),
+        ("2016-01-02 03:04:05,17,0.5", "2016-01-02 03:04:06,18,0.5", ("", "17", "18")),
+        ("03:04:05 1200 right", "03:04:06 1300 right", ("", "1200", "1300")),
         ("loss 1", "loss nan", ("loss", "1", "nan")),
         ("loss 1\nscore 2", "loss 1", ("score", "2", "not printed")),
         ("loss 1", "loss 1\nloss 2", ("loss", "not printed", "2")),
@@ -72,6 +78,19 @@ def test_same(tmp_path, ours, theirs, values):
 def test_different(tmp_path, ours, theirs, first):
     found = compare(tmp_path, ours, theirs).differences[0]
     assert (found.subject, found.original, found.candidate) == first
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "named"),
+    [
+        ("B O O", "B B O", "the printed words"),
+        ("cat\ndog", "dog\ncat", "the printed words"),
+        ("rate 1e-07", "rate 9e-07", "some numbers in stdout"),
+    ],
+)
+def test_what_differs_and_does_not_count_is_named(tmp_path, ours, theirs, named):
+    tally = compare(tmp_path, ours, theirs)
+    assert (tally.differences, list(tally.not_compared)) == ([], [named])
 
 
 def test_stderr_counts_only_where_both_sides_write_the_same_words(tmp_path):

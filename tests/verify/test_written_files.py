@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from chainercompat.verify.clocks import Clocks
 from chainercompat.verify.differences import Tally
 from chainercompat.verify.events import Recording
 from chainercompat.verify.sides import Side
@@ -59,7 +60,8 @@ def compare(folder, ours, theirs):
         written = {folder / role / name: folder / role / name for name in files}
         recordings.append(Recording(folder, 0, written=written))
         sides.append(Side(role, folder / role, set()))
-    FileComparison(tuple(recordings), tuple(sides), tally, lambda *_: False).run(HERE)
+    excused = Clocks(sides[0]).excuses
+    FileComparison(tuple(recordings), tuple(sides), tally, excused).run(HERE)
     return tally
 
 
@@ -101,12 +103,20 @@ def test_same(tmp_path, name, ours, theirs):
         ("a.jpg", PICTURE, PICTURE + 4, " at "),
         ("a.json", {"scores": [0.5, 0.25]}, {"scores": [0.5, 0.26]}, "0.25"),
         ("a.csv", "epoch,time,loss\n1,3.2,0.5\n", "epoch,time,loss\n1,3.2,0.6\n", "0.5"),
+        ("a.csv", "step,speed\n1,2.5\n", "step,speed\n1,3.5\n", "2.5"),
+        ("a.json", {"eta": 0.1}, {"eta": 0.2}, "0.1"),
+        ("a.npz", {"eta": 0.1}, {"eta": 0.2}, "0.1"),
         ("a.csv", "1,0.5\n2,0.4\n", "1,0.5\n", "2"),
     ],
 )
 def test_different(tmp_path, name, ours, theirs, place):
     first = compare(tmp_path, {name: ours}, {name: theirs}).differences[0]
     assert first.subject.startswith(name) and place in first.original
+
+
+def test_an_array_that_is_too_small_to_judge_is_named(tmp_path):
+    tally = compare(tmp_path, {"a.npy": VALUES * 1e-7}, {"a.npy": VALUES * 2e-7})
+    assert (tally.differences, list(tally.not_compared)) == ([], ["a.npy"])
 
 
 def test_files_are_paired_across_names_that_hold_a_time_or_a_loss(tmp_path):

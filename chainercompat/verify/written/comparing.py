@@ -10,9 +10,9 @@ from dataclasses import replace
 from chainercompat.environments import Environment, Spec, ensure
 from chainercompat.environments.processes import call
 from chainercompat.environments.releases import LATEST
-from chainercompat.verify.differences import ABSENT, Difference, Tally
+from chainercompat.verify.differences import ABSENT, TOO_SMALL, Difference, Tally
 from chainercompat.verify.events import Recording
-from chainercompat.verify.output_lines import names_a_time
+from chainercompat.verify.output_lines import time_word_in
 from chainercompat.verify.printed import Excuse, Output, Slot, compare_outputs
 from chainercompat.verify.sides import Side
 from chainercompat.verify.written.entries import Entry
@@ -127,7 +127,9 @@ class FileComparison:
             is_chainers = entry.key.rpartition("/")[2] in self._serialized
             if entry.agrees:
                 self._tally.agree("written", entry.values, entry.relative)
-            elif names_a_time(entry.key) or (is_chainers and _BOOKKEEPING.search(entry.key)):
+                if entry.is_too_small and not is_chainers:
+                    self._tally.not_compared[name] = TOO_SMALL
+            elif is_chainers and _BOOKKEEPING.search(entry.key):
                 continue
             elif entry.is_text:
                 texts = entry.original.encode(), entry.candidate.encode()
@@ -141,7 +143,8 @@ class FileComparison:
 
     def _may_be_a_time(self, file: Written, entry: Entry) -> bool:
         is_value = file.format is not Format.PICTURE and math.isfinite(entry.relative)
-        return is_value and self._excused(Slot(file.pattern, entry.key, 0), None)
+        slot = Slot(file.pattern, entry.key, 0, time_word_in(entry.key))
+        return (is_value or bool(slot.time_word)) and self._excused(slot, None)
 
     def _differ(self, name: str, original: str, candidate: str, relative: float = math.inf) -> None:
         # After all that was computed, since a file is only ever the consequence.

@@ -15,3 +15,4 @@ class Entry(NamedTuple):
     candidate: str = ""
     is_text: bool = False  # Then `original` and `candidate` are the texts, not yet compared.
     is_readable: bool = True
+    is_too_small: bool = False  # It agrees only because all its values are tiny.

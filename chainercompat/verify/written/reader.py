@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy
 
-from chainercompat.verify.differences import ABSENT, RELATIVE_TOLERANCE, SMALLEST_SCALE
+from chainercompat.verify.differences import ABSENT, RELATIVE_TOLERANCE, SMALLEST_SCALE, UNLIKE
 from chainercompat.verify.written.entries import Entry
 from chainercompat.verify.written.formats import Format
 
@@ -153,7 +153,11 @@ def _judge(key: str, first: Any, second: Any, wrong: Any) -> Entry:
     relative = _relative(first, distance)
     if not wrong.any():
         # A grey level is the format's rounding, and says nothing of the computation's.
-        return Entry(key, True, first.size, relative if first.dtype.kind in "fc" else 0.0)
+        if first.dtype.kind not in "fc":
+            return Entry(key, True, first.size, 0.0)
+        largest = abs(first[numpy.isfinite(first)]).max(initial=0)
+        is_too_small = bool(distance.max(initial=0) > UNLIKE * largest)
+        return Entry(key, True, first.size, relative, is_too_small=is_too_small)
     worst = numpy.unravel_index(numpy.argmax(numpy.where(wrong, distance, -1)), first.shape)
     place = f" at {[int(index) for index in worst]}" if worst else ""
     original, candidate = (f"{array[worst].item():.7g}{place}" for array in (first, second))
