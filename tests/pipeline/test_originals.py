@@ -47,7 +47,7 @@ def test_after_a_checkout_and_an_edit(here, edit, store):
     assert kept(here) == [edited]
     assert here.migrate(".", "--undo").status == 0
     assert here.read("a.py") == edited
-    assert stored(here) == {old}
+    assert stored(here) == {old, edited}
 
 
 def test_each_branch_has_its_own_original(here):
@@ -61,7 +61,7 @@ def test_each_branch_has_its_own_original(here):
         here.migrate(".")
         git("add", ".")
         git("commit", "-m", "migrate")
-    for branch, text in texts.items():
+    for branch, text in [*texts.items()] * 2:  # The second time, after an undo that was undone.
         git("checkout", branch)
         assert kept(here)[0] == text
         assert here.migrate(".", "--undo").status == 0

@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -162,6 +162,11 @@ def find_originals(roots: Iterable[Path]) -> list[Original]:
         min(originals, key=Original._distance) if originals[1:] else originals[0]
         for _, originals in sorted(kept.items())
     ]
+
+
+def with_several_originals(roots: Iterable[Path]) -> set[Path]:
+    counts = Counter(original.path for root in roots for original in _read_all(root))
+    return {path for path, count in counts.items() if count > 1}
 
 
 def holds_any_text(root: Path) -> bool:

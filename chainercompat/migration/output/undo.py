@@ -7,7 +7,11 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from chainercompat.migration.output.journal import plan_file
-from chainercompat.migration.output.originals import Original, holds_any_text
+from chainercompat.migration.output.originals import (
+    Original,
+    holds_any_text,
+    with_several_originals,
+)
 from chainercompat.migration.output.record import STORE, Record
 from chainercompat.migration.output.writing import Conflict, beside, remove_leftovers
 
@@ -29,8 +33,11 @@ def restore(originals: Iterable[Original], stores: Collection[Path]) -> dict[Pat
     names = {path for each in restored for path in (each.path, beside(each.path, each.new_name))}
     for root in stores:
         Record(root).forget(names)
+    # A checkout can bring the migration back, and another original would then pass for its own.
+    contested = with_several_originals(stores)
     for original in restored:
-        original.discard()
+        if original.path not in contested:
+            original.discard()
     for root in stores:
         if not (Record(root).migrated or holds_any_text(root)):
             shutil.rmtree(root / STORE)
