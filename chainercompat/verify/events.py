@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from chainercompat.verify.probe import UNCAUGHT_FILE
+
 
 class Site(NamedTuple):
     file: str  # Relative to the project.
@@ -83,7 +85,13 @@ class Recording:
 
     @property
     def crashed(self) -> bool:
-        return bool(self.status) and not self.stopped
+        return bool(self.status or self.hidden_crash) and not self.stopped
+
+    @property
+    def hidden_crash(self) -> bytes:
+        """The traceback of a Python that failed, though the command as a whole ended well."""
+        file = self.folder / UNCAUGHT_FILE
+        return file.read_bytes() if self.status == 0 and file.exists() else b""
 
     def events(self, *kinds: str) -> Iterator[Event]:
         for trace in self.traces:

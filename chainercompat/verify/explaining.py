@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chainercompat.verify.causes import findings_of_original, likely_cause
@@ -17,7 +17,7 @@ from chainercompat.verify.verdict import Place, Row, Stack, Verdict
 
 MOST_TRACEBACK_LINES = 60
 MOST_STATEMENT_LINES = 6
-MOST_LEFT_OUT = 4
+MOST_LEFT_OUT = 1  # For one reason.
 _KINDS = {
     "initial": "the initial value of",
     "output": "the output of",
@@ -57,10 +57,17 @@ def agreement(tally: Tally, stopped: bool, stacks: Iterable[Stack]) -> str:
         f"{tally.values:,} value{'s' * (tally.values > 1)} compared{steps} ({', '.join(kinds)}), "
         f"largest relative difference {tally.largest:.1e}, between {' and '.join(map(str, stacks))}"
     )
-    left_out = [f"{what} ({why})" for what, why in tally.not_compared.items()]
-    if len(left_out) > MOST_LEFT_OUT + 1:
-        left_out[MOST_LEFT_OUT:] = [f"{len(left_out) - MOST_LEFT_OUT:,} more in --format json"]
-    return f"{line}; not compared: {', '.join(left_out)}" if left_out else line
+    left_out = ", ".join(_by_reason(tally.not_compared))
+    return f"{line}; not compared: {left_out}" if left_out else line
+
+
+def _by_reason(not_compared: dict[str, str]) -> Iterator[str]:
+    """Every reason is given, so that a hundred snapshots cannot crowd out a changed word."""
+    for reason in dict.fromkeys(not_compared.values()):
+        things = [what for what, why in not_compared.items() if why == reason]
+        if len(things) > MOST_LEFT_OUT + 1:
+            things[MOST_LEFT_OUT:] = [f"{len(things) - MOST_LEFT_OUT:,} more in --format json"]
+        yield f"{' and '.join(things)} ({reason})"
 
 
 def rows(differences: list[Difference], recording: Recording, side: Side) -> list[Row]:
@@ -131,6 +138,7 @@ def traceback_of(recording: Recording, side: Side) -> str:
         line = origins[line - 1] if 0 < line <= len(origins) else line
         return f'File "{_shown(side.folder / name)}", line {line}'
 
-    text = (recording.output("stderr") or recording.output("stdout")).decode(errors="replace")
+    written = recording.hidden_crash or recording.output("stderr") or recording.output("stdout")
+    text = written.decode(errors="replace")
     text = _FRAME.sub(restore, _PROBE_FRAME.sub("", text)).replace(str(copy), str(side.folder))
     return "\n".join(text.rstrip().splitlines()[-MOST_TRACEBACK_LINES:])

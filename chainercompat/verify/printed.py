@@ -48,7 +48,9 @@ Excuse = Callable[[Slot, Optional[Event]], bool]
 class Output:
     """The numbers in a text. `writes` say which line of the program printed each part."""
 
-    def __init__(self, text: bytes, name: str, writes: Iterable[Event] = ()) -> None:
+    def __init__(
+        self, text: bytes, name: str, writes: Iterable[Event] = (), in_any_order: bool = False
+    ) -> None:
         self.name = name
         self._writes = sorted(writes, key=lambda event: event.facts["offset"])
         self._offsets = [event.facts["offset"] for event in self._writes]
@@ -64,13 +66,14 @@ class Output:
             if line.words:
                 self.words.append(" ".join(line.words))
         has_workers = any(event.facts["by_worker"] for event in self._writes)
-        if has_workers:
+        if has_workers or in_any_order:
             self.words.sort()
             for times in self.times.values():
                 times.sort(key=lambda each: _magnitude(each.value.text))
         self.by_wording: dict[str, list[_Printed]] = {}
         for wording, alike in lines.items():
-            if has_workers and any(self._is_from_a_worker(line[0]) for line in alike if line):
+            firsts = (line[0] for line in alike if line)
+            if in_any_order or (has_workers and any(map(self._is_from_a_worker, firsts))):
                 alike.sort(key=lambda line: [_magnitude(each.value.text) for each in line])
             self.by_wording[wording] = [each for line in alike for each in line]
 

@@ -119,6 +119,8 @@ class Trial:
         ):
             if recording.crashed or recording.status is None:
                 result, what = Result.CRASHED, f"ended with status {recording.status}"
+                if recording.hidden_crash:
+                    what = "ran a Python that failed, though the command's status was 0"
                 if not recording.crashed:
                     result = Result.TIMED_OUT
                     what = f"was still running after {executor.timeout:g} s; try --steps"

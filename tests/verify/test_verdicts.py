@@ -95,6 +95,14 @@ def test_crash_names_the_side_and_the_users_line(tmp_path):
     )
 
 
+@pytest.mark.parametrize("python", ["python2", "python3"])
+def test_a_crash_behind_a_pipe_is_a_crash(tmp_path, python):
+    source = program("print(10)\nopen('missing.txt')")
+    verdict = verify(tmp_path, source, command=("sh", "-c", f"{python} main.py 2>&1 | cat > log"))
+    assert (verdict["verdict"], verdict["failure"]["side"]) == ("crashed", "original")
+    assert "missing.txt" in verdict["failure"]["traceback"]
+
+
 def test_crash_of_the_original_hides_the_probe(tmp_path):
     verdict = verify(tmp_path, program("L.Linear(2, 2)(randn(1, 3))"))
     assert (verdict["failure"]["side"], verdict["status"]) == ("original", 2)

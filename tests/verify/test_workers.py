@@ -15,6 +15,8 @@ POOL = program("""
         own = L.Linear(2, 2, initialW=np.eye(2, dtype='f') * task)
         y = own(model(x * SCALE))
         print('task', task, 'gave', int(y.data.size))
+        with open('tasks.log', 'a') as log:
+            log.write('%d %f\\n' % (task, y.data.sum()))
 
     POOL(3).map(work, range(12), 1)
 """)

@@ -14,6 +14,7 @@ from PIL import Image
 from chainercompat.verify.clocks import Clocks
 from chainercompat.verify.differences import Tally
 from chainercompat.verify.events import Recording
+from chainercompat.verify.explaining import agreement
 from chainercompat.verify.sides import Side
 from chainercompat.verify.written.comparing import FileComparison
 from support.command import verify
@@ -91,6 +92,7 @@ def test_same(tmp_path, name, ours, theirs):
         ("a.npy", VALUES, changed(VALUES, (7, 3), 2e-3), "[7, 3]"),
         ("a.npy", VALUES, VALUES * np.float32(1.0003), " at "),
         ("a.npy", np.array([1000, 0.5]), np.array([1000, 0.505]), "[1]"),
+        ("a.npy", np.array([[1e5, 0.5], [2e5, 0.3]]), np.array([[1e5, 0.5], [2e5, 0.4]]), "[1, 1]"),
         ("a.npy", VALUES, VALUES.T, "shape (50, 40)"),
         ("a.npy", np.array([1.0, 2]), np.array([1, np.nan]), "[1]"),
         ("a.npy", np.arange(9, dtype=np.uint8), changed(np.arange(9, dtype=np.uint8), 2, 1), "[2]"),
@@ -114,6 +116,15 @@ def test_different(tmp_path, name, ours, theirs, place):
     assert first.subject.startswith(name) and place in first.original
 
 
+def test_many_files_of_one_kind_do_not_crowd_another_out_of_the_verdict(tmp_path):
+    ours, theirs = (
+        {**{f"{number}.pkl": [tag] for number in range(9)}, "tags.txt": tag} for tag in "BO"
+    )
+    assert agreement(compare(tmp_path, ours, theirs), False, ()).endswith(
+        "0.pkl and 8 more in --format json (a pickle), the words in tags.txt (they differ)"
+    )
+
+
 def test_an_array_that_is_too_small_to_judge_is_named(tmp_path):
     tally = compare(tmp_path, {"a.npy": VALUES * 1e-7}, {"a.npy": VALUES * 2e-7})
     assert (tally.differences, list(tally.not_compared)) == ([], ["a.npy"])
@@ -124,6 +135,7 @@ def test_files_are_paired_across_names_that_hold_a_time_or_a_loss(tmp_path):
     theirs = {"20260304/log.txt": "1", "20260304/m_0.32.npy": VALUES, "20260304/m_0.5.npy": -VALUES}
     tally = compare(tmp_path, ours, theirs)
     assert (tally.differences, tally.files) == ([], 3)
+    assert tally.not_compared["the name of 20160102/m_0.31.npy"] == "it differs"
 
 
 def test_a_missing_file_differs_and_an_extra_or_unreadable_one_is_named(tmp_path):

@@ -8,3 +8,5 @@ and has no annotations.
 SETTINGS_VARIABLE = "CHAINERCOMPAT_PROBE"
 # The file that every recorded process keeps mapped.
 RECORDED_MARK = "recorded"
+# Holds the traceback of each error that ended a Python.
+UNCAUGHT_FILE = "uncaught"

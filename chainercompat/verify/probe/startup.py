@@ -21,11 +21,12 @@ def start():
     identity = Identity(settings["traces"], settings["environment"])
     if not identity.is_own_python:
         return
-    from . import draws, hooks, saving, streams
+    from . import crashes, draws, hooks, saving, streams
     from .trace import Trace
 
     trace = Trace(settings["traces"], settings["tree"])
     streams.mark_writes(trace)
+    crashes.report_at_exit(trace, settings["traces"])
     saving.note_plots(trace)
     saving.move_across_layers()
     hooks.let_inspect_read_through()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 import re
@@ -54,6 +55,8 @@ class FileComparison:
         self._serialized = {it.subject for each in noted for it in each if it.kind == "serialized"}
         to_read = []
         for ours, theirs in pairs(*map(results_of, self._recordings, self._sides)):
+            if ours and theirs and ours.path.name != theirs.path.name and not ours.is_temporary:
+                self._tally.not_compared[f"the name of {ours.name}"] = "it differs"
             if ours and ours.digest in plots[0] and (not theirs or theirs.digest in plots[1]):
                 self._tally.not_compared[ours.name] = "a plot"
             elif not (ours and theirs):
@@ -72,6 +75,11 @@ class FileComparison:
                 to_read.append((ours, theirs))
         for (ours, _), entries in zip(to_read, self._read(to_read, environment)):
             self._judge(ours, entries)
+
+    @functools.cached_property
+    def _has_workers(self) -> bool:
+        """They append to a file in the order in which they happen to finish."""
+        return any(each.facts["is_worker"] for each in self._recordings[0].events("thread"))
 
     def _is_small_text(self, file: Written) -> bool:
         return file.format is Format.TEXT and file.stored.stat().st_size <= _LARGE_TEXT
@@ -98,6 +106,11 @@ class FileComparison:
             count = min(len(text.splitlines()) for text in printed)
             printed = [b"\n".join(text.splitlines()[:count]) for text in printed]
         ours, theirs = (Output(text, pattern) for text in printed)
+        if self._has_workers and not _are_alike(ours, theirs):
+            in_any_order = [Output(text, pattern, in_any_order=True) for text in printed]
+            if _are_alike(*in_any_order):
+                ours, theirs = in_any_order
+                self._tally.not_compared[f"the order of the lines in {name}"] = "there are workers"
         for difference in compare_outputs(ours, theirs, self._tally, self._excused, "written"):
             subject = f"{name}, after `{difference.subject}`" if difference.subject else name
             self._tally.differ(replace(difference, subject=subject))
@@ -152,3 +165,8 @@ class FileComparison:
         self._tally.differ(
             Difference("written", step, math.inf, name, original, candidate, relative)
         )
+
+
+def _are_alike(ours: Output, theirs: Output) -> bool:
+    found = compare_outputs(ours, theirs, Tally(), lambda slot, _: bool(slot.time_word), "written")
+    return not any(found)

@@ -126,9 +126,12 @@ def _wrong_values(first: Any, second: Any) -> Any:
     if first.dtype.kind in "biu" and second.dtype.kind in "biu":
         return first != second
     size = numpy.where(numpy.isfinite(first), abs(first.astype(numpy.result_type(first, "d"))), 0)
-    typical = numpy.quantile(size[size > 0], 0.5, method="lower") if size.any() else 0
+    # A counter or a sentinel beside the results says nothing of how finely those are rounded.
+    is_exact = (distance == 0) & (size == numpy.round(size))
+    scale = numpy.where(is_exact, numpy.minimum(size, 1), size)
+    typical = numpy.quantile(scale[scale > 0], 0.5, method="lower") if scale.any() else 0
     coarseness = 100 if numpy.float16 in (first.dtype, second.dtype) else 1
-    allowed = _OF_ITSELF * size + _OF_TYPICAL * typical + _OF_LARGEST * size.max(initial=0)
+    allowed = _OF_ITSELF * size + _OF_TYPICAL * typical + _OF_LARGEST * scale.max(initial=0)
     wrong = distance > coarseness * (allowed + RELATIVE_TOLERANCE * SMALLEST_SCALE)
     if not wrong.any() and _relative(first, distance) > coarseness * RELATIVE_TOLERANCE:
         return distance > 0
