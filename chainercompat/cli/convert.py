@@ -9,6 +9,17 @@ from pathlib import Path
 
 from chainercompat.errors import ToolError, explain
 
+_OTHER_FORMATS = {
+    ".caffemodel": "a Caffe model",
+    ".json": "JSON",
+    ".npy": "one array",
+    ".onnx": "an ONNX model",
+    ".pb": "a TensorFlow graph",
+    ".safetensors": "a safetensors file",
+    **dict.fromkeys((".pickle", ".pkl"), "a pickle"),
+    **dict.fromkeys((".pt", ".pth"), "a PyTorch model"),
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", type=Path, help="a pickle, npz, HDF5 or snapshot")
@@ -49,6 +60,11 @@ def run(options: argparse.Namespace) -> int:
 def _check_destination(new: Path, *inputs: Path | None) -> None:
     if new.is_dir():
         raise ToolError(f"{new} is a folder: name the file to write")
+    if new.suffix.lower() in _OTHER_FORMATS:
+        raise ToolError(
+            f"{new} would not be {_OTHER_FORMATS[new.suffix.lower()]}: "
+            "convert writes only npz and HDF5, so name it .npz or .h5"
+        )
     if new.exists() and any(new.samefile(given) for given in inputs if given):
         raise ToolError(f"{new} is an input, and is never overwritten: choose another name")
     if not new.parent.is_dir():

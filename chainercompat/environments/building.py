@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from chainercompat.environments import host, interpreters, releases
-from chainercompat.environments.processes import call, uv
+from chainercompat.environments.addons import Preparer
+from chainercompat.environments.processes import InstallerError, call, uv
 from chainercompat.environments.requirements import parsed
-from chainercompat.environments.spec import Spec
+from chainercompat.environments.spec import LEFT_OUT, Spec
 
 _LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
 _IMPORT_CHECK = """
@@ -26,24 +29,67 @@ def build(spec: Spec, folder: Path) -> Path:
     purpose = f"install Chainer {spec.chainer} on Python {releases.dotted(base.minor)}"
     root = folder / "venv"
     python = interpreters.python_in(root)
-    chainer = f"chainer=={spec.chainer}"
     if base.minor < (3, 6):  # Too old for uv.
         tool = (f"--python={sys.executable}", f"--from={_LAST_VIRTUALENV_FOR_PYTHON_2}")
         uv(purpose, "tool", "run", *tool, "virtualenv", f"--python={base.path}", root)
-        pip = (python, "-m", "pip", "install")
-        if spec.requested():
-            call(purpose, *pip, *spec.installer_arguments())
-        call(purpose, *pip, chainer)
     else:
         uv(purpose, "venv", "--no-project", f"--python={base.path}", root)
-        if base.minor >= releases.COMMON_PYTHON:
-            # A step of its own, so that the user's pins outrank those of chainercompat.
-            uv(purpose, "pip", "install", f"--python={python}", host.write_wheel(folder))
-        ceilings = _unless_overruled(releases.ceilings(spec.chainer, base.minor), spec.requested())
-        options = uv_install_options(spec.chainer, ceilings, folder)
-        uv(purpose, "pip", "install", f"--python={python}", *options, *spec.installer_arguments())
+    if base.minor >= releases.COMMON_PYTHON:
+        # A step of its own, so that the user's pins outrank those of chainercompat.
+        uv(purpose, "pip", "install", f"--python={python}", host.write_wheel(folder))
+    is_migrated = spec.chainer == releases.LATEST and base.minor >= releases.COMMON_PYTHON
+    preparer = Preparer(spec.chainer, migrated=is_migrated)
+
+    def install(more: Sequence[str]) -> None:
+        packages = preparer.prepare([*spec.packages, *more])
+        _install(purpose, replace(spec, packages=tuple(packages)), python, base.minor, folder)
+
+    (folder / LEFT_OUT).write_text(json.dumps(_as_many_as_possible(spec.if_possible, install)))
     call(f"import Chainer {spec.chainer}", python, "-c", _IMPORT_CHECK)
     return python
+
+
+def _install(
+    purpose: str, spec: Spec, python: Path, version: releases.PythonVersion, folder: Path
+) -> None:
+    if version < (3, 6):
+        pip = (python, "-m", "pip", "install", "--prefer-binary")
+        if spec.requested():
+            call(purpose, *pip, *spec.installer_arguments())
+        call(purpose, *pip, f"chainer=={spec.chainer}")
+    else:
+        ceilings = _unless_overruled(releases.ceilings(spec.chainer, version), spec.requested())
+        options = uv_install_options(spec.chainer, ceilings, folder)
+        uv(purpose, "pip", "install", f"--python={python}", *options, *spec.installer_arguments())
+
+
+def _as_many_as_possible(
+    packages: Sequence[str], install: Callable[[Sequence[str]], None]
+) -> dict[str, str]:
+    """Installs them, and returns why each of the others failed."""
+    if packages and _cause_of_failure(install, packages) is None:
+        return {}
+    install([])
+    installed: list[str] = []
+    causes = {}
+    for package in packages:
+        if cause := _cause_of_failure(install, [*installed, package]):
+            causes[package] = cause
+        else:
+            installed.append(package)
+    return causes
+
+
+def _cause_of_failure(
+    install: Callable[[Sequence[str]], None], packages: Sequence[str]
+) -> str | None:
+    try:
+        install(packages)
+    except InstallerError as error:
+        if not error.lies_with_a_package:
+            raise
+        return error.cause
+    return None
 
 
 def uv_install_options(release: str, ceilings: dict[str, str], folder: Path) -> list[str]:

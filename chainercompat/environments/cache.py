@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -16,7 +17,7 @@ from chainercompat import __version__
 from chainercompat.cache_folder import CACHE_VARIABLE, cache_folder
 from chainercompat.environments import host, releases
 from chainercompat.environments.inventory import installed_versions
-from chainercompat.environments.spec import Spec
+from chainercompat.environments.spec import LEFT_OUT, Spec
 from chainercompat.errors import ToolError
 
 
@@ -34,6 +35,11 @@ class Environment:
         folders = [*root.glob("lib/python*/site-packages"), root / "Lib/site-packages"]
         python = re.findall(r"version_info = (\d+\.\d+)", (root / "pyvenv.cfg").read_text())[0]
         return {**installed_versions(map(str, folders)), "python": python}
+
+    def left_out(self) -> dict[str, str]:
+        """Each of `Spec.if_possible` that could not be installed, with the cause."""
+        record = self.python.parents[2] / LEFT_OUT
+        return json.loads(record.read_text()) if record.exists() else {}
 
     def variables(self) -> dict[str, str]:
         """This process's variables, as activating the environment would leave them."""
@@ -66,7 +72,7 @@ def _fingerprint(spec: Spec) -> str:
     # A relative path means something else in another project.
     relative = any(word.startswith(".") for line in requested for word in line.split())
     place = os.getcwd() if relative else None
-    facts = (spec.python, requested, place, __version__, host.locations())
+    facts = (spec.python, requested, spec.if_possible, place, __version__, host.locations())
     return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
 
 

@@ -6,6 +6,7 @@ import collections
 import json
 import os
 import platform
+import re
 import shlex
 import subprocess
 import sys
@@ -18,12 +19,14 @@ from chainercompat.environments.inventory import installed_versions, source_of
 from chainercompat.errors import ToolError
 
 _INSTALL = "chainercompat install"
+_NO_GPU = re.compile(r"InsufficientDriver|NoDevice|NO_DEVICE|libcuda\.so|nvcuda\.dll")
 
 
 class Check(NamedTuple):
     subject: str
     detail: str
-    cure: str | None = None  # None when all is well.
+    cure: str | None = None  # None unless it is a fault.
+    is_warning: bool = False  # Something is amiss, but a run on the CPU does without it.
 
 
 class _Step(NamedTuple):
@@ -102,5 +105,18 @@ def _cupy(versions: dict[str, str], step: _Step) -> Check:
     found = [f"{name} {version}" for name, version in versions.items() if name.startswith("cupy")]
     if not found:
         return Check("CuPy", "not installed (needed only for a GPU)")
-    state = step.detail if step.worked else f"Chainer cannot use it: {step.detail}"
-    return Check("CuPy", f"{', '.join(found)}; {state}")
+    if step.worked:
+        return Check("CuPy", f"{', '.join(found)}; {step.detail}")
+    detail = f"{', '.join(found)} is unusable, so only the CPU works: {step.detail}"
+    return Check("CuPy", f"{detail}; {_cupy_advice(found, step.detail)}", is_warning=True)
+
+
+def _cupy_advice(found: list[str], error: str) -> str:
+    name, version = found[0].split()
+    if len(found) > 1:
+        return "uninstall them all, and install one"
+    if _NO_GPU.search(error):
+        return "it needs an NVIDIA GPU, and a driver as new as its CUDA"
+    if int(version.partition(".")[0]) < 14:
+        return f"it needs a CUDA toolkit, which `pip install '{name}[ctk]>=14'` does without"
+    return f"`pip install '{name}[ctk]'` adds the CUDA toolkit"

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chainercompat.environments import releases
-from chainercompat.environments.processes import call, uv
+from chainercompat.environments.processes import call, uv, uv_output
 from chainercompat.errors import ToolError
 
 _VERSION = re.compile(r"[23]\.\d+(\.\d+)?")
+_OLDEST_OF_UV = (3, 8)
 
 
 class Interpreter(NamedTuple):
@@ -78,7 +79,9 @@ def _of_pyenv() -> Iterator[Interpreter]:
 
 
 def _known_to_uv() -> Iterator[Interpreter]:
-    listing = uv("list Pythons", "python", "list", "--only-installed", "--output-format=json")
+    listing = uv_output(
+        "list Pythons", "python", "list", "--only-installed", "--output-format=json"
+    )
     for entry in json.loads(listing):
         stock = entry["implementation"] == "cpython" and entry["variant"] == "default"
         if stock and _VERSION.fullmatch(entry["version"]):
@@ -95,12 +98,18 @@ def _python_2_on_path() -> list[Interpreter]:
 def _fetch(version: str, scratch: Path) -> Interpreter:
     purpose = f"fetch Python {version}"
     advice = f"install it (`pyenv install {version}`), or micromamba, which can fetch it"
+    is_before_uv = _numbers(version) < _OLDEST_OF_UV
+    if is_before_uv and releases.is_apple_silicon() and os.environ.get("CONDA_SUBDIR") != "osx-64":
+        raise ToolError(
+            f"Python {version} is not installed, and neither uv nor conda-forge has one for Apple "
+            "Silicon; install Rosetta and micromamba, and set CONDA_SUBDIR=osx-64 for Intel's"
+        )
     try:
         if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
             channel = ("--override-channels", "--channel=conda-forge")
             call(purpose, conda, "create", "--yes", "-p", scratch, *channel, f"python={version}")
             return _at(str(scratch / ("python.exe" if os.name == "nt" else "bin/python")))
-        if version.startswith("3"):
+        if not is_before_uv:
             uv(purpose, "venv", "--no-project", f"--python={version}", scratch)
             return _at(str(python_in(scratch)))
     except ToolError as error:

@@ -6,15 +6,17 @@ import json
 from collections.abc import Iterable
 from importlib import metadata
 
+from packaging.utils import canonicalize_name
+
 
 def installed_versions(folders: Iterable[str]) -> dict[str, str]:
-    """Each package's version by its lower-case name. An earlier folder hides a later one."""
+    """Each package's version by its canonical name. An earlier folder hides a later one."""
     versions: dict[str, str] = {}
     for distribution in metadata.distributions(path=list(folders)):
         # An interrupted installer leaves folders that have no metadata.
         if distribution.read_text("METADATA") or distribution.read_text("PKG-INFO"):
             fields = distribution.metadata
-            versions.setdefault(fields["Name"].lower(), fields["Version"])
+            versions.setdefault(canonicalize_name(fields["Name"]), fields["Version"])
     return versions
 
 

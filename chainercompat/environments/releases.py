@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import platform
 import re
+import sys
 
 from chainercompat.errors import ToolError
 
@@ -48,6 +50,10 @@ def check_python(release: str, python: PythonVersion) -> None:
         raise UnsupportedPython(f"Chainer {release} needs Python 3; 6.7.0 is the last for Python 2")
 
 
+def is_apple_silicon() -> bool:
+    return sys.platform == "darwin" and platform.machine() == "arm64"
+
+
 def ceilings(release: str, python: PythonVersion, *, lenient: bool = False) -> dict[str, str]:
     """The newest version that works, for each package that has since broken this release.
 
@@ -55,7 +61,9 @@ def ceilings(release: str, python: PythonVersion, *, lenient: bool = False) -> d
     """
     if release == LATEST and python >= COMMON_PYTHON:
         return {}
-    numpy = "1.19.5" if python <= COMMON_PYTHON and not lenient else "1.23.5"
+    numpy = "1.23.5"
+    if python <= COMMON_PYTHON and not lenient:
+        numpy = "1.21.6" if is_apple_silicon() else "1.19.5"  # Its first wheels are of 1.21.
     return {"numpy": numpy, "protobuf": "3.20.3", "setuptools": "73.0.1"}
 
 

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from chainercompat.environments.requirements import lines_of
 
+#: The file, beside an environment, that says which of `if_possible` it lacks.
+LEFT_OUT = "left-out.json"
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -15,6 +18,8 @@ class Spec:
     python: str | None = None
     packages: tuple[str, ...] = ()
     requirements: tuple[Path, ...] = ()
+    #: More packages, each of which is left out if it cannot be installed.
+    if_possible: tuple[str, ...] = ()
 
     def requested(self) -> list[str]:
         """The packages, then the lines of the requirements files and of those they include."""

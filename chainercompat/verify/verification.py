@@ -14,7 +14,7 @@ from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
 from chainercompat.verify.isolation import isolate
 from chainercompat.verify.piped_input import PipedInput
-from chainercompat.verify.requirements import for_the_original, implied_packages, listed_packages
+from chainercompat.verify.requirements import Packages, for_the_original, project_packages
 from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.staging import stage
 from chainercompat.verify.trial import Trial
@@ -76,35 +76,34 @@ def _hold_trial(
     executor: Executor,
     progress: Callable[[str], object],
 ) -> Verdict:
-    source = sides.original.folder
-    named = {*request.packages}
-    implied = set() if request.requirements else implied_packages(source, sides.texts)
-    listed = set() if request.requirements else listed_packages(source) - named - implied
     progress("Preparing Chainer 1.24 and today's stack")
-    try:
-        old, new = _environments(request, python, named | implied | listed)
-    except ToolError:
-        if not listed:
-            raise
-        # A frozen list of that time names much that installs nowhere today and is seldom used.
-        progress("Leaving out requirements.txt, which cannot be installed")
-        old, new = _environments(request, python, named | implied)
+    old, new = _environments(request, sides, python)
 
     def job(side: Side, environment: Environment, python2: bool = False) -> Job:
         folder = Path(tempfile.mkdtemp(dir=executor.isolation.scratch))
         return Job(side, environment, folder, stage(environment, folder), python2)
 
     jobs = job(sides.original, old, python2=python == "2.7"), job(sides.candidate, new)
-    return Trial(sides, jobs, executor, progress).decide()
+    verdict = Trial(sides, jobs, executor, progress).decide()
+    verdict.tally.notes.update(
+        f"Warning: {job.side.title} ran without {package}: {cause}"
+        for job in jobs
+        for package, cause in job.environment.left_out().items()
+    )
+    return verdict
 
 
 def _environments(
-    request: Request, python: str | None, packages: set[str]
+    request: Request, sides: Sides, python: str | None
 ) -> tuple[Environment, Environment]:
-    names, files = tuple(sorted(packages)), tuple(request.requirements)
-    new = ensure(Spec(LATEST, None, names, files))
+    named, files = tuple(sorted({*request.packages})), tuple(request.requirements)
+    folders = sides.original.folder, sides.candidate.folder
+    found = Packages() if files else project_packages(folders, named)
+    new = ensure(Spec(LATEST, None, named, files, found.candidate))
     # An old Python gets old packages anyway.
-    return ensure(Spec(REFERENCE, python, names if python else for_the_original(names), files)), new
+    of_its_time = tuple if python else for_the_original
+    old = ensure(Spec(REFERENCE, python, of_its_time(named), files, of_its_time(found.original)))
+    return old, new
 
 
 def _needs_older_python(failure: Failure | None) -> bool:

@@ -121,6 +121,28 @@ def test_cpu(run):
     assert "launches a CUDA kernel of its own" in done.stderr
 
 
+def test_cpu_has_cupys_draws_and_members(run):
+    main = program("""
+        import cupy, pickle
+        xp = L.Linear(1, 1).to_gpu().xp
+        draws = [
+            cupy.random.gumbel(size=2, dtype='f'),
+            cupy.random.standard_normal(2, 'f'),
+            xp.random.beta(1, 2, 2, 'f'),
+            xp.random.rand(2, dtype='f'),
+            pickle.loads(pickle.dumps(np.random.binomial))(3, 0.5, 2),
+        ]
+        x = draws[0]
+        with x.device:
+            x.set(np.ones(2, 'f'))
+        show([each.dtype.kind + str(each.itemsize) for each in draws], x.device.id, x)
+        show(type(np.random.rand()).__name__, np.empty(1, device=x.device).size)
+    """)
+    done = run(main, "--cpu", "main.py")
+    wanted = '[["f4", "f4", "f4", "f4", "i8"], -1, [1.0, 1.0]]\n["float", 1]\n'
+    assert done.stdout == wanted, done.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"), [([], "name a script"), (["absent.py"], "absent.py: no such file")]
 )

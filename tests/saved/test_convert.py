@@ -87,6 +87,12 @@ def test_a_folder_is_no_destination(capsys):
     assert ". is a folder" in capsys.readouterr().err
 
 
+def test_the_suffix_of_another_format_is_refused(capsys):
+    assert convert(NPZ, "m.onnx") == 2
+    assert "m.onnx would not be an ONNX model" in capsys.readouterr().err
+    assert not Path("m.onnx").exists()
+
+
 def test_a_gzipped_pickle():
     assert convert(gzip.compress(PICKLED)) == 0
     assert np.load("new")["conv/W"].shape == (2, 1, 3, 3)

@@ -1,20 +1,38 @@
 """Which packages `verify` installs unasked."""
 
-from chainercompat.verify.requirements import for_the_original, implied_packages, listed_packages
+from chainercompat.verify.requirements import for_the_original, project_packages
+from support.command import verify
+from support.oracle import write_files
 
 
-def test_imports_imply_packages_unless_the_module_is_the_projects_own(tmp_path):
-    (tmp_path / "yaml.py").touch()
-    sources = ["from PIL import Image\nimport yaml, os", "serializers.load_hdf5(path, model)"]
-    assert implied_packages(tmp_path, sources) == {"pillow", "h5py"}
+def test_both_sides_get_what_is_imported_or_declared_without_pins_or_the_stack(tmp_path):
+    files = {
+        "main.py": "from PIL import Image\nimport yaml, os, tqdm\nimport chainer.serializers as S\n"
+        "S.load_hdf5(path, model)",
+        "yaml.py": "",
+        "setup.py": "import setuptools\nsetuptools.setup(install_requires=['Click'])",
+        "requirements.txt": "chainer==1.6\nnumpy==1.9\ncupy-cuda80\nPillow==2.9\n-e .\n",
+    }
+    write_files(tmp_path, files)
+    wanted = ("click", "h5py", "pillow")
+    assert project_packages([tmp_path], ["tqdm==4.11"]) == (wanted, wanted)
 
 
-def test_requirements_lose_their_pins_and_what_the_stacks_provide(tmp_path):
-    lines = "chainer==1.6\nnumpy==1.9\ncupy-cuda80\nPillow==2.9  # images\n-e .\nmy-net==0.2\n"
-    (tmp_path / "my_net").mkdir()
-    (tmp_path / "my_net" / "__init__.py").touch()
-    (tmp_path / "requirements.txt").write_text(lines)
-    assert listed_packages(tmp_path) == {"pillow"}
+def test_an_add_on_keeps_its_pin_where_that_can_run(tmp_path):
+    write_files(tmp_path, {"requirements.txt": "chainercv==0.4.5\nchainerrl==0.6.0"})
+    packages = project_packages([tmp_path])
+    assert packages.original == ("chainercv==0.4.5", "chainerrl==0.6.0")
+    assert packages.candidate == ("chainercv", "chainerrl==0.6.0")
+
+
+def test_a_package_that_cannot_be_installed_is_named_and_costs_no_other(tmp_path):
+    files = {
+        "main.py": "import chainer, tabulate\nprint(tabulate.tabulate([[1.5]]))",
+        "requirements.txt": f"lost @ {(tmp_path / 'lost-1-py3-none-any.whl').as_uri()}",
+    }
+    verdict = verify(tmp_path, files)
+    assert verdict["status"] == 0
+    assert "the original ran without lost @" in " ".join(verdict["notes"])
 
 
 def test_the_original_gets_packages_of_its_time_unless_the_user_chose():

@@ -20,7 +20,7 @@ from chainercompat.migration.project.discovery import discover
 
 
 class Need(enum.Enum):
-    """Why a package is wanted. The last three values complete "it is left out, since it"."""
+    """How much a package is wanted. Each value completes a sentence about it."""
 
     REQUIRED = "is required"
     OPTIONAL = "is optional"
@@ -82,6 +82,12 @@ def find_dependencies(root: Path) -> Dependencies:
     return Dependencies(root, found, top.distributions, causes)
 
 
+def place_in(document: sources.Document, line: int, root: Path) -> str:
+    where = document.locate(line, 0)
+    cell = "" if where.cell is None else f":cell {where.cell}"
+    return f"{document.path.relative_to(root).as_posix()}{cell}:{where.line}"
+
+
 class _Collector:
     def __init__(self, root: Path, own: OwnModules, declarations: list[Declaration]) -> None:
         self.found: dict[str, Dependency] = {}
@@ -96,15 +102,14 @@ class _Collector:
     def add_imports(self, document: sources.Document) -> None:
         path = document.path.relative_to(self._root)
         is_for_developers = not {"doc", "docs", "tests"}.isdisjoint(path.parts[:-1])
+        is_for_developers |= path.name == "setup.py"
         for module, line, is_optional in imports_in(document.tree):
             package = self._package_of(module)
             is_standard = module in standard_library.MODULES and module != "distutils"
             if is_standard or self._own.gives(module, document.path, has_rival=bool(package)):
                 continue
             need = Need.OPTIONAL if is_optional or is_for_developers else Need.REQUIRED
-            where = document.locate(line, 0)
-            cell = "" if where.cell is None else f":cell {where.cell}"
-            dependency = self._add(package, module, need, f"{path.as_posix()}{cell}:{where.line}")
+            dependency = self._add(package, module, need, place_in(document, line, self._root))
             if module not in dependency.modules:
                 dependency.modules.append(module)
 

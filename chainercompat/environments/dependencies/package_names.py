@@ -66,6 +66,8 @@ PACKAGE_OF_MODULE: dict[str, str] = {
     **_FOR_A_GPU,
 }
 PROVIDED = frozenset(_PROVIDED.values())
+#: The releases of setuptools that still have each module.
+BUILD_TOOLS = {"distutils": "setuptools", "pkg_resources": "setuptools<81"}
 
 #: What a name of Chainer's, SciPy's or chainercompat's imports only when it is called.
 MODULE_BEHIND_NAME = {
@@ -116,6 +118,11 @@ def present_name(package: str) -> str:
 def usual_variant(package: str) -> str:
     """The package in the table that gives the same module."""
     return _VARIANTS.get(package, package)
+
+
+def variants_of(package: str) -> list[str]:
+    usual = usual_variant(package)
+    return [package, usual, *(name for name, it in _VARIANTS.items() if it == usual)]
 
 
 def modules_of(package: str) -> list[str]:

@@ -12,7 +12,16 @@ import numpy
 from chainer import cuda
 
 _KERNELS = ("ElementwiseKernel", "RawKernel", "RawModule", "ReductionKernel")
-_TYPED_DRAWS = ("normal", "rand", "randn", "random", "random_sample", "standard_normal", "uniform")
+# CuPy's draws that take a `dtype`, by the number of arguments that come before it.
+_TYPED_DRAWS = {
+    None: "rand randn multivariate_normal",
+    1: "random random_sample ranf sample standard_cauchy standard_exponential standard_normal",
+    2: "chisquare dirichlet exponential geometric logseries pareto poisson power rayleigh "
+    "standard_gamma standard_t weibull zipf",
+    3: "beta binomial f gamma gumbel laplace logistic lognormal negative_binomial "
+    "noncentral_chisquare normal uniform vonmises wald",
+    4: "hypergeometric noncentral_f triangular",
+}
 
 
 class KernelError(RuntimeError):
@@ -37,6 +46,10 @@ class _Nothing(object):
         pass
 
     use = synchronize = record = wait_event = malloc = free_all_blocks = __init__
+
+
+class _DeviceOfArrays(_Nothing, str):
+    """Also what NumPy 2 gives for `array.device`, which other libraries compare and pass on."""
 
 
 class _Kernel(object):
@@ -69,6 +82,10 @@ class _Like(types.ModuleType):
 def install():
     _Nothing.null = _Nothing()  # type: ignore[attr-defined]
     handles = dict.fromkeys(("Device", "Event", "Stream"), _Nothing)
+    for position, names in _TYPED_DRAWS.items():
+        for name in names.split():
+            # In NumPy itself, since that is what `link.xp` and `get_array_module` give.
+            setattr(numpy.random, name, _typed(name, position))
     cupy = _Like(
         "cupy",
         numpy,
@@ -77,7 +94,7 @@ def install():
         get_default_memory_pool=_Nothing,
         fuse=_decorator,
         memoize=_decorator,
-        random=_Like("cupy.random", numpy.random, **{n: _typed(n) for n in _TYPED_DRAWS}),
+        random=_Like("cupy.random", numpy.random),
         cuda=_Like("cupy.cuda", None, MemoryPool=_Nothing, set_allocator=_Nothing, **handles),
     )
     vars(cupy).update(dict.fromkeys(_KERNELS, _Kernel))
@@ -104,7 +121,9 @@ def install():
     for owner in (chainer.Link, chainer.Chain, chainer.ChainList):
         owner.to_gpu = lambda self, device=None: self
     for array_type in (numpy.ndarray, numpy.generic):
-        _add_method(array_type, "get", lambda self, stream=None: numpy.array(self))
+        _add_member(array_type, "get", lambda self, stream=None: numpy.array(self))
+        _add_member(array_type, "device", _DeviceOfArrays("cpu"))
+    _add_member(numpy.ndarray, "set", _set)
     # A bin outside the image is 0 on a GPU, where early Chainer's CPU code leaves it unset.
     roi_pooling = sys.modules[chainer.functions.roi_pooling_2d.__module__]
     vars(roi_pooling)["numpy"] = _Like(__name__ + "_numpy", numpy, empty=numpy.zeros)
@@ -129,19 +148,29 @@ def _decorator(*args, **options):
     return args[0] if args and callable(args[0]) else lambda function: function
 
 
-def _typed(name):
-    """CuPy's draws take a `dtype`."""
+def _set(array, source, stream=None):
+    if (array.shape, array.dtype) != (source.shape, source.dtype):
+        raise ValueError("`set` needs an array of the same shape and dtype")
+    array[...] = source
+
+
+def _typed(name, position):
+    plain_draw = getattr(numpy.random, name)
 
     def draw(*args, **kwargs):
-        dtype = kwargs.pop("dtype", float)
-        if name in ("normal", "uniform") and len(args) == 4:
-            args, dtype = args[:-1], args[-1]
-        return numpy.asarray(getattr(numpy.random, name)(*args, **kwargs), dtype)
+        dtype = kwargs.pop("dtype", None)
+        if position is not None and len(args) > position:
+            args, dtype = args[:position], args[position]
+        drawn = plain_draw(*args, **kwargs)
+        return drawn if dtype is None else numpy.asarray(drawn, dtype)
 
+    # Under this name a worker process can be sent it.
+    draw.__module__ = "numpy.random"
+    draw.__name__ = draw.__qualname__ = name
     return draw
 
 
-def _add_method(builtin_type, name, method):
+def _add_member(builtin_type, name, member):
     """GPU code fetches results by `array.get()`, and NumPy's types refuse new attributes."""
-    gc.get_referents(vars(builtin_type))[0][name] = method
+    gc.get_referents(vars(builtin_type))[0][name] = member
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(builtin_type))

@@ -1,0 +1,88 @@
+"""Installs packages beside Chainer, so that one that fails does not cost the others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from chainercompat.environments import addons, releases
+from chainercompat.environments.dependencies import package_names
+from chainercompat.environments.installing import install
+from chainercompat.environments.lookups import look_up
+from chainercompat.environments.processes import InstallerError
+from chainercompat.environments.wishes import FLOORS, Wish
+
+
+@dataclass
+class Grant:
+    remarks: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+def grant(wishes: list[Wish], release: str) -> Grant:
+    granter = _Granter(release)
+    try:
+        granter.grant(wishes)
+    except InstallerError as error:
+        granter.result.errors.append(str(error))
+    if wishes:
+        addons.compile_installed()
+    return granter.result
+
+
+class _Granter:
+    def __init__(self, release: str) -> None:
+        self.result = Grant()
+        self._release = release
+        self._preparer = addons.Preparer(
+            release, migrated=release == releases.LATEST, is_for_here=True
+        )
+        self._granted: list[Wish] = []
+
+    def grant(self, wishes: list[Wish]) -> None:
+        if not wishes:
+            return
+        if self._attempt(wishes):
+            for wish in wishes:
+                self._grant_alone(wish)
+        pinned = [wish for wish in self._granted if wish.pin]
+        broken = look_up(module for wish in pinned for module in wish.modules)
+        for wish in pinned:
+            if errors := [broken[it].error for it in wish.modules if it in broken]:
+                self._granted.remove(wish)
+                cause = errors[0] or "it lacks the module that the project imports"
+                self.result.remarks.append(wish.set_pin_aside(f"it cannot be imported ({cause})"))
+                self._grant_alone(wish, is_upgrade=True)
+
+    def _grant_alone(self, wish: Wish, *, is_upgrade: bool = False) -> None:
+        error = self._attempt([wish], is_upgrade=is_upgrade)
+        if error and wish.pin:
+            remark = wish.set_pin_aside("it cannot be installed on this Python, beside the rest")
+            # A name that the index knows may be a stranger's, where the project gave an address.
+            is_known = package_names.modules_of(wish.package) or " @ " not in remark
+            if is_known and not (error := self._attempt([wish])):
+                self.result.remarks.append(remark)
+        if error and wish.is_optional:
+            self.result.remarks.append(f"Left out {wish.package}, which is optional: {error.cause}")
+        elif error:
+            self.result.errors.append(str(error))
+
+    def _attempt(self, wishes: list[Wish], *, is_upgrade: bool = False) -> InstallerError | None:
+        """Raises an error that no other choice of packages would avoid."""
+        together = [*self._granted, *wishes]
+        names = ", ".join(wish.package for wish in wishes)
+        # An old release of these takes minutes to fail to compile.
+        options = [f"--only-binary={it.package}" for it in together if it.pin and _is_compiled(it)]
+        options += [f"--upgrade-package={wish.package}" for wish in wishes if is_upgrade]
+        lines = [wish.pin or wish.requirement for wish in together]
+        try:
+            install(self._release, self._preparer.prepare(lines), options, subject=names)
+        except InstallerError as error:
+            if not error.lies_with_a_package:
+                raise
+            return error
+        self._granted = together
+        return None
+
+
+def _is_compiled(wish: Wish) -> bool:
+    return package_names.usual_variant(wish.package) in FLOORS
