@@ -11,16 +11,18 @@ import pytest
 
 from chainercompat.migration.editing import concrete
 from chainercompat.migration.editing.editor import Editor
-from chainercompat.migration.editing.edits import Comment, EditArgument, EditImport
+from chainercompat.migration.editing.edits import EditArgument
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
+from chainercompat.migration.model import Tier
 from chainercompat.migration.rules import (
     AddParameter,
     Code,
     Edit,
     Insert,
+    Line,
     MoveImport,
     Quoted,
     Ref,
@@ -235,6 +237,10 @@ def argument_edit(module, *details, **more):
     return EditArgument(only(module, ast.Call), ("p", "q"), *details, **more)
 
 
+def comment_on(statement, text):
+    return Insert(statement, Line(None, comment=text), before=True)
+
+
 SAMPLE = "from m import a, b\ndef f(x):\n    y = g(a.c, b) / x\n    z\n"
 EVERY_KIND = [
     (lambda m: Replace(name(m, "z"), "w"), "    w\n"),
@@ -250,8 +256,8 @@ EVERY_KIND = [
     (lambda m: Insert(only(m, ast.Expr), "u"), "z\n    u\n"),
     (lambda m: Wrap([only(m, ast.Expr)], "u"), "with u:\n        z\n"),
     (lambda m: MoveImport(only(m, ast.alias), "n.a"), "from m import b\nfrom n import a\n"),
-    (lambda m: EditImport(only(m, ast.ImportFrom), [], ["aa"]), "import a, aa, b\n"),
-    (lambda m: Comment(only(m, ast.Expr), ["# why"]), "    # why\n    z\n"),
+    (lambda m: MoveImport(only(m, ast.alias), None), "from m import b\n"),
+    (lambda m: comment_on(only(m, ast.Expr), "# why"), "    # why\n    z\n"),
     (lambda m: Replace(name(m, "z"), Ref("math.e")), "import math\n"),
 ]
 
@@ -375,7 +381,7 @@ def test_only_the_header_of_a_block_is_given_to_libcst():
 def test_comments_go_above_their_clauses():
     def comments(module):
         nodes = [*module.nodes(ast.If), only(module, ast.Try)]
-        return [Comment(node, [f"# {node.lineno}"]) for node in nodes]
+        return [comment_on(node, f"# {node.lineno}") for node in nodes]
 
     edited = edit("if a:\n  try: b\n  finally: c\nelif d:\n  e\n", comments)
     assert edited == "# 1\nif a:\n  # 2\n  try: b\n  finally: c\n# 4\nelif d:\n  e\n"
@@ -395,9 +401,33 @@ def test_a_long_chain_is_edited():
 
 
 @pytest.mark.parametrize("statement", ["y = v.data, " + "'a' " * 3100, "(y): int = v.data"])
-def test_a_statement_beyond_libcst_is_reported_with_its_line(statement):
-    with pytest.raises(SourceError, match=r"main\.py:3: libcst cannot edit this statement"):
-        migrate(f"import chainer\nv = chainer.Variable(x)\n{statement}\n", from_chainer=1)
+def test_a_statement_beyond_libcst_costs_only_its_own_edit(statement):
+    head = f"import chainer\nv = chainer.Variable(x)\n{statement}\n{statement}\n"
+    migrated = migrate(f"{head}z = v.data\n", from_chainer=1)
+    assert migrated.text == f"{head}z = v.array\n"
+    manual = [each for each in migrated.findings if each.tier is Tier.MANUAL]
+    assert [each.location.line for each in manual] == [3, 4]
+    assert all(each.message.startswith("libcst cannot edit this statement") for each in manual)
+
+
+def test_a_statement_beyond_libcst_that_needs_a_block_leaves_the_file_alone():
+    source = "import chainer.functions as F\n(y): int = F.dropout(x, train=False)\n"
+    with pytest.raises(SourceError, match=r"main\.py:2: libcst cannot edit .* left as it was"):
+        migrate(source, from_chainer=1)
+
+
+@pytest.mark.parametrize(("number", "owner"), [("3", "(3)"), ("-3", "(-3)"), ("3.5", "3.5")])
+def test_a_number_can_take_an_attribute(number, owner):
+    def edits(module):
+        call = only(module, ast.Call)
+        return [Replace(call, Code("{}.item()", call.args[0]))]
+
+    assert edit(f"asscalar({number})\n", edits) == f"{owner}.item()\n"
+
+
+def test_a_new_name_joins_a_plain_list_of_imports():
+    edited = replace_old("from chainer import cuda, optimizers\nold\n", Ref("chainer.dataset.X"))
+    assert edited == "from chainer import cuda, dataset, optimizers\ndataset.X\n"
 
 
 def test_a_unit_too_deep_for_the_stack_is_refused():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Union
 
@@ -32,16 +31,8 @@ class Code:
         self.template = template
         self.parts = parts
 
-    def leaves(self) -> Iterator[Part]:
-        for part in self.parts:
-            yield from part.leaves() if isinstance(part, Code) else (part,)
-
 
 Part = Union[ast.expr, ast.keyword, Code, Ref, Quoted, str]
-
-
-def as_code(part: Part) -> Code:
-    return part if isinstance(part, Code) else Code("{}", part)
 
 
 def call_of(function: Part, *arguments: Part, **keywords: Part) -> Code:

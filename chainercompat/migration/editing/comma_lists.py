@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import bisect
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import libcst as cst
 
 ItemT = TypeVar("ItemT", cst.Arg, cst.ImportAlias)
 
-_MODULE = cst.Module([])
+code_for = cst.Module([]).code_for_node
 _TIGHT = cst.SimpleWhitespace("")
 _EQUALS = cst.AssignEqual(_TIGHT, _TIGHT)
 
@@ -20,28 +19,20 @@ def with_keyword(arg: cst.Arg, keyword: str) -> cst.Arg:
     return arg.with_changes(keyword=cst.Name(keyword), equal=equal)
 
 
-def with_parameter(params: cst.Parameters, name: str, default: cst.BaseExpression) -> cst.CSTNode:
-    new = cst.Param(cst.Name(name), equal=_EQUALS, default=default)
-    return params.with_changes(params=[*params.params, new])
+def with_parameters(old: cst.Parameters, defaults: list[tuple[str, Any]]) -> cst.Parameters:
+    new = [cst.Param(cst.Name(name), equal=_EQUALS, default=value) for name, value in defaults]
+    return old.with_changes(params=[*old.params, *new])
 
 
-def with_name(aliases: Sequence[cst.ImportAlias], name: str) -> list[cst.ImportAlias]:
-    """In alphabetical order, if the list keeps it."""
-    names = [alias.evaluated_name for alias in aliases]
-    place = bisect.bisect(names, name) if names == sorted(names) else len(names)
-    return [*aliases[:place], cst.ImportAlias(cst.Name(name)), *aliases[place:]]
-
-
-def remove(items: list[ItemT], index: int) -> None:
-    gone = items.pop(index)
-    if index == 0:
-        return
-    previous = items[index - 1]
-    before, after = _gap(previous), _gap(gone)
-    if "#" not in before and (
-        index == len(items) or "#" in after or after.count("\n") > before.count("\n")
-    ):
-        items[index - 1] = _with_gap_of(previous, gone)
+def without(old: Iterable[ItemT], indexes: Iterable[int]) -> list[ItemT]:
+    items = list(old)
+    for index in sorted(indexes, reverse=True):
+        gone = items.pop(index)
+        if index == 0 or "#" in (before := _gap(items[index - 1])):
+            continue
+        if index == len(items) or "#" in _gap(gone) or _gap(gone).count("\n") > before.count("\n"):
+            items[index - 1] = _with_gap_of(items[index - 1], gone)
+    return items
 
 
 def append(args: list[cst.Arg], new: cst.Arg, gap: str) -> None:
@@ -56,16 +47,14 @@ def append(args: list[cst.Arg], new: cst.Arg, gap: str) -> None:
     gaps = [arg.comma for arg in args[:-1]]
     if gaps and all("\n" in _gap(arg) and "#" not in _gap(arg) for arg in args[:-1]):
         comma = cst.ensure_type(gaps[-1], cst.Comma)  # One argument a line.
-    args[-1:] = [
-        last.with_changes(comma=comma, whitespace_after_arg=_TIGHT),
-        _with_gap_of(new, last),
-    ]
+    args[-1] = last.with_changes(comma=comma, whitespace_after_arg=_TIGHT)
+    args.append(_with_gap_of(new, last))
 
 
 def _gap(item: cst.Arg | cst.ImportAlias) -> str:
     """The text between the item and the next one, or the closing parenthesis."""
     parts = (item.comma, getattr(item, "whitespace_after_arg", None))
-    return "".join(_MODULE.code_for_node(part) for part in parts if isinstance(part, cst.CSTNode))
+    return "".join(code_for(part) for part in parts if isinstance(part, cst.CSTNode))
 
 
 def _with_gap_of(item: ItemT, other: ItemT) -> ItemT:

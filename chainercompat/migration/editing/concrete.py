@@ -1,7 +1,7 @@
 """libcst's trees of a file's units, and the place in the source of each node and token.
 
 libcst's position metadata costs ten times the parse. So this listens to its code generator, as
-that metadata does, and is the only module that uses a private part of libcst.
+that metadata does. It is private to libcst, which is why pyproject.toml bounds the versions.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import ast
 import bisect
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import libcst as cst
 from libcst._nodes.internal import CodegenState
@@ -18,22 +18,13 @@ from libcst._nodes.internal import CodegenState
 from chainercompat.migration.editing.layout import Token
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.units import Unit
+from chainercompat.migration.inference.scopes import parent_of
 
 NodeT = TypeVar("NodeT", bound=cst.CSTNode)
 
 _NO_CONTEXT = contextlib.nullcontext()
-_COUNTERPARTS: dict[type, Any] = {
-    ast.keyword: cst.Arg,
-    ast.arg: cst.Param,
-    ast.Slice: cst.Slice,
-    ast.GeneratorExp: cst.GeneratorExp,
-}
-
-
-class ParsedUnit(NamedTuple):
-    statements: Sequence[cst.CSTNode]
-    indent: str
-    default_indent: str  # Of the blocks in it that name none.
+_STRINGS = frozenset({cst.SimpleString, cst.FormattedString})
+_KINDS: dict[type, Any] = {ast.keyword: cst.Arg, ast.arg: cst.Param, ast.Slice: cst.Slice}
 
 
 class ConcreteTrees:
@@ -42,30 +33,39 @@ class ConcreteTrees:
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         self.own_tokens: dict[cst.CSTNode, list[Token]] = {}  # Without those of its children.
         self.spans: list[tuple[int, int, cst.CSTNode]] = []  # Children first, so sorted by end.
+        self.default_indents: dict[cst.CSTNode, str] = {}  # For each block, by its `header`.
+        indexes = (node.slice for node in source.module.nodes(ast.Subscript))
+        self._index_tuple_lines = {each.lineno for each in indexes if type(each) is ast.Tuple}
 
-    def parse(self, unit: Unit, with_index_tuples: bool) -> ParsedUnit:
+    def parse(self, unit: Unit) -> Sequence[cst.CSTNode]:
         """Units must come in the order of the file."""
         start, end = map(self.source.line_start, (unit.first, unit.last + 1))
-        indent = self.source.indent(unit.first).rpartition("\f")[2]
+        indent = self._indent(unit)
         text = self.source.text[start:end] + f"{indent} pass\n" * unit.is_header
         module = cst.parse_module("if 1:\n" * bool(indent) + text)
-        root: Any = module.visit(_IndexTuples()) if with_index_tuples else module
-        statements = root.body[0].body.body if indent else root.body
+        has_tuple = not self._index_tuple_lines.isdisjoint(range(unit.first, unit.last + 1))
+        root: Any = module.visit(_IndexTuples()) if has_tuple else module
+        statements: Sequence[Any] = root.body[0].body.body if indent else root.body
         if unit.is_header:  # libcst would write `pass` for a block with no node at all.
             block = statements[0].body.with_changes(body=[cst.SimpleWhitespace("")])
             statements = [statements[0].with_changes(body=block)]
-        reader = _Reader(self, start)
+        reader = _Reader(self, start, module.default_indent)
         for statement in statements:
             statement._codegen(reader)
-        return ParsedUnit(statements, indent, module.default_indent)
+        return statements
+
+    def _indent(self, unit: Unit) -> str:
+        return self.source.indent(unit.first).rpartition("\f")[2]
 
     def find(self, node: ast.AST) -> Any:
-        """The smallest node of the same kind that covers this one."""
+        """The smallest node of the same kind that covers this one. An alias gives its import."""
+        node = parent_of(node) if isinstance(node, ast.alias) else node
         start, end = self.source.start(node), self.source.end(node)
+        kind = _KINDS.get(type(node), cst.BaseExpression)
         if isinstance(node, ast.GeneratorExp):  # Its parentheses may be those of a call.
             start, end = self.source.start(node.elt), self.source.end(node.generators[0].iter)
-        kind = _COUNTERPARTS.get(type(node), cst.BaseExpression)
-        if isinstance(node, ast.stmt):
+            kind = cst.GeneratorExp
+        elif isinstance(node, ast.stmt):
             kind, end = (cst.BaseSmallStatement, cst.BaseCompoundStatement), start + 1
         index = bisect.bisect_left(self.spans, (end,))
         while self.spans[index][1] > start or not isinstance(self.spans[index][2], kind):
@@ -92,8 +92,8 @@ class ConcreteTrees:
         self.own_tokens.update({copy: [Token("", self.source.start(place))] for copy in copies})
         return copies
 
-    def tokens(self, nodes: Iterable[cst.CSTNode], unit: ParsedUnit | None = None) -> list[Token]:
-        writer = _Writer(self, unit or ParsedUnit((), "", ""))
+    def tokens(self, nodes: Iterable[cst.CSTNode], unit: Unit | None = None) -> list[Token]:
+        writer = _Writer(self, self._indent(unit) if unit else "")
         for node in nodes:
             node._codegen(writer)
         return writer.written
@@ -111,15 +111,15 @@ class _IndexTuples(cst.CSTTransformer):
 
 
 class _Listener(CodegenState):
-    def record_syntactic_position(self, *nodes: Any, **bounds: Any) -> Any:
+    def record_syntactic_position(self, node: cst.CSTNode, **bounds: Any) -> Any:
         return _NO_CONTEXT  # libcst's own does nothing either, but slowly.
 
 
 class _Reader(_Listener):
     """Follows the source while libcst generates the unedited unit."""
 
-    def __init__(self, trees: ConcreteTrees, offset: int) -> None:
-        super().__init__("", "\n")
+    def __init__(self, trees: ConcreteTrees, offset: int, default_indent: str) -> None:
+        super().__init__(default_indent, "\n")
         self._trees = trees
         self._offset = offset
         self._open: list[tuple[cst.CSTNode, int]] = []
@@ -133,6 +133,8 @@ class _Reader(_Listener):
             self._trees.spans.append((self._offset, start, node))
             if self._open:
                 self._trees.parents[node] = self._open[-1][0]
+            if type(node) is cst.IndentedBlock:
+                self._trees.default_indents[node.header] = self.default_indent
 
     def add_token(self, value: str) -> None:
         if not value:
@@ -150,29 +152,26 @@ class _Reader(_Listener):
 class _Writer(_Listener):
     """Collects the tokens of the edited unit."""
 
-    def __init__(self, trees: ConcreteTrees, unit: ParsedUnit) -> None:
-        super().__init__("", "\n", indent_tokens=[unit.indent])
+    def __init__(self, trees: ConcreteTrees, indent: str) -> None:
+        super().__init__("", "\n", indent_tokens=[indent])
         self.written: list[Token] = []
         self._trees = trees
-        self._unit = unit
         self._offset = 0
         self._open: list[tuple[type, Iterator[Token]]] = []
-        self._fields = 0  # How many fields of f-strings are open.
+        self._strings = 0  # How many are open.
 
     def before_codegen(self, node: cst.CSTNode) -> None:
         own_tokens = self._trees.own_tokens.get(node, ())
         self._open.append((type(node), iter(own_tokens)))
         if own_tokens:
             self._offset = own_tokens[0].offset
-        self._fields += type(node) is cst.FormattedStringExpression
+        self._strings += type(node) in _STRINGS
         if type(node) is cst.IndentedBlock:
-            is_old = node.header in self._trees.parents
-            self.default_indent = (
-                self._unit.default_indent if is_old else self._trees.source.indent_unit
-            )
+            default = self._trees.default_indents.get(node.header)
+            self.default_indent = default or self._trees.source.indent_unit
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        self._fields -= self._open.pop()[0] is cst.FormattedStringExpression
+        self._strings -= self._open.pop()[0] in _STRINGS
 
     def add_indent_tokens(self) -> None:
         if self._open[-1][0] is not cst.ParenthesizedWhitespace:
@@ -181,11 +180,10 @@ class _Writer(_Listener):
     def add_token(self, value: str) -> None:
         if not value:
             return
-        kind, own_tokens = self._open[-1]
-        token = next(own_tokens, None)
+        token = next(self._open[-1][1], None)
         if token is None or not token.text.endswith(value):
             token = Token(value, self._offset)
-        if self._fields or kind is cst.SimpleString or kind is cst.FormattedStringText:
+        if self._strings:
             token = token._replace(is_in_string=True)
         self._offset = token.offset
         self.written.append(token)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import ast
-import bisect
-import contextlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
@@ -16,9 +14,9 @@ from chainercompat.migration.editing.edits import Edit, MoveImport, ReplaceState
 from chainercompat.migration.editing.layout import OutputLine
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.editing.spelling import Speller
-from chainercompat.migration.editing.statements import StatementTransformer
+from chainercompat.migration.editing.transformer import EditTransformer
 from chainercompat.migration.editing.units import Unit, merged, unit_of, unit_of_edit
-from chainercompat.migration.inference.scopes import bound_name, parent_of
+from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.sources.errors import Refusal
 
 
@@ -38,20 +36,18 @@ class Editor:
 
     def apply(self, edits: Sequence[Edit]) -> list[OutputLine]:
         """Raises `Refusal` if libcst cannot edit a unit."""
-        moves = [edit for edit in edits if isinstance(edit, MoveImport)]
-        edits = [self._with_pass(edit) for edit in edits if not isinstance(edit, MoveImport)]
-        self._transform(edits)
+        in_code = [self._with_pass(edit) for edit in edits if not isinstance(edit, MoveImport)]
+        self._transform(in_code)
 
         # Only now is it known which imports the new code lacks, and which it leaves unused.
+        moves = [*self._unused(), *(edit for edit in edits if isinstance(edit, MoveImport))]
         new_imports = list(self._speller.new_imports.values())
         replaced: set[ast.AST] = {edit.node for edit in edits if isinstance(edit, ReplaceStatement)}
-        wanted = imports.import_edits(
-            [*self._unused(), *moves], new_imports, replaced, self._source
-        )
+        wanted = imports.import_edits(moves, new_imports, replaced, self._source)
         import_edits = [self._with_pass(edit) for edit in wanted]
         units = (unit_of_edit(edit, self._source) for edit in import_edits)
         overlaps = any(self._unit_at.keys() & range(first, last + 1) for first, last, _ in units)
-        self._transform([*edits, *import_edits] if overlaps else import_edits)
+        self._transform([*import_edits, *in_code] if overlaps else import_edits)
         for line, texts in imports.place_imports(new_imports, self._module.tree).items():
             self._add_imports(line, texts)
         return list(itertools.chain.from_iterable(self._lines))
@@ -66,23 +62,25 @@ class Editor:
 
     def _transform(self, edits: Sequence[Edit]) -> None:
         source, trees = self._source, ConcreteTrees(self._source)
-        edited = {unit_of_edit(edit, source) for edit in edits}
         quoted = [leaf for edit in edits for leaf in leaves(edit) if isinstance(leaf, ast.AST)]
-        units = merged([*edited, *(unit_of(node, source) for node in quoted)])
-        with_index_tuples = any(map(_is_index_tuple, [*quoted, *(edit.node for edit in edits)]))
+        edited = [unit_of_edit(edit, source) for edit in edits]
         parsed = {}
-        for unit in units:
-            with _refusing(unit):
-                parsed[unit] = trees.parse(unit, with_index_tuples)
-        transformer = StatementTransformer(trees, self._speller, edits)
-        firsts = [unit.first for unit in units]
-        for unit in sorted({units[bisect.bisect(firsts, each.first) - 1] for each in edited}):
-            with _refusing(unit):
-                tokens = trees.tokens(transformer.block(parsed[unit].statements), parsed[unit])
-            self._kept_offsets.update([token.offset for token in tokens if token.is_original])
-            for line in range(unit.first, unit.last + 1):
-                self._lines[line - 1], self._unit_at[line] = [], unit
-            self._lines[unit.first - 1] = list(layout.lay_out(tokens, source))
+        try:
+            for unit in merged([*edited, *(unit_of(node, source) for node in quoted)]):
+                parsed[unit] = trees.parse(unit)
+            transformer = EditTransformer(trees, self._speller, edits)
+            for unit, statements in parsed.items():
+                self._splice(unit, trees.tokens(transformer.block(statements), unit))
+        except (RecursionError, ValueError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
+            is_deep = isinstance(error, RecursionError)
+            reason = "it is nested too deeply" if is_deep else str(error).partition("\n")[0]
+            raise Refusal(f"libcst cannot edit this statement ({reason})", unit.first) from None
+
+    def _splice(self, unit: Unit, tokens: list[layout.Token]) -> None:
+        self._kept_offsets.update([token.offset for token in tokens if token.is_original])
+        for line in range(unit.first, unit.last + 1):
+            self._lines[line - 1], self._unit_at[line] = [], unit
+        self._lines[unit.first - 1] = list(layout.lay_out(tokens, self._source))
 
     def _unused(self) -> Iterator[MoveImport]:
         """Drop the imports whose every use was edited away."""
@@ -101,21 +99,5 @@ class Editor:
         line = self._unit_at[line].first if line in self._unit_at else line
         nodes = cst.parse_module("\n".join([*statements, ""]))
         tokens = ConcreteTrees(self._source).tokens([*nodes.body, *nodes.footer])
-        self._lines[line - 1][:0] = [
-            each._replace(origin=line) for each in layout.lay_out(tokens, self._source)
-        ]
-
-
-def _is_index_tuple(node: ast.AST) -> bool:
-    return isinstance(node, ast.Tuple) and isinstance(parent_of(node), ast.Subscript)
-
-
-@contextlib.contextmanager
-def _refusing(unit: Unit) -> Iterator[None]:
-    try:
-        yield
-    except (RecursionError, ValueError, cst.ParserSyntaxError, cst.CSTValidationError) as error:
-        is_deep = isinstance(error, RecursionError)
-        reason = "it is nested too deeply" if is_deep else str(error).partition("\n")[0]
-        cause = f"libcst cannot edit this statement ({reason}), so the file is left as it was"
-        raise Refusal(f"{cause}; split the statement or write it plainly", unit.first) from None
+        new = layout.lay_out(tokens, self._source)
+        self._lines[line - 1][:0] = [each._replace(origin=line) for each in new]

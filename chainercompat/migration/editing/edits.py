@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Union
 
-from chainercompat.migration.editing.code import Code, Part, Ref, as_code
+from chainercompat.migration.editing.code import Code, Part, Quoted, Ref
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class ReplaceStatement:
 
 @dataclass(frozen=True)
 class Insert:
-    """A simple statement goes before this one or, by default, after it."""
+    """A simple statement goes before this one or, by default, after it. So may a comment."""
 
     node: ast.stmt
-    code: Part
+    code: Part | Line
     before: bool = False
 
 
@@ -107,46 +107,23 @@ class MoveImport:
     path: str | None
 
 
-@dataclass(frozen=True)
-class EditImport:
-    """Made by the editor: names leave the statement's list, and others join it."""
-
-    node: ast.Import | ast.ImportFrom
-    dropped: Sequence[ast.alias]
-    added: Sequence[str]
+_InPlace = Union[Replace, Rename, ReplaceOperator, EditArgument, AddParameter]
+Edit = Union[_InPlace, ReplaceStatement, Insert, Wrap, MoveImport]
 
 
-@dataclass(frozen=True)
-class Comment:
-    """Made for a manual finding: lines of comment go above the statement."""
-
-    node: ast.stmt
-    lines: Sequence[str]
-
-
-_InPlace = Union[Replace, Rename, ReplaceOperator, EditArgument, AddParameter, EditImport]
-Edit = Union[_InPlace, ReplaceStatement, Insert, Wrap, MoveImport, Comment]
-
-
-def lines_of(edit: ReplaceStatement) -> list[Line]:
-    return [line if isinstance(line, Line) else Line(line) for line in edit.lines]
-
-
-def leaves(edit: Edit) -> Iterator[Part]:
-    """The nodes, names and text that the edit's new code is made of."""
-    if isinstance(edit, MoveImport):
-        parts: list[Part | None] = [Ref(edit.path or "")]
-    elif isinstance(edit, ReplaceStatement):
-        parts = [line.code for line in lines_of(edit)]
-    else:
-        parts = [edit.context if isinstance(edit, Wrap) else getattr(edit, "code", None)]
-    return Code("", *(as_code(part) for part in parts if part is not None)).leaves()
-
-
-def argument_left_out(edit: EditArgument) -> ast.expr | None:
-    """The user's argument that the edit drops or replaces."""
-    given = dict(zip(edit.slots, edit.node.args)) | {k.arg: k.value for k in edit.node.keywords}
-    return given.get(edit.name) if edit.drop or edit.code is not None else None
+def leaves(whole: Edit | Line | Part | None) -> Iterator[Part]:
+    """The nodes, names and text that new code is made of."""
+    if isinstance(whole, (ast.expr, ast.keyword, Ref, Quoted, str)):
+        yield whole
+    elif isinstance(whole, (Code, ReplaceStatement)):
+        for part in whole.parts if isinstance(whole, Code) else whole.lines:
+            yield from leaves(part)
+    elif isinstance(whole, MoveImport):
+        yield Ref(whole.path or "")
+    elif isinstance(whole, Wrap):
+        yield from leaves(whole.context)
+    elif isinstance(whole, (Replace, EditArgument, AddParameter, Insert, Line)):
+        yield from leaves(whole.code)
 
 
 def names_a_shim(edit: Edit) -> bool:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import cast
 
-from chainercompat.migration.editing.code import Part
-from chainercompat.migration.editing.edits import Edit, EditImport, MoveImport, ReplaceStatement
+from chainercompat.migration.editing.edits import Edit, Insert, MoveImport, ReplaceStatement
 from chainercompat.migration.editing.source import Source, first_line
 from chainercompat.migration.editing.spelling import NewImport
 from chainercompat.migration.inference.externals import FOREIGN_PACKAGES
@@ -28,39 +27,35 @@ def import_edits(
     by_statement: dict[ast.Import | ast.ImportFrom, dict[ast.alias, str | None]] = defaultdict(dict)
     for move in moves:
         by_statement[parent_of(move.node)].setdefault(move.node, move.path)
-    for statement in source.module.tree.body if new_imports else ():
-        if isinstance(statement, ast.ImportFrom) and statement not in edited:
-            by_statement.setdefault(statement, {})
-    for statement, paths in sorted(by_statement.items(), key=lambda item: item[0].lineno):
+    lists = {each for each in source.module.tree.body if isinstance(each, ast.ImportFrom)}
+    for statement in sorted({*by_statement, *lists} - edited, key=source.start):
+        paths = by_statement[statement]
         kept = [alias for alias in statement.names if alias not in paths]
-        added = _take_joining(new_imports, statement, kept, source)
         moved = _statements(statement, {alias: path for alias, path in paths.items() if path})
-        if kept and (paths or added):
-            yield EditImport(statement, list(paths), added)
-        if moved or not kept:
-            itself = [cast(Part, statement)] if kept else []
-            yield ReplaceStatement(statement, [*itself, *moved])
+        if joined := new_imports and _joined(new_imports, statement, kept, source):
+            yield ReplaceStatement(statement, [joined, *moved])
+        elif kept:
+            yield from (MoveImport(alias, None) for alias in paths)
+            yield from (Insert(statement, text) for text in moved)
+        else:
+            yield ReplaceStatement(statement, moved)
 
 
-def _take_joining(
+def _joined(
     new_imports: list[NewImport], statement: ast.stmt, kept: list[ast.alias], source: Source
-) -> list[str]:
-    """The new names for a plain `from a import b, c`, as far as its line has room."""
-    if not isinstance(statement, ast.ImportFrom) or len(kept) < 2:
-        return []
-    is_plain = source.lines[statement.lineno - 1] == ast.unparse(statement)
+) -> str | None:
+    """A plain `from a import b, c` with the new names, if any, that its line has room for."""
+    is_list = isinstance(statement, ast.ImportFrom) and len(kept) > 1
+    is_plain = is_list and source.lines[statement.lineno - 1] == ast.unparse(statement)
     if not is_plain or any(alias.asname for alias in kept):
-        return []
-    head = f"from {_imported(statement)} import "
-    line, added = head + ", ".join(alias.name for alias in kept), []
+        return None
+    head, names = f"from {_imported(statement)} import ", [alias.name for alias in kept]
     for new in list(new_imports):
-        longer = f"{line}, {new.name}"
-        has_room = len(longer) <= (source.line_limit or len(longer))
+        has_room = len(head + ", ".join([*names, new.name])) <= (source.line_limit or math.inf)
         if new.statement == head + new.name and statement.lineno < new.first_use and has_room:
-            line = longer
-            added.append(new.name)
+            names = sorted([*names, new.name]) if names == sorted(names) else [*names, new.name]
             new_imports.remove(new)
-    return added
+    return head + ", ".join(names) if len(names) > len(kept) else None
 
 
 def _statements(old: ast.Import | ast.ImportFrom, paths: dict[ast.alias, str]) -> list[str]:
@@ -93,7 +88,8 @@ def place_imports(new_imports: Iterable[NewImport], tree: ast.Module) -> dict[in
         earlier = [each for each in tree.body if (each.end_lineno or 0) < new.first_use]
         line = _place(new.module, [each for each in earlier if _imported(each)])
         if line is None:
-            bare.add(line := _top(tree))
+            line = first_line(tree.body[ast.get_docstring(tree, clean=False) is not None])
+            bare.add(line)
         package, _, name = new.statement.rpartition(" import ")
         if package and lines[line] and lines[line][-1].startswith(f"{package} import "):
             lines[line][-1] += f", {name}"
@@ -113,16 +109,10 @@ def _place(module: str, imports: list[ast.stmt]) -> int | None:
     before = [each for each in own if _imported(each) < module]
     if before:
         return (before[-1].end_lineno or 0) + 1
-    if own:
-        return own[0].lineno
     ordinary = [each for each in imports if _imported(each) != "__future__"]
-    if ordinary and group == 0:
-        return ordinary[0].lineno
+    if after := own or (ordinary if group == 0 else []):
+        return after[0].lineno
     return (imports[-1].end_lineno or 0) + 1 if imports else None
-
-
-def _top(tree: ast.Module) -> int:
-    return first_line(tree.body[ast.get_docstring(tree, clean=False) is not None])
 
 
 def _group(module: str) -> int:

@@ -114,13 +114,3 @@ def _anchor(
     hangs = source.rest_of_line(offset + 1).lstrip()[:1] in ("", "#")
     shift = (column - len(indent)) - (old_column - len(old_indent))
     return _Anchor(old_indent, indent, None if hangs else old_column + 1, shift)
-
-
-def breaks_outside_brackets(tokens: list[Token]) -> bool:
-    depth = 0
-    for token in tokens:
-        if not token.is_in_string:
-            depth += (token.text in OPENING) - (token.text in CLOSING)
-            if token.text == "\n" and not depth:
-                return True
-    return False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 GENERATOR, BARE, ELEMENT, _CONDITIONAL, _OR, _AND, _NOT, _COMPARISON = range(8)
-_POWER, ATOM = 15, 17
+_POWER, ATOM = 15, 18
 _PRECEDENCE: dict[type, int] = {
     cst.GeneratorExp: GENERATOR,
     **dict.fromkeys((cst.Tuple, cst.Yield, cst.NamedExpr), BARE),
@@ -25,6 +25,7 @@ _PRECEDENCE: dict[type, int] = {
     **dict.fromkeys((cst.Plus, cst.Minus, cst.BitInvert), 14),
     cst.Power: _POWER,
     cst.Await: 16,
+    cst.Integer: 17,  # `3.real` would be read as a float.
 }
 _NEEDED: dict[type, int] = {
     **dict.fromkeys((cst.Assign, cst.AssignTarget, cst.Expr, cst.Return, cst.Index), BARE),
@@ -35,21 +36,17 @@ _NEEDED: dict[type, int] = {
 }
 
 
-def _precedence(node: cst.CSTNode) -> int:
+def precedence(node: cst.CSTNode) -> int:
     return _PRECEDENCE.get(type(getattr(node, "operator", node)), ATOM)
 
 
 def needed(parent: cst.CSTNode, child: cst.CSTNode) -> int:
     """The least precedence that may stand in the child's place without parentheses."""
     if isinstance(parent, cst.BinaryOperation):
-        own = _precedence(parent)
+        own = precedence(parent)
         return own + ((child is parent.right) != (own == _POWER))
     if isinstance(parent, (cst.BooleanOperation, cst.UnaryOperation)):
-        return _precedence(parent) + isinstance(parent, cst.BooleanOperation)
+        return precedence(parent) + isinstance(parent, cst.BooleanOperation)
     if isinstance(parent, cst.Arg) and parent.star == "*":
         return _COMPARISON + 1
     return _NEEDED.get(type(parent), ELEMENT)
-
-
-def is_too_loose(node: cst.CSTNode, least: int) -> bool:
-    return not getattr(node, "lpar", ()) and _precedence(node) < least

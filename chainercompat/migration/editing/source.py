@@ -19,7 +19,6 @@ class Source:
     def __init__(self, text: str, module: ParsedModule) -> None:
         self.text = text
         self.module = module
-        self._is_ascii = text.isascii()
         self.lines = text.split("\n")
         self._starts = [0, *itertools.accumulate([len(line) + 1 for line in self.lines])]
 
@@ -29,12 +28,10 @@ class Source:
         return byte_column if text.isascii() else len(text.encode()[:byte_column].decode())
 
     def start(self, node: Any) -> int:
-        line, column = node.lineno, node.col_offset
-        return self._starts[line - 1] + (column if self._is_ascii else self.column(line, column))
+        return self._starts[node.lineno - 1] + self.column(node.lineno, node.col_offset)
 
     def end(self, node: Any) -> int:
-        line, column = node.end_lineno, node.end_col_offset
-        return self._starts[line - 1] + (column if self._is_ascii else self.column(line, column))
+        return self._starts[node.end_lineno - 1] + self.column(node.end_lineno, node.end_col_offset)
 
     def of(self, node: ast.AST) -> str:
         return self.text[self.start(node) : self.end(node)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -55,7 +56,7 @@ class Speller:
         self._text = text
         self._facts = facts
         self._target = target
-        self._imports: dict[Scope, list[tuple[str, str, int]]] = {}
+        self._imports_of = functools.cache(lambda scope: list(_sure_imports(scope)))
 
     def spell(self, path: str, place: ast.AST, line: int) -> str:
         scope = self._module.scope_of(place)
@@ -82,10 +83,8 @@ class Speller:
         found: dict[str, str] = {}
         owner: Scope | None = scope
         while owner:
-            if owner not in self._imports:
-                self._imports[owner] = list(_sure_imports(owner))
             runs_later = scope is not owner and not scope.is_class
-            for meaning, name, first in self._imports[owner]:
+            for meaning, name, first in self._imports_of(owner):
                 if (runs_later or first < line) and scope.owner_of(name) is owner:
                     found.setdefault(meaning, name)
             owner = owner.parent

@@ -15,28 +15,20 @@ from chainercompat.migration.editing.precedence import needed
 # Gives the node for a part, binding at least as tightly as the number says.
 NodeMaker = Callable[[Part, int], cst.CSTNode]
 
-_WITHOUT_HOLES = frozenset(
-    {cst.Name, cst.SimpleWhitespace, cst.TrailingWhitespace, cst.EmptyLine}
-    | {cst.Dot, cst.Comma, cst.AssignEqual}
-)
+_WITHOUT_HOLES = {cst.Name, cst.SimpleWhitespace, cst.TrailingWhitespace, cst.Dot, cst.Comma}
 _parse_module = functools.lru_cache(maxsize=1024)(cst.parse_module)
 
 
-def expression(code: Code | str, make: NodeMaker) -> cst.CSTNode:
-    holes: dict[str, Part] = {}
-    line: Any = _parse_module(_with_holes(code, holes) + "\n").body[0]
-    node = cst.ensure_type(line.body[0], cst.Expr).value
-    return _filled(node, holes, make)
-
-
-def statements(lines: Sequence[Line], ending: str, make: NodeMaker) -> list[cst.CSTNode]:
+def statements(code: Sequence[Line | Part], ending: str, make: NodeMaker) -> list[Any]:
     """`ending` follows the last line. If that is a header, its block is left empty."""
     holes: dict[str, Part] = {}
+    lines = [each if isinstance(each, Line) else Line(each) for each in code]
     codes = ["" if line.code is None else _with_holes(line.code, holes) for line in lines]
     text = "\n".join(" " * each.depth + code + each.comment for each, code in zip(lines, codes))
     ends_in_header = next(filter(None, reversed(codes)), "").endswith(":")
     module = _parse_module(f"{text}{ending}\n" + " pass\n" * ends_in_header)
-    nodes = [_filled(node, holes, make) for node in (*module.header, *module.body, *module.footer)]
+    nodes: list[Any] = [*module.header, *module.body, *module.footer]
+    nodes = [node.visit(_HoleFiller(holes, make)) if holes else node for node in nodes]
     if ends_in_header:
         *_, placeholder = nodes[-1].body.body
         nodes[-1] = nodes[-1].with_deep_changes(nodes[-1].body, body=placeholder.leading_lines)
@@ -45,18 +37,14 @@ def statements(lines: Sequence[Line], ending: str, make: NodeMaker) -> list[cst.
 
 def _with_holes(part: Part, holes: dict[str, Part]) -> str:
     """The part as source, with a name for each hole. The names are added to `holes`."""
+    while isinstance(part, Code) and part.template == "{}":
+        part = part.parts[0]
     if isinstance(part, str):
         return part
     code = part if isinstance(part, Code) else Code("{}", part)
-    if code.template == "{}" and isinstance(code.parts[0], (str, Code)):
-        return _with_holes(code.parts[0], holes)
     names = [f"_hole_{len(holes) + index}_" for index in range(len(code.parts))]
     holes.update(zip(names, code.parts))
     return code.template.format(*names)
-
-
-def _filled(node: cst.CSTNode, holes: dict[str, Part], make: NodeMaker) -> Any:
-    return node.visit(_HoleFiller(holes, make)) if holes else node
 
 
 class QuickTransformer(cst.CSTTransformer):

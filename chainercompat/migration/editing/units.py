@@ -20,27 +20,27 @@ class Unit(NamedTuple):
 
 def unit_of_edit(edit: Edit, source: Source) -> Unit:
     if not isinstance(edit, Wrap):
-        return unit_of(edit.node, source, is_whole=isinstance(edit, (Insert, ReplaceStatement)))
+        is_whole = not edit.before if isinstance(edit, Insert) else type(edit) is ReplaceStatement
+        return unit_of(edit.node, source, is_whole)
     start = _previous(edit.node, source) if edit.context is None else edit.node
     last = unit_of(edit.statements[-1], source, is_whole=True).last
     return Unit(unit_of(start, source).first, last)
 
 
 def unit_of(node: Any, source: Source, is_whole: bool = False) -> Unit:
-    start = last = source.module.statement_of(node)
+    start = last = statement = source.module.statement_of(node)
     while not _opens_unit(start, source) and start is not source.module.tree.body[0]:
         start = _previous(start, source)
         last = max(last, start, key=source.end) if isinstance(start, ast.stmt) else last
-    is_header = not is_whole and _is_in_header(node, start, source)
+    is_header = not is_whole and start is statement and _has_separable_header(start, source)
     end = end_of_statement(source.text, source.start(start) if is_header else source.end(last))
     return Unit(first_line(start), source.line_at(end - 1), is_header)
 
 
-def _is_in_header(node: Any, statement: Any, source: Source) -> bool:
-    """Of a statement that needs no further clause, and whose block has lines of its own."""
-    if not hasattr(statement, "body") or hasattr(statement, "handlers"):
-        return False
-    return node.lineno < statement.body[0].lineno and source.begins_line(statement.body[0])
+def _has_separable_header(statement: Any, source: Source) -> bool:
+    """It needs no further clause, and its block has lines of its own."""
+    is_complete = hasattr(statement, "body") and not hasattr(statement, "handlers")
+    return is_complete and source.begins_line(statement.body[0])
 
 
 def _opens_unit(node: ast.AST, source: Source) -> bool:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from typing import Any
 
 from chainercompat.migration.editing.edits import (
-    Comment,
     Edit,
     EditArgument,
+    Insert,
+    Line,
     MoveImport,
+    Rename,
     Replace,
+    ReplaceOperator,
     ReplaceStatement,
-    argument_left_out,
     leaves,
     names_a_shim,
 )
 from chainercompat.migration.editing.source import first_line
+from chainercompat.migration.editing.units import unit_of
 from chainercompat.migration.model import Finding, Tier
 from chainercompat.migration.rules import Fallback, File, Fix, Manual, Note
 from chainercompat.migration.rules.directives import todo_comment
@@ -24,9 +28,13 @@ from chainercompat.migration.sources import Document
 
 
 class Collector:
-    """Sorts what the rules say of one file into edits, TODO comments, findings and notes."""
+    """Sorts what the rules say of one file into edits, TODO comments, findings and notes.
 
-    def __init__(self, file: File, document: Document) -> None:
+    `refused` says why the editor cannot edit the statements that begin on certain lines.
+    """
+
+    def __init__(self, file: File, document: Document, refused: Mapping[int, str]) -> None:
+        self._refused = refused
         self._file = file
         self._document = document
         self.edits: list[Edit] = []
@@ -57,6 +65,8 @@ class Collector:
             )
         elif result.edits and not self._is_where_ast_says(result.node):
             result = Manual(result.node, f"in an f-string, to be done by hand: {result.message}")
+        elif self._refused and (cause := self._refusal_of(result)):
+            result = Manual(result.node, f"{cause}, so do it by hand: {result.message}")
         if isinstance(result, Manual):
             tier = Tier.MANUAL
             self._reported.add(result.node)
@@ -84,10 +94,19 @@ class Collector:
             if isinstance(edit, (Replace, ReplaceStatement, MoveImport)):
                 old: ast.AST | None = edit.node
             else:
-                old = argument_left_out(edit) if isinstance(edit, EditArgument) else None
+                old = _argument_left_out(edit) if isinstance(edit, EditArgument) else None
             if old in around and around.isdisjoint(leaves(edit)):
                 return True
         return False
+
+    def _refusal_of(self, result: Fix) -> str | None:
+        """A fix can be left out alone if it changes only expressions of the refused statement.
+
+        Code elsewhere may count on a new block, statement, import or signature.
+        """
+        lines = {unit_of(edit.node, self._file.source).first for edit in result.edits}
+        is_local = len(lines) == 1 and all(map(_changes_an_expression, result.edits))
+        return self._refused.get(lines.pop()) if is_local else None
 
     def _positioned(self, node: ast.AST) -> Any:
         places = (each for each in self._file.ancestors(node) if hasattr(each, "lineno"))
@@ -116,5 +135,17 @@ class Collector:
             self._commented.add((line, rule, result.message))
             width = (source.line_limit or 100) - len(source.indent(line))
             lines = todo_comment(rule, result.message, max(width, 60))
-            self.edits.append(Comment(statement, lines))
+            self.edits += [Insert(statement, Line(None, comment=it), before=True) for it in lines]
         return bool(result.edits) or (line, rule) not in self._has_todo
+
+
+def _changes_an_expression(edit: Edit) -> bool:
+    if isinstance(edit, Rename):
+        return isinstance(edit.node, (ast.Attribute, ast.keyword))
+    return isinstance(edit, (Replace, ReplaceOperator, EditArgument))
+
+
+def _argument_left_out(edit: EditArgument) -> ast.expr | None:
+    """The user's argument that the edit drops or replaces."""
+    given = dict(zip(edit.slots, edit.node.args)) | {k.arg: k.value for k in edit.node.keywords}
+    return given.get(edit.name) if edit.drop or edit.code is not None else None

@@ -6,6 +6,8 @@ import difflib
 import functools
 from collections.abc import Sequence
 
+from chainercompat.migration.editing.edits import Edit
+from chainercompat.migration.editing.layout import OutputLine
 from chainercompat.migration.editing.spelling import Speller
 from chainercompat.migration.engine.collector import Collector
 from chainercompat.migration.engine.dispatch import Dispatch
@@ -19,15 +21,12 @@ from chainercompat.migration.sources.errors import Refusal
 def migrate_file(file: File, document: Document) -> Outcome:
     options = file.project.options
     _check_ignore_comments(file, document)
-    work = Collector(file, document)
-    for rule, result in _enabled_rules(options).run(file):
-        work.take(rule, result)
-    work.take_fallbacks()
+    work, lines = _collect_and_edit(file, document)
     conversions = [finding for finding in document.conversions if options.enables(finding.rule)]
     text, data = document.text, document.data
     origins: Sequence[int] = range(1, text.count("\n") + 1)
     if work.edits:
-        text, origins = _edit(file, document, work)
+        text, origins = _checked_text(lines, document), [line.origin for line in lines]
     if work.edits or conversions:
         conversions = list(document.conversions)
         data = document.render(text, origins)
@@ -62,16 +61,35 @@ def _check_ignore_comments(file: File, document: Document) -> None:
             raise SourceError(document.path, cause, document.locate(line, 0).line)
 
 
-def _edit(file: File, document: Document, work: Collector) -> tuple[str, list[int]]:
+def _collect_and_edit(file: File, document: Document) -> tuple[Collector, list[OutputLine]]:
+    """When the editor refuses a statement, it tries again without the fixes that can be spared."""
+    results = list(_enabled_rules(file.project.options).run(file))
+    refused: dict[int, str] = {}
+    while True:
+        work = Collector(file, document, refused)
+        for rule, result in results:
+            work.take(rule, result)
+        work.take_fallbacks()
+        try:
+            return work, _edit(file, work.edits) if work.edits else []
+        except Refusal as refusal:
+            line = refusal.line or 1
+            if line in refused:
+                advice = "split the statement or write it plainly"
+                cause = f"{refusal.cause}, so the file is left as it was; {advice}"
+                raise SourceError(document.path, cause, document.locate(line, 0).line) from None
+            refused[line] = refusal.cause
+
+
+def _edit(file: File, edits: Sequence[Edit]) -> list[OutputLine]:
     # Importing libcst takes as long as all else in a small project, so it waits for an edit.
     from chainercompat.migration.editing.editor import Editor
 
     speller = Speller(file.module, file.text, file.facts, file.target)
-    try:
-        lines = Editor(file.source, speller, file.exports).apply(work.edits)
-    except Refusal as refusal:
-        line = document.locate(refusal.line or 1, 0).line
-        raise SourceError(document.path, refusal.cause, line) from None
+    return Editor(file.source, speller, file.exports).apply(edits)
+
+
+def _checked_text(lines: list[OutputLine], document: Document) -> str:
     text = "\n".join([*[line.text for line in lines], ""])
     try:
         if not syntax.is_valid(text):
@@ -81,4 +99,4 @@ def _edit(file: File, document: Document, work: Collector) -> tuple[str, list[in
         cause = f"the edits would break the file ({error.msg}), so it is left as it was"
         line = document.locate(origin, 0).line
         raise SourceError(document.path, cause, line) from error
-    return text, [line.origin for line in lines]
+    return text
