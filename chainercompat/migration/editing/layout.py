@@ -66,17 +66,19 @@ def lay_out(tokens: list[Token], source: Source) -> Iterator[OutputLine]:
         anchors = anchors or [_Anchor(source.indent(origin), new_indent)]
 
         column, punctuation, width = len(new_indent) - len(indent), [], len(text)
+        opened: list[tuple[Token, Token, int]] = []  # Only those left open need an anchor.
         for token, following in zip(row, [*row[1:], newline]):
-            if not token.is_in_string and token.text in _PUNCTUATION:
+            if token.text in _PUNCTUATION and not token.is_in_string:
                 punctuation.append(column)
                 if token.text in CLOSING:
-                    anchors.pop()
+                    (opened or anchors).pop()
                 elif token.text in OPENING:
-                    moved = _anchor(token, following, column, new_indent, source)
-                    anchors.append(moved or anchors[-1])
-            elif not token.is_in_string and token.text.startswith("#"):
+                    opened.append((token, following, column))
+            elif token.text[0] == "#" and not token.is_in_string:
                 width = len(text[:column].rstrip())  # A long comment is no reason to cut code.
             column += len(token.text)
+        for bracket in opened:
+            anchors.append(_anchor(*bracket, new_indent, source) or anchors[-1])
 
         texts, limit = [text], source.line_limit
         has_grown = limit and width > limit >= len(source.lines[origin - 1])

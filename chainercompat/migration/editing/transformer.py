@@ -67,8 +67,8 @@ class EditTransformer(templates.QuickTransformer):
 
     def on_visit(self, node: cst.CSTNode) -> bool:
         """`on_leave` goes into some nodes itself, to choose among their children."""
-        if node not in self._paths or type(node) is cst.IndentedBlock:
-            return False
+        if node not in self._edits:
+            return node in self._paths and type(node) is not cst.IndentedBlock
         return not self._edits_of(node, (Replace, EditArgument, ReplaceStatement))
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
