@@ -132,6 +132,7 @@ def test_cpu_has_cupys_draws_and_members(run):
             xp.random.rand(2, dtype='f'),
             pickle.loads(pickle.dumps(np.random.binomial))(3, 0.5, 2),
         ]
+        assert len(iterators.ShuffleOrderSampler()(np.arange(3), 0)) == 3
         x = draws[0]
         with x.device:
             x.set(np.ones(2, 'f'))

@@ -167,6 +167,8 @@ def _typed(name, position):
     # Under this name a worker process can be sent it.
     draw.__module__ = "numpy.random"
     draw.__name__ = draw.__qualname__ = name
+    # Chainer's iterators find the generator there.
+    vars(draw)["__self__"] = getattr(plain_draw, "__self__", None)
     return draw
 
 
