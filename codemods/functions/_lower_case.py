@@ -18,7 +18,7 @@ def as_function(node: ast.expr, name: str, file: File) -> Replace | None:
     function, made = function_of(name), file.call_at(node)
     if function is None or made is None:
         return None
-    if not file.is_v1 and made.is_positional("use_cudnn"):
+    if file.chainer > 1 and made.is_positional("use_cudnn"):
         return None  # From 2.0 that slot holds something else.
     settings = _settings(made, function)
     if settings is None:
@@ -27,7 +27,7 @@ def as_function(node: ast.expr, name: str, file: File) -> Replace | None:
         use = file.parent(made.node)
         inputs = _inputs(use, function)
         return None if inputs is None else Replace(use, _call(function, inputs, settings))
-    if _takes_sequence(function) or not file.is_v1 or is_inspected(made.node, file):
+    if _takes_sequence(function) or file.chainer > 1 or is_inspected(made.node, file):
         return None
     # A kept Gaussian repeats its noise, and a function in a class body would become a method.
     if short_name(name) == "Gaussian" or file.scope(node).is_class:

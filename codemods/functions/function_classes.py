@@ -38,9 +38,9 @@ _CHANGED = frozenset({"Ceil", "Clip", "ELU", "Floor", "LeakyReLU", "MatMul", "No
 @rule.references(*CLASSES)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
-    if _is_pyramid_pooling_argument(node, file) or (not file.is_v1 and file.target == 2):
+    if _is_pyramid_pooling_argument(node, file) or (file.chainer > 1 and file.target == 2):
         return
-    has_changed = file.is_v1 and short_name(name) in _CHANGED and file.target > 2
+    has_changed = file.chainer == 1 and short_name(name) in _CHANGED and file.target > 2
     plain = as_function(node, name, file) if file.plain or not has_changed else None
     if plain and has_changed:
         yield Manual(
@@ -48,12 +48,12 @@ def check(node: ast.expr, file: File) -> Results:
         )
     elif plain:
         yield Fix(node, f"a `{short_name(name)}` object can no longer be called", plain)
-    elif file.is_v1 and name in SHIMMED_CLASSES:
+    elif file.chainer == 1 and name in SHIMMED_CLASSES:
         if _is_compared_with_creators(node, file):
             yield Manual(node, f"a Variable's creator is no longer a v1 `{short_name(name)}`")
         message = f"`{short_name(name)}` is no longer a callable Function"
         yield Fix(node, message, Replace(node, Code("{}." + short_name(name), shim("functions"))))
-    elif file.is_v1 and "chainer.FunctionNode" in api.release(file.target).lineage(name):
+    elif file.chainer == 1 and "chainer.FunctionNode" in api.release(file.target).lineage(name):
         yield Manual(
             node, f"`{short_name(name)}` is now a FunctionNode: use its `apply`, or a function"
         )

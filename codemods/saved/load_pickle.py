@@ -61,7 +61,7 @@ def check(call: Call, file: File) -> Results:
         return
     if any(file.name_of(getattr(given, "func", given)) in DUMPS for given in call.node.args):
         return  # A copy, made on the spot.
-    if file.is_v1 and may_hold_chainer(call, file):
+    if file.chainer == 1 and may_hold_chainer(call, file):
         message = "later Chainer cannot unpickle what v1 pickled"
         if file.plain:
             advice = "turn such a file into npz with `chainercompat convert`, and use `load_npz`"
@@ -80,7 +80,7 @@ def check(call: Call, file: File) -> Results:
 
 @rule.references(*_LOADS)
 def check_value(node: ast.expr, file: File) -> Results:
-    at_risk = file.is_python2 or (file.is_v1 and file.project.ask(pickles_chainer))
+    at_risk = file.is_python2 or (file.chainer == 1 and file.project.ask(pickles_chainer))
     if (
         at_risk
         and isinstance(file.parent(node), (ast.Call, ast.keyword))
@@ -91,6 +91,6 @@ def check_value(node: ast.expr, file: File) -> Results:
 
 @rule.calls(*_OTHER_LOADS)
 def check_other_loader(call: Call, file: File) -> Results:
-    if file.is_v1 and may_hold_chainer(call, file):
+    if file.chainer == 1 and may_hold_chainer(call, file):
         message = "this fails on a link that v1 pickled: read it with `chainercompat.load_pickle`"
         yield Manual(call.node, message)

@@ -49,7 +49,7 @@ def check_raise(node: ast.Raise, file: File) -> Results:
 @rule.nodes(ast.FunctionDef)
 def check_next(function: ast.FunctionDef, file: File) -> Results:
     scope = file.module.scopes[function]
-    if not scope.is_generator or not (file.is_v1 or file.is_python2):
+    if not scope.is_generator or not (file.chainer == 1 or file.is_python2):
         return
     for call in scope.calls:
         way = _way_out(call, file) if _may_run_dry(call, file) else []

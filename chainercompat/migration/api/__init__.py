@@ -15,6 +15,11 @@ from pathlib import Path
 from chainercompat.migration.api.libraries import PARAMETERS
 
 SHIM_PACKAGE = "chainercompat.v1"
+#: The package that keeps the behaviour of each release.
+SHIM_PACKAGES = {major: f"chainercompat.v{major}" for major in range(1, 7)}
+_RELEASE_OF_PACKAGE = {package: major for major, package in SHIM_PACKAGES.items()}
+# A name goes by v1's table first, since `F.Linear` and the like mean nothing later.
+_BY_PRECEDENCE = (1, 7, 2, 3, 4, 5, 6)
 _SHIMMED_PACKAGES = (
     "links",
     "links.caffe",
@@ -82,6 +87,19 @@ class Release:
         text = self._signatures.get(name)
         return None if text is None else _parse(text)
 
+    def spellings(self, name: str) -> list[str]:
+        """The other paths that lead to this usual name."""
+        return [path for path, usual in self._names.items() if usual == name]
+
+    def signature_of(self, path: str) -> Signature | None:
+        """`signature`, for any release's spelling and for an inherited method."""
+        owner, _, method = path.rpartition(".")
+        # From Chainer 5 on, a link's `__call__` hands its arguments to `forward`.
+        methods = ("forward", method) if method == "__call__" else (method,)
+        classes = self.lineage(self.resolve(owner) or owner)
+        names = [f"{cls}.{name}" for name in methods for cls in classes]
+        return next(filter(None, map(self.signature, [*names, self.resolve(path) or path])), None)
+
     def taking(self, *parameters: str) -> list[str]:
         """Every function, class and method that has one of these parameters."""
         mention = re.compile("|".join(parameters)).search
@@ -97,40 +115,48 @@ _parse = functools.cache(Signature.parse)
 
 @functools.cache
 def release(major: int) -> Release:
-    """Chainer 1.24.0, 2.1.0 or 7.8.1."""
+    """The last version of that Chainer: 1.24.0, 2.1.0, 3.5.0, 4.5.0, 5.4.0, 6.7.0 or 7.8.1."""
     return Release(major)
 
 
 @functools.cache
-def old_signature(name: str) -> Signature | None:
-    """In Chainer v1, also for a shim or its method, or in another library of that time."""
+def old_signature(name: str, major: int = 1) -> Signature | None:
+    """In that Chainer, also for a shim or its method, or in another library of that time."""
     if name in PARAMETERS:
         return _parse(f"{PARAMETERS[name]}, **")
     owner, _, method = name.rpartition(".")
     names = (stock_name(name), f"{stock_name(owner)}.{method}")
-    return next(filter(None, map(release(1).signature, names)), None)
+    own = map(release(major).signature_of, names) if major > 1 else ()
+    return next(filter(None, [*own, *map(release(1).signature, names)]), None)
 
 
 def usual_name(path: str) -> str:
-    """By v1's spelling first, since `F.Linear` and the like mean nothing later."""
-    return release(1).member(path) or release(7).member(path) or path
+    return next(filter(None, (release(major).member(path) for major in _BY_PRECEDENCE)), path)
 
 
 @functools.cache
 def lineage(name: str) -> tuple[str, ...]:
     if not name.startswith("chainer."):
         return ()
-    return release(1).lineage(name) or release(7).lineage(name)
+    holders = (release(major) for major in _BY_PRECEDENCE if release(major).member(name))
+    return next((holder.lineage(name) for holder in holders), ())
+
+
+def shim_names(*names: str) -> list[str]:
+    """The path that each of these shims would have, in the package of every release."""
+    return [f"{package}.{name}" for package in SHIM_PACKAGES.values() for name in names]
 
 
 @functools.cache
 def stock_name(name: str) -> str:
-    """The Chainer name that a `chainercompat.v1` shim stands for; any other name unchanged."""
+    """The Chainer name that a shim of any release stands for; any other name unchanged."""
     package, _, last = name.rpartition(".")
-    if package == f"{SHIM_PACKAGE}.functions":
+    major = _RELEASE_OF_PACKAGE.get(package.removesuffix(".functions"))
+    if major is None:
+        return name
+    if package.endswith(".functions"):
         classes = release(1).subclasses("chainer.Function")
         return next((each for each in classes if each.endswith(f".{last}")), name)
-    if package != SHIM_PACKAGE:
-        return name
     paths = [f"chainer.{last}", *(f"chainer.{part}.{last}" for part in _SHIMMED_PACKAGES)]
-    return next(filter(None, map(release(1).member, paths)), name)
+    found = (usual_name(path) for path in paths if release(major).member(path))
+    return next(found, name)

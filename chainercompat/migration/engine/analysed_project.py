@@ -63,8 +63,8 @@ class Engine:
         pins = LibraryPins([root])
         for path, file in self._files.items():
             self.eras[path] = file.era = Era(chainers[path], pythons[path], pins)
-            file.is_v1 = chainers[path].version == 1
-        if len({file.is_v1 for file in files}) > 1:
+            file.set_chainer(chainers[path].version)
+        if len({file.chainer for file in files}) > 1:
             for file in files:
                 file.forget_references()
 

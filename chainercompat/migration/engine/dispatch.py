@@ -20,7 +20,9 @@ class Dispatch:
     def run(self, file: File) -> Iterator[tuple[str, Fix | Note | Fallback]]:
         """Each result with the name of its rule, in the order of the rules."""
         due = set().union(*filter(None, map(self._by_word.get, file.vocabulary)))
-        for rule, (_, select, examine) in map(self._checks.__getitem__, sorted(due)):
-            for subject in select(file) if rule.applies_to(file) else ():
-                for result in examine(subject, file):
+        for rule, check in map(self._checks.__getitem__, sorted(due)):
+            if check.changed_in and not file.crosses(*check.changed_in):
+                continue
+            for subject in check.select(file) if rule.applies_to(file) else ():
+                for result in check.examine(subject, file):
                     yield rule.name, result

@@ -149,7 +149,9 @@ class _Types:
         if may_be_fraction(operator, right):
             found = join([found, floated(found)])
         # Chainer v1 does not broadcast Variables, so the result has the shape of each.
-        if file.is_v1 and any(it.is_scalar and file.is_variable(at) for at, it in types.items()):
+        if file.chainer == 1 and any(
+            it.is_scalar and file.is_variable(at) for at, it in types.items()
+        ):
             return found.with_rank(0, 0)
         return found
 

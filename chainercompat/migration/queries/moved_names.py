@@ -152,4 +152,4 @@ def broken_imports(file: File) -> list[tuple[ast.alias, str]]:
 
 def _is_allowed_for(node: ast.AST, file: File) -> bool:
     """A fallback in v1 code was for an earlier v1, so it is no help now."""
-    return not file.is_v1 and is_guarded(node, file)
+    return file.chainer > 1 and is_guarded(node, file)

@@ -86,7 +86,7 @@ class Plan:
 
 
 def volatile_plan(project: Files) -> Plan:
-    files = [file for file in project if file.is_v1]
+    files = [file for file in project if file.chainer == 1]
     is_observed = _is_observed_by_shim(project)
     is_observed |= any(
         is_variables_flag(node, file) and not is_only_copied(node, file)

@@ -1,4 +1,4 @@
-"""A call of a library, with its arguments bound to the names that they had in Chainer's time."""
+"""A call of a library, with its arguments bound to the names that they had in the file's time."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class BoundCall:
 
     @functools.cached_property
     def signature(self) -> api.Signature | None:
-        return api.old_signature(self.name)
+        return api.old_signature(self.name, self.file.chainer)
 
     @functools.cached_property
     def takes_self(self) -> bool:

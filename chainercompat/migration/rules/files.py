@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from chainercompat.migration import api
+from chainercompat.migration.editing.code import Ref
 from chainercompat.migration.editing.source import Source
 from chainercompat.migration.inference.externals import NAMES
 from chainercompat.migration.inference.facts import Facts
@@ -63,7 +64,23 @@ class File(InferredFile, _Remembering):
         self.plain = project.options.plain
         self.target = project.options.target
         self.is_python2 = module.is_python2
-        self.is_v1 = True  # The engine decides, once it has asked every file for its evidence.
+
+    def set_chainer(self, major: int) -> None:
+        """The engine decides, once it has asked every file for its evidence."""
+        if major != self.chainer:
+            self.chainer = major
+            # Calls that were bound to another release's signatures.
+            vars(self).pop("_calls", None)
+            self._answers.clear()
+            self.project._answers.clear()
+
+    def crosses(self, *releases: int) -> bool:
+        """Whether one of these lies after the file's Chainer, and no later than the target."""
+        return any(self.chainer < release <= self.target for release in releases)
+
+    def shim(self, name: str) -> Ref:
+        """The shim of the file's own release, such as `v4.SerialIterator`."""
+        return Ref(f"{api.SHIM_PACKAGES[self.chainer]}.{name}")
 
     @functools.cached_property
     def source(self) -> Source:
@@ -87,7 +104,7 @@ class File(InferredFile, _Remembering):
         return any(
             _is_read(each) and not home.is_called(each) and home._starts_from_import(each)
             for home in homes
-            if home and (home.is_v1 or not self.is_v1)
+            if home and home.chainer <= self.chainer
             for each in home._by_values.get(node.inferred, ())
         )
 
@@ -149,7 +166,7 @@ class File(InferredFile, _Remembering):
         return {*self._calls.names, *self._references.names, *module.attributes, *module.kinds}
 
     def forget_references(self) -> None:
-        """What counts as an alias depends on which files are v1."""
+        """What counts as an alias depends on the release of each file."""
         vars(self).pop("_references", None)
 
     def release(self) -> None:

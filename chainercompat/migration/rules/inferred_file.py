@@ -14,6 +14,8 @@ from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values
 
 
 class InferredFile:
+    chainer = 1  # The major release that the file was written for.
+
     def __init__(self, module: ParsedModule, facts: Facts) -> None:
         self.module = module
         self.facts = facts

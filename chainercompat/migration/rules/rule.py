@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import enum
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar, Union
@@ -17,7 +17,7 @@ from chainercompat.migration.rules.text_files import ManualAt, TextFile
 
 
 class Applies(enum.Enum):
-    V1 = "code written for Chainer v1"
+    V1 = "code written for a Chainer before the rule's change"
     PYTHON2 = "code written for Python 2"
     ALWAYS = "all code"
 
@@ -76,6 +76,7 @@ class Check(NamedTuple):
     words: _Words  # It has nothing to do in a file whose vocabulary has none of these.
     select: _Select
     examine: Callable[..., Results]
+    changed_in: tuple[int, ...] = ()  # If it is about only some of its rule's changes.
 
 
 class Rule:
@@ -87,11 +88,19 @@ class Rule:
     explanation: str
 
     def __init__(
-        self, before: str, after: str, applies: Applies = Applies.V1, *, cosmetic: bool = False
+        self,
+        before: str,
+        after: str,
+        applies: Applies = Applies.V1,
+        *,
+        changed_in: Sequence[int] = (2,),
+        cosmetic: bool = False,
     ) -> None:
+        """`changed_in` are the major releases of Chainer that brought the rule's changes."""
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
         self.applies = applies
+        self.changed_in = tuple(changed_in)
         self.cosmetic = cosmetic  # The code computes the same without its edits.
         self.checks: list[Check] = []
         self.project_checks: list[ProjectCheck] = []
@@ -106,10 +115,29 @@ class Rule:
         within: str = "",
         training: bool | None = None,
         arises_at_finding: bool = False,
+        changed_in: Sequence[int] = (),
     ) -> None:
         """Lets `verify` name `cause` for such a difference, if this rule has a finding."""
         globs = tuple(within.split())
-        self.symptoms.append(Symptom(kind, cause, globs, training, arises_at_finding))
+        releases = tuple(changed_in) or (self.changed_in if self.applies is _V1 else ())
+        self.symptoms.append(Symptom(kind, cause, globs, training, arises_at_finding, releases))
+
+    def symptoms_after(self, chainer: int) -> list[Symptom]:
+        """Those that a port from this release may show. `vN.` in a cause names its shims."""
+        return [
+            symptom._replace(cause=symptom.cause.replace("vN.", f"v{chainer}."))
+            for symptom in self.symptoms
+            if not symptom.changed_in or chainer < max(symptom.changed_in)
+        ]
+
+    def only(self, *changed_in: int) -> Callable[[CheckT], CheckT]:
+        """Above another decorator: that check is about the changes of these releases alone."""
+
+        def narrow(check: CheckT) -> CheckT:
+            self.checks[-1] = self.checks[-1]._replace(changed_in=changed_in)
+            return check
+
+        return narrow
 
     def calls(self, *names: str, uncertain: bool = False) -> Callable[[CheckT], CheckT]:
         """`check(call, file)` for each call that is sure to run one of these.
@@ -156,7 +184,9 @@ class Rule:
         return register
 
     def applies_to(self, file: File) -> bool:
-        return file.is_v1 if self.applies is _V1 else file.is_python2 or self.applies is _ALWAYS
+        if self.applies is _V1:
+            return file.crosses(*self.changed_in)
+        return file.is_python2 or self.applies is _ALWAYS
 
 
 def _words(names: tuple[str, ...]) -> _Words:

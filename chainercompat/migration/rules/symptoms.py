@@ -23,3 +23,4 @@ class Symptom(NamedTuple):
     within: tuple[str, ...]  # Globs for the function, link class or parameter. Empty means any.
     training: bool | None  # The mode that the port is in at a call, if that matters.
     arises_at_finding: bool  # The line at fault is the finding's, not the one where it shows.
+    changed_in: tuple[int, ...] = ()  # The releases of Chainer that brought it; none for a library.
