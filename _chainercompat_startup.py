@@ -6,7 +6,7 @@ import sys
 class WaitForChainer:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if name == "chainer":
+        if name in ("chainer", "onnx_chainer"):
             from chainercompat import repairs
 
             repairs.install()

@@ -18,7 +18,7 @@ class _Finder:
     def find_spec(
         name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
-        if not name.startswith("chainer."):
+        if not name.startswith(("chainer.", "onnx_chainer.")):
             return None
         from chainercompat.repairs.loader import find_repaired
 

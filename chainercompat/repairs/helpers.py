@@ -58,6 +58,13 @@ def define_messages(namespace: dict[str, Any], serialized_file: bytes) -> None:
     builder.BuildTopDescriptorsAndMessages(descriptor, namespace["__name__"], namespace)
 
 
+def onnx_tensor_types() -> dict[Any, int]:
+    """ONNX's number for each of NumPy's dtypes, as `onnx.mapping` had it."""
+    from onnx import helper
+
+    return {helper.tensor_dtype_to_np_dtype(code): code for code in helper.get_all_tensor_dtypes()}
+
+
 def honour_chainer_seed(cupy: Any) -> None:
     """Let CHAINER_SEED seed a GPU's generator. A program may set it until its first draw."""
     generator: Any = getattr(cupy.random, "_generator", None)

@@ -30,8 +30,9 @@ class RepairedLoader(SourceFileLoader):
 
 def find_repaired(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
     """The spec of Chainer's module `name` if this stack breaks it, else None."""
-    module = name.removeprefix("chainer.")
-    repairs = [repair for repair in REPAIRS if module in repair.modules and repair.needed()]
+    package, _, module = name.partition(".")
+    own = [repair for repair in REPAIRS if repair.package == package]
+    repairs = [repair for repair in own if module in repair.modules and repair.needed()]
     spec = PathFinder.find_spec(name, path) if repairs else None
     if spec is None or not isinstance(spec.loader, SourceFileLoader):
         return None

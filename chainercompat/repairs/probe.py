@@ -44,7 +44,7 @@ def try_repairs() -> str:
         for module in repair.modules:
             # Older releases lack some of them, and others need optional packages.
             with contextlib.suppress(Exception):
-                importlib.import_module(f"chainer.{module}")
+                importlib.import_module(f"{repair.package}.{module}")
     return ", ".join(sorted(applied))
 
 

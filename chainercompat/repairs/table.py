@@ -24,6 +24,7 @@ class Repair(NamedTuple):
     modules: tuple[str, ...]
     needed: Callable[[], bool]
     edits: dict[str, str]
+    package: str = "chainer"
 
 
 REPAIRS = (
@@ -91,6 +92,27 @@ REPAIRS = (
         ("links.caffe.protobuf3.caffe_pb2",),
         lambda: at_least("google.protobuf", 4),
         {r"(?s)\A.*?serialized_pb=_b\(('[^\n]*')\).*": r"_repair.define_messages(globals(), b\1)"},
+    ),
+    Repair(
+        "onnx-types",
+        ("export", "functions.array", "functions.math"),
+        lambda: at_least("onnx", 1, 14),
+        {r"from onnx\.mapping import (\w+)$": r"\1 = _repair.onnx_tensor_types()"},
+        package="onnx_chainer",
+    ),
+    Repair(
+        "onnx-constants",
+        ("context",),
+        lambda: at_least("onnx", 1, 14),
+        {r"onnx\.mapping\.STORAGE_TENSOR_TYPE_TO_FIELD": "{}"},  # They stay raw bytes.
+        package="onnx_chainer",
+    ),
+    Repair(
+        "onnx-version",
+        ("export",),
+        lambda: at_least("onnx", 1, 14),
+        {r"onnx\.IR_VERSION": "helper.find_min_ir_version_for(opset_imports[:1])"},
+        package="onnx_chainer",
     ),
     Repair(
         "summary-precision",

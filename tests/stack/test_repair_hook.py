@@ -58,11 +58,11 @@ import importlib.util, json, re
 from chainercompat.repairs.table import REPAIRS
 from pathlib import Path
 
-root = Path(importlib.util.find_spec("chainer").origin).parent
+root = Path(importlib.util.find_spec("chainer").origin).parents[1]
 results = []
 for repair in REPAIRS:
     for module in repair.modules:
-        source = (root / module.replace(".", "/")).with_suffix(".py").read_text()
+        source = (root / repair.package / module.replace(".", "/")).with_suffix(".py").read_text()
         for pattern, replacement in repair.edits.items():
             edited = re.sub(pattern, replacement, source, flags=re.MULTILINE)
             compile(edited, module, "exec")
