@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 # Importing `typing` would double the time that this package takes to import.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from chainercompat.export.api import export_onnx
     from chainercompat.saved.loading import load_hdf5, load_npz, load_npz_no_strict
     from chainercompat.saved.unpickling import load_pickle
     from chainercompat.shims.config import using_config
@@ -27,6 +28,7 @@ _MODULE_OF = {
     "clip_grads": "shims.gradients",
     "compute_grads_norm": "shims.gradients",
     "ensure_initialized_update_rule": "shims.update_rules",
+    "export_onnx": "export.api",
     "init_scope": "shims.parameters",
     "init_weight": "shims.initializers",
     "int32_batch_size": "shims.values",
@@ -47,6 +49,7 @@ __all__ = [
     "clip_grads",
     "compute_grads_norm",
     "ensure_initialized_update_rule",
+    "export_onnx",
     "init_scope",
     "init_weight",
     "int32_batch_size",

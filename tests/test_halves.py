@@ -23,8 +23,8 @@ TOOL_LIBRARIES = ("filelock", "fissix", "libcst", "pathspec", "rich", "uv")
 RUN_TIME_LIBRARIES = ("chainer", "cupy", "h5py", "numpy")
 # It runs inside the user's program.
 PROBE = REPOSITORY / "chainercompat/verify/probe"
-# `convert` and `doctor` work on the run time, and load no Chainer to do so.
-BRIDGES = {("convert.py", "saved"), ("health.py", "repairs")}
+# `convert`, `doctor` and `export` work on the run time, and load no Chainer to do so.
+BRIDGES = {("convert.py", "saved"), ("export.py", "export"), ("health.py", "repairs")}
 # `verify` reads arrays in a process of their own, in one of its environments.
 BRIDGES |= {("reader.py", "numpy"), ("reader.py", "h5py")}
 

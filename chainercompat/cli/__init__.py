@@ -16,6 +16,7 @@ COMMANDS = {
     "verify": "compare a program on real Chainer 1.24 with its migrated copy",
     "run": "execute Chainer v1 code as it is",
     "convert": "turn a file saved by Chainer v1 into one that stock Chainer loads",
+    "export": "write the model that a script uses to ONNX, with its numbers checked",
     "install": "install Chainer into this environment",
     "doctor": "say whether Chainer works here, and how to cure it",
     "matrix": "run a command under several Chainer versions",

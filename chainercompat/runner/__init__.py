@@ -6,4 +6,5 @@ Only `compiling` imports the migration, and it runs in a process of its own when
 # How the settings reach the program's process, and every Python that it starts.
 CACHE_VARIABLE = "CHAINERCOMPAT_RUN_CACHE"
 CPU_VARIABLE = "CHAINERCOMPAT_RUN_CPU"
+EXPORT_VARIABLE = "CHAINERCOMPAT_RUN_EXPORT"
 PREFIX_VARIABLE = "CHAINERCOMPAT_RUN_PREFIX"

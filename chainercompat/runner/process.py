@@ -7,7 +7,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from types import TracebackType
 
-from chainercompat.runner import CPU_VARIABLE, importing
+from chainercompat.runner import CPU_VARIABLE, EXPORT_VARIABLE, importing
 
 # Python compiles a script itself, past every hook, so `python -c` does it instead.
 LAUNCH = "__import__('chainercompat.runner.process').runner.process.launch()"
@@ -24,6 +24,10 @@ def prepare() -> None:
         from chainercompat.verify.probe import cpu
 
         cpu.install()
+    if folder := os.environ.pop(EXPORT_VARIABLE, None):  # Only the first process is watched.
+        from chainercompat.export.startup import watch
+
+        watch(folder)
 
 
 def launch() -> None:

@@ -77,6 +77,9 @@ class Round(_Unary):
 
 
 class NormalizeL2(_Unary):
+    # Or onnx_chainer would take it for Chainer's class of this name.
+    custom_function_node_name = "v1.normalize"
+
     def __init__(self, eps: float, axis: int) -> None:
         self.eps, self.axis = eps, axis
 

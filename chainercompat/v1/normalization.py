@@ -21,10 +21,17 @@ def fixed_batch_normalization(
     """Normalize by given statistics. As in v1, the gradient leaves `eps` out."""
     y = F.fixed_batch_normalization(x, gamma, beta, mean, var, eps)
     node = y.creator
-    if node is not None:
-        # With nothing cached from the forward pass, backward starts again from `var + eps`.
+    if node is None:
+        return y
+    if not hasattr(chainer, "FunctionNode"):
         node.eps = 0.0
-        node.inv_std = node.inv_var = None
+        return y
+    # Backward reads these two. `eps` itself stays, since an exporter takes it from the node.
+    variance = getattr(var, "array", var)
+    xp = chainer.cuda.get_array_module(variance)
+    with numpy.errstate(divide="ignore", over="ignore"):
+        node.inv_var = xp.reciprocal(variance)
+    node.inv_std = xp.sqrt(node.inv_var)
     return y
 
 

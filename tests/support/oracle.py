@@ -21,6 +21,7 @@ STACKS = {
     "5.4": Spec("5.4.0", packages=EXTRAS),
     "6.7": Spec("6.7.0", packages=EXTRAS),
     "today": Spec("7.8.1", packages=EXTRAS),
+    "export": Spec("7.8.1", packages=("onnx", "onnxruntime")),
 }
 #: The stack of each major release.
 STACK_OF = {1: "1.24", 2: "2.1", 3: "3.5", 4: "4.5", 5: "5.4", 6: "6.7", 7: "today"}
