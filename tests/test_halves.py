@@ -11,6 +11,7 @@ REPOSITORY = Path(__file__).parents[1]
 TOOL = ("cli", "codemods", "environments", "migration", "verify")
 RUN_TIME = (
     "async_",
+    "export",
     "py2",
     "repairs",
     "saved",

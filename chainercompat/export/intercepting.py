@@ -57,7 +57,7 @@ def intercept_links(interceptor: Interceptor) -> None:
         wrappers.add(method)
         return method
 
-    def intercept(link_class: type) -> None:
+    def intercept(link_class: Any) -> None:
         is_stock = link_class.__module__.partition(".")[0] in ("chainer", "chainercompat")
         own = [] if is_stock else [name for name in vars(link_class) if not name.startswith("_")]
         for name in {*FORWARD_METHODS, *(set(own) - inherited)}:

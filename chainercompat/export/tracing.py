@@ -17,6 +17,7 @@ from types import FrameType
 from typing import Any
 
 import chainer
+import chainer.functions as F
 import numpy
 
 from chainercompat.export import ExportError
@@ -36,6 +37,9 @@ _DROP_RATIOS = {
     "SimplifiedDropconnect": "ratio",
     "Zoneout": "zoneout_ratio",
 }
+# These call NumPy and apply no Function, so only the interpreter can tell that they ran.
+_ROUNDINGS = {function.__code__ for function in (F.ceil, F.floor, F.sign)}
+_FUNCTIONS = "chainer.functions."
 _LIBRARIES = ("chainer", "chainercompat", "contextlib", "numpy")
 
 
@@ -57,6 +61,13 @@ class Step:
 
     def __str__(self) -> str:
         return f"{type(self.function).__name__} at {self.place}"
+
+
+@dataclass
+class Round:
+    """Stands for the Function that `F.ceil`, `F.floor` and `F.sign` lack."""
+
+    direction: str
 
 
 @dataclass
@@ -84,8 +95,14 @@ def package_of(function: object) -> str:
 
 
 def stock_name(function: object) -> str:
-    """The class's name if it is Chainer's. A user's class of the same name may do anything."""
-    return type(function).__name__ if package_of(function) == "chainer" else ""
+    """The name of Chainer's class that this is, or that this shim derives from, or ''.
+
+    A user's class may compute anything, whatever its name and its base.
+    """
+    if package_of(function) not in ("chainer", "chainercompat"):
+        return ""
+    classes = type(function).__mro__
+    return next((cls.__name__ for cls in classes if cls.__module__.startswith(_FUNCTIONS)), "")
 
 
 def unwrapped(node: Any) -> Any:
@@ -122,10 +139,13 @@ def trace(model: Model, inputs: Arrays) -> Trace:
             return stock_apply(node, operands)
         return recorder.record(stock_apply, node, operands)
 
+    profiler = sys.getprofile()
     chainer.FunctionNode.apply = apply
+    sys.setprofile(recorder.record_rounding)
     try:
         results = run(model, copies)
     finally:
+        sys.setprofile(profiler if callable(profiler) else None)
         chainer.FunctionNode.apply = stock_apply
     return recorder.finish(values, results)
 
@@ -165,11 +185,14 @@ class _Recorder:
             self.is_inside_function = False
         if attribute := _ARRAY_SETTINGS.get(stock_name(function)):
             operands = [*operands, settings.pop(attribute)]
-        inputs = [self._find(array_of(operand)) for operand in operands]
-        step = Step(copy.copy(function), settings, inputs, [], users_line())
-        step.outputs = [self.add(array_of(output), f"the result of {step}") for output in outputs]
-        self._steps.append(step)
+        self._add_step(copy.copy(function), settings, operands, outputs)
         return outputs
+
+    def record_rounding(self, frame: FrameType, event: str, result: Any) -> None:
+        has_returned = event == "return" and result is not None
+        if has_returned and frame.f_code in _ROUNDINGS and not self.is_inside_function:
+            function = Round(frame.f_code.co_name)
+            self._add_step(function, vars(function), [frame.f_locals["x"]], [result])
 
     def finish(self, inputs: dict[str, Value], results: Arrays) -> Trace:
         outputs = {name: self._find(array) for name, array in results.items()}
@@ -183,6 +206,14 @@ class _Recorder:
             if value in needed and _checksum(value.array) != checksum:
                 raise ExportError(f"the model changes {origin} in place, outside any Function")
         return Trace(inputs, steps[::-1], outputs)
+
+    def _add_step(
+        self, function: Any, settings: dict[str, Any], operands: Sequence[Any], outputs: Any
+    ) -> None:
+        inputs = [self._find(array_of(operand)) for operand in operands]
+        step = Step(function, settings, inputs, [], users_line())
+        step.outputs = [self.add(array_of(output), f"the result of {step}") for output in outputs]
+        self._steps.append(step)
 
     def _find(self, array: Array) -> Value:
         return self._values.setdefault(id(array), Value(array, is_constant=True))

@@ -34,6 +34,7 @@ FREE = {
     "broadcast": (F.broadcast, x, floats(3, 1)),
     "prelu": (trained(L.PReLU((4,))), image),
     "swish": (trained(L.Swish((4,))), image),
+    "roundings": (lambda x: (F.floor(x * 3), F.ceil(x * 3), F.sign(x)), x),
     "crelu": (F.crelu, x),
     "softplus": (lambda x: F.softplus(x, 3.0), x),
     "clip": (lambda x: F.clip(x, -0.2, 0.3), x),

@@ -24,7 +24,7 @@ NOT_IN_A_MODEL = """
     inspectable len_of links load_hdf5 load_npz load_pickle make_extension namedlinks namedparams
     no_backprop_mode params ragged_array registered_children registered_params reorder set_volatile
     snapshot snapshot_object str_of volatile_of with_child_list writable
-    FunctionSet Pooling2D
+    FunctionSet Pooling2D function_classes
 """.split()
 # These take minutes, and consist of the blocks that are tried. `EXPORT_LARGE=1` tries them too.
 LARGE = {"GoogLeNet", "ResNet50Layers", "ResNet101Layers", "ResNet152Layers", "ResNetLayers", "VGG16Layers"}
@@ -72,6 +72,14 @@ def caffe(shim):
     return lambda x: link({"data": x}, last, **mode), (image,)
 
 
+def with_unit_variance(link):
+    """Without it, a deep model amplifies its rounding at each layer."""
+    for each in link.links():
+        if hasattr(each, "avg_var"):
+            each.avg_var[...] = 1
+    return link
+
+
 def special_use(shim, name):
     statistics = floats(4), floats(4), floats(4), positive(4) / 1000
     if name.startswith("n_step_"):
@@ -80,10 +88,10 @@ def special_use(shim, name):
         return caffe(shim)
     if name in LARGE:
         link = shim(None, 50) if name == "ResNetLayers" else shim(None)
-        return link, (floats(1, 3, 224, 224),)
+        return with_unit_variance(link), (floats(1, 3, 224, 224),)
     return {
         "BatchNormalizationFunction": (lambda x: shim()(x, *statistics), (x,)),
-        "BuildingBlock": name == "BuildingBlock" and (trained(shim(2, 4, 2, 4, 1)), (image,)),
+        "BuildingBlock": name == "BuildingBlock" and (with_unit_variance(shim(2, 4, 2, 4, 1)), (image,)),
         "MLPConvolution2D": name == "MLPConvolution2D" and (shim(4, (3, 2), 2), (image,)),
         "Upsampling2D": (lambda x: shim(np.zeros(x.shape, np.int32), 2)(x), (image,)),
         "Variable": (lambda x: F.tanh(shim(x.array, volatile="on")), (x,)),
@@ -95,12 +103,13 @@ def special_use(shim, name):
 
 
 def settings_for(shim):
-    signature = getattr(shim, "_signature", None) or inspect.signature(shim)
+    declared = getattr(shim, "_parameters", None) or getattr(shim, "_signature", None)
+    signature = declared or inspect.signature(shim)
     return {
         name: SETTINGS[name]
         for name, parameter in signature.parameters.items()
         if name in SETTINGS and (parameter.default is parameter.empty or name == "proj_pool")
-        or name == "out_size"
+        or name in ("out_size", "size")
     }
 
 
@@ -111,6 +120,8 @@ def model_of(shim):
         return lambda *inputs: shim(**settings_for(shim))(*inputs)
     stock = next((base for base in shim.__mro__[:-1] if settings_for(base)), shim)
     link = trained(shim(**settings_for(stock)))
+    if len(list(link.links())) > 3:
+        with_unit_variance(link)
     if isinstance(getattr(link, "train", None), bool):
         link.train = False
     return link
@@ -148,7 +159,9 @@ outcomes, seen = {}, set()
 for package in pkgutil.iter_modules(chainercompat.__path__):
     if re.fullmatch(r"v\d", package.name):
         for module, name, shim in shims_in(importlib.import_module(f"chainercompat.{package.name}")):
-            if shim not in seen and (name not in LARGE or os.environ.get("EXPORT_LARGE")):
-                seen.add(shim)
+            # The releases' Function classes of one name mostly run one and the same function.
+            computation = name, getattr(shim, "_function", shim)
+            if computation not in seen and (name not in LARGE or os.environ.get("EXPORT_LARGE")):
+                seen.add(computation)
                 outcomes[f"{module.__name__.removeprefix('chainercompat.')}.{name}"] = outcome(shim, name)
 print(json.dumps(outcomes))
