@@ -40,6 +40,7 @@ _DROP_RATIOS = {
 # These call NumPy and apply no Function, so only the interpreter can tell that they ran.
 _ROUNDINGS = {function.__code__ for function in (F.ceil, F.floor, F.sign)}
 _FUNCTIONS = "chainer.functions."
+_WORKING_FOLDER = os.path.join(os.getcwd(), "")
 _LIBRARIES = ("chainer", "chainercompat", "contextlib", "numpy")
 
 
@@ -123,7 +124,7 @@ def users_line() -> str:
         frame = frame.f_back
     if frame is None:
         return "the link's own code"
-    path = frame.f_code.co_filename.removeprefix(os.path.join(os.getcwd(), ""))
+    path = frame.f_code.co_filename.removeprefix(_WORKING_FOLDER)
     return f"{path}:{frame.f_lineno}"
 
 
