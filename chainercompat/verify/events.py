@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import pickle
 from collections.abc import Iterator, Mapping
@@ -96,6 +97,11 @@ class Recording:
     def events(self, *kinds: str) -> Iterator[Event]:
         for trace in self.traces:
             yield from read(trace, *kinds)
+
+    @functools.cached_property
+    def logged_lines(self) -> frozenset[str]:
+        """The line numbers that `logging` put into its messages."""
+        return frozenset(event.subject for event in self.events("logged line"))
 
     def output(self, stream: str) -> bytes:
         return (self.folder / stream).read_bytes()

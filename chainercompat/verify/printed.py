@@ -49,9 +49,15 @@ class Output:
     """The numbers in a text. `writes` say which line of the program printed each part."""
 
     def __init__(
-        self, text: bytes, name: str, writes: Iterable[Event] = (), in_any_order: bool = False
+        self,
+        text: bytes,
+        name: str,
+        writes: Iterable[Event] = (),
+        recording: Recording | None = None,
+        in_any_order: bool = False,
     ) -> None:
         self.name = name
+        self._recording = recording
         self._writes = sorted(writes, key=lambda event: event.facts["offset"])
         self._offsets = [event.facts["offset"] for event in self._writes]
         lines: defaultdict[str, list[list[_Printed]]] = defaultdict(list)
@@ -88,6 +94,8 @@ class Output:
 
     def is_line_number(self, printed: _Printed | None) -> bool:
         """A log message may give its own line, which the migration moves."""
+        if printed and self._recording and printed.value.text in self._recording.logged_lines:
+            return True
         write = self.write_of(printed)
         return bool(printed and write and write.site and printed.value.text == str(write.site.line))
 
@@ -101,8 +109,8 @@ def compare_printed(ours: Recording, theirs: Recording, tally: Tally, excused: E
     writes = [list(recording.events("print")) for recording in (ours, theirs)]
     for stream in STREAMS:
         first, second = (
-            Output(recording.output(stream), stream, (it for it in marks if it.subject == stream))
-            for recording, marks in zip((ours, theirs), writes)
+            Output(run.output(stream), stream, (it for it in marks if it.subject == stream), run)
+            for run, marks in zip((ours, theirs), writes)
         )
         for difference in compare_outputs(first, second, tally, excused, "printed"):
             tally.differ(difference)

@@ -103,6 +103,21 @@ def test_a_crash_behind_a_pipe_is_a_crash(tmp_path, python):
     assert "missing.txt" in verdict["failure"]["traceback"]
 
 
+@pytest.mark.parametrize("python", ["python2", "python3"])
+def test_a_crash_of_a_worker_is_a_crash(tmp_path, python):
+    source = program("""
+        import multiprocessing
+        def work():
+            open('missing.txt')
+        if __name__ == '__main__':
+            print(10)
+            multiprocessing.Process(target=work).start()
+    """)
+    verdict = verify(tmp_path, source, command=(python, "main.py"))
+    assert (verdict["verdict"], verdict["failure"]["side"]) == ("crashed", "original")
+    assert "missing.txt" in verdict["failure"]["traceback"]
+
+
 def test_crash_of_the_original_hides_the_probe(tmp_path):
     verdict = verify(tmp_path, program("L.Linear(2, 2)(randn(1, 3))"))
     assert (verdict["failure"]["side"], verdict["status"]) == ("original", 2)

@@ -116,6 +116,11 @@ def test_different(tmp_path, name, ours, theirs, place):
     assert first.subject.startswith(name) and place in first.original
 
 
+def test_a_saved_patch_of_the_source_is_no_result(tmp_path):
+    tally = compare(tmp_path, {"git.txt": "diff --git a/m b/m\n@@ -1,3 +1,4 @@"}, {"git.txt": ""})
+    assert (tally.differences, tally.not_compared) == ([], {"git.txt": "a patch"})
+
+
 def test_many_files_of_one_kind_do_not_crowd_another_out_of_the_verdict(tmp_path):
     ours, theirs = (
         {**{f"{number}.pkl": [tag] for number in range(9)}, "tags.txt": tag} for tag in "BO"
@@ -147,7 +152,7 @@ def test_a_missing_file_differs_and_an_extra_or_unreadable_one_is_named(tmp_path
 @pytest.mark.parametrize("python", ["python2", "python3"])
 def test_all_that_a_trainer_writes(tmp_path, python):
     main = program("""
-        import os, shutil, time
+        import json, logging, os, shutil, time
         import matplotlib
         start = time.time()
         model = L.Classifier(L.Linear(3, 2))
@@ -164,12 +169,16 @@ def test_all_that_a_trainer_writes(tmp_path, python):
         trainer.run()
         serializers.save_npz('result/optimizer', optimizer)
         shutil.copy(__file__, 'result')
+        with open('result/environ.txt', 'w') as variables:
+            json.dump(dict(os.environ), variables)
+        logging.basicConfig(filename='result/run.log', format='%(lineno)d %(message)s')
+        logging.error('took no more than %d updates', updater.iteration)
         with open('result/notes.txt', 'w') as notes:
             notes.write('%r\\n%s' % (time.time() - start, open(__file__).read()))
     """)
     verdict = verify(tmp_path, main, command=(python, "main.py"))
     assert verdict["verdict"] == "same", verdict
-    assert verdict["files_compared"] == 4
+    assert verdict["files_compared"] == 5
     assert "result/loss.png (a plot)" in verdict["summary"]
     assert {"what": "result/cg.dot", "why": "a drawing or a page"} in verdict["not_compared"]
 

@@ -4,24 +4,50 @@ from __future__ import absolute_import
 
 import atexit
 import errno
+import multiprocessing.process
 import os
 import sys
 import traceback
 
 from . import UNCAUGHT_FILE
 
+# The other end has gone on purpose, as `| head` or a worker's parent does.
+_HUNG_UP = (errno.EPIPE, errno.ECONNRESET)
 
-def report_at_exit(trace, folder):
-    atexit.register(_report, trace, os.path.join(folder, UNCAUGHT_FILE))
+
+def report_uncaught(trace, folder):
+    def report(kind, error, frames):
+        if _is_in_the_project(frames, trace) and getattr(error, "errno", None) not in _HUNG_UP:
+            text = "".join(traceback.format_exception(kind, error, frames))
+            with open(os.path.join(folder, UNCAUGHT_FILE), "ab") as file:
+                file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
+
+    last = ("last_type", "last_value", "last_traceback")
+    atexit.register(lambda: report(*map(vars(sys).get, last)))
+    _watch_workers(report)
 
 
-def _report(trace, path):
-    error, frames = vars(sys).get("last_value"), vars(sys).get("last_traceback")
-    # `| head` ends a program on purpose.
-    if _is_in_the_project(frames, trace) and getattr(error, "errno", None) != errno.EPIPE:
-        text = "".join(traceback.format_exception(vars(sys)["last_type"], error, frames))
-        with open(path, "ab") as file:
-            file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
+def _watch_workers(report):
+    """Their parent seldom looks at how they ended."""
+    classes = vars(multiprocessing.process)
+    base = classes.get("BaseProcess") or classes["Process"]
+    bootstrap = vars(base)["_bootstrap"]
+
+    def watched_bootstrap(process, *args, **kwargs):
+        run = process.run
+
+        def watched_run():
+            try:
+                run()
+            except Exception as error:
+                if not isinstance(error, EOFError):  # Its parent has hung up.
+                    report(*sys.exc_info())
+                raise
+
+        process.run = watched_run
+        return bootstrap(process, *args, **kwargs)
+
+    base._bootstrap = watched_bootstrap
 
 
 def _is_in_the_project(frames, trace):

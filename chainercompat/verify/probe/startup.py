@@ -26,7 +26,8 @@ def start():
 
     trace = Trace(settings["traces"], settings["tree"])
     streams.mark_writes(trace)
-    crashes.report_at_exit(trace, settings["traces"])
+    streams.note_logged_line_numbers(trace)
+    crashes.report_uncaught(trace, settings["traces"])
     saving.note_plots(trace)
     saving.move_across_layers()
     hooks.let_inspect_read_through()

@@ -8,6 +8,8 @@ import threading
 
 import six
 
+from .importing import on_import
+
 
 class _Marking(object):
     def __init__(self, stream, name, trace):
@@ -55,3 +57,23 @@ class _Marking(object):
 def mark_writes(trace):
     sys.stdout = _Marking(sys.stdout, "stdout", trace)
     sys.stderr = _Marking(sys.stderr, "stderr", trace)
+
+
+def note_logged_line_numbers(trace):
+    """A log's format may give each message's line, which the migration moves."""
+    noted = set()
+
+    def watch():
+        import logging
+
+        format_record = vars(logging.Formatter)["format"]
+
+        def noting(formatter, record):
+            if "lineno" in (getattr(formatter, "_fmt", None) or "") and record.lineno not in noted:
+                noted.add(record.lineno)
+                trace.write("logged line", str(record.lineno))
+            return format_record(formatter, record)
+
+        vars(logging)["Formatter"].format = noting
+
+    on_import(["logging"], watch)

@@ -15,6 +15,7 @@ from chainercompat.verify.differences import ABSENT, TOO_SMALL, Difference, Tall
 from chainercompat.verify.events import Recording
 from chainercompat.verify.output_lines import time_word_in
 from chainercompat.verify.printed import Excuse, Output, Slot, compare_outputs
+from chainercompat.verify.probe import SETTINGS_VARIABLE
 from chainercompat.verify.sides import Side
 from chainercompat.verify.written.entries import Entry
 from chainercompat.verify.written.formats import Format
@@ -69,8 +70,7 @@ class FileComparison:
             elif ours.format is not theirs.format:
                 self._differ(ours.name, ours.format.value, theirs.format.value)
             elif ours.format is Format.TEXT:
-                self._tally.files += 1
-                self._compare_texts(ours.name, ours.pattern, *map(self._text, (ours, theirs)))
+                self._compare_text_files(ours, theirs)
             else:
                 to_read.append((ours, theirs))
         for (ours, _), entries in zip(to_read, self._read(to_read, environment)):
@@ -100,14 +100,29 @@ class FileComparison:
             self._recordings[0].stopped and len(data) >= 4096 and not data.endswith((b"\n", b"]"))
         )
 
+    def _compare_text_files(self, ours: Written, theirs: Written) -> None:
+        texts = self._text(ours), self._text(theirs)
+        # Programs keep these with their results, and they describe the side, not what it computed.
+        if any(text.startswith(b"diff --git ") for text in texts):
+            self._tally.not_compared[ours.name] = "a patch"
+        elif SETTINGS_VARIABLE.encode() in texts[0]:
+            self._tally.not_compared[ours.name] = "it lists the environment variables"
+        else:
+            self._tally.files += 1
+            self._compare_texts(ours.name, ours.pattern, *texts)
+
     def _compare_texts(self, name: str, pattern: str, *texts: bytes) -> None:
         printed = [as_printed(side.without_source(text)) for side, text in zip(self._sides, texts)]
         if self._recordings[0].stopped:
             count = min(len(text.splitlines()) for text in printed)
             printed = [b"\n".join(text.splitlines()[:count]) for text in printed]
-        ours, theirs = (Output(text, pattern) for text in printed)
+        readers = [
+            functools.partial(Output, text, pattern, recording=recording)
+            for text, recording in zip(printed, self._recordings)
+        ]
+        ours, theirs = (read() for read in readers)
         if self._has_workers and not _are_alike(ours, theirs):
-            in_any_order = [Output(text, pattern, in_any_order=True) for text in printed]
+            in_any_order = [read(in_any_order=True) for read in readers]
             if _are_alike(*in_any_order):
                 ours, theirs = in_any_order
                 self._tally.not_compared[f"the order of the lines in {name}"] = "there are workers"
