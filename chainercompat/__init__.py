@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from chainercompat.shims.initializers import LeCunNormal, init_weight
     from chainercompat.shims.links import namedpersistent
     from chainercompat.shims.parameters import Parameter, init_scope
+    from chainercompat.shims.reflection import get_own, has_own
     from chainercompat.shims.update_rules import ensure_initialized_update_rule
     from chainercompat.shims.values import array, int32_batch_size
 
@@ -29,6 +30,8 @@ _MODULE_OF = {
     "compute_grads_norm": "shims.gradients",
     "ensure_initialized_update_rule": "shims.update_rules",
     "export_onnx": "export.api",
+    "get_own": "shims.reflection",
+    "has_own": "shims.reflection",
     "init_scope": "shims.parameters",
     "init_weight": "shims.initializers",
     "int32_batch_size": "shims.values",
@@ -50,6 +53,8 @@ __all__ = [
     "compute_grads_norm",
     "ensure_initialized_update_rule",
     "export_onnx",
+    "get_own",
+    "has_own",
     "init_scope",
     "init_weight",
     "int32_batch_size",

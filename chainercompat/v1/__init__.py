@@ -5,6 +5,9 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
+# What a program is told when it asks which Chainer it is on, in order to choose a branch.
+__version__ = "1.24.0"
+
 # The module that defines each public name. A module is imported when first used.
 _NAMES: dict[str, tuple[str, ...]] = {
     "counterparts": ("counterpart",),
@@ -106,7 +109,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "set_volatile",
         "volatile_of",
     ),
-    "variables": ("hash_variables_by_identity", "len_of", "matmul", "str_of"),
+    "variables": ("hash_variables_by_identity", "len_of", "matmul", "str_of", "type_of"),
     "gradients": ("ceil", "clip", "elu", "floor", "leaky_relu", "normalize"),
     "backprop": ("backward", "writable"),
     "ragged": ("ragged_array",),

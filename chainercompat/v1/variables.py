@@ -1,10 +1,12 @@
-"""What a Variable meant to `len`, `str`, `hash` and `matmul`."""
+"""What a Variable meant to `len`, `str`, `hash`, `type` and `matmul`."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import chainer
+
+from chainercompat.shims import reflection
 
 
 def len_of(x: Any) -> int:
@@ -17,6 +19,11 @@ def str_of(x: Any) -> str:
     if isinstance(x, chainer.Variable):
         return x.name or f"<var@{id(x):x}>"
     return str(x)
+
+
+def type_of(thing: Any) -> type:
+    """`type(thing)`: `Variable` for a parameter, and Chainer's own class for a shim."""
+    return chainer.Variable if type(thing) is chainer.Parameter else reflection.type_of(thing)
 
 
 def hash_variables_by_identity() -> None:

@@ -22,4 +22,5 @@ TABLE = ShimTable(
     },
     later=v3.TABLE,
 )
+__version__ = "2.1.0"
 __getattr__, __dir__ = TABLE.find, TABLE.names

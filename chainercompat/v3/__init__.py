@@ -16,4 +16,5 @@ TABLE = ShimTable(
     },
     later=v4.TABLE,
 )
+__version__ = "3.5.0"
 __getattr__, __dir__ = TABLE.find, TABLE.names

@@ -20,4 +20,5 @@ TABLE = ShimTable(
     },
     later=v5.TABLE,
 )
+__version__ = "4.5.0"
 __getattr__, __dir__ = TABLE.find, TABLE.names

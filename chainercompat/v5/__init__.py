@@ -16,4 +16,5 @@ TABLE = ShimTable(
     },
     later=v6.TABLE,
 )
+__version__ = "5.4.0"
 __getattr__, __dir__ = TABLE.find, TABLE.names

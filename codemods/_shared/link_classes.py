@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable, Sized
 
+from chainercompat.migration import api
 from chainercompat.migration.queries.arguments import is_written_for_later
-from chainercompat.migration.queries.surroundings import is_in_isinstance
+from chainercompat.migration.queries.surroundings import is_in_isinstance, names_used_as_values
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File, Fix, Replace, Results, shim
+from chainercompat.migration.rules import File, Files, Fix, Replace, Results, shim
 
 
 def links(names: str) -> list[str]:
@@ -23,6 +25,29 @@ TRIMMED = (
     + BIDIRECTIONAL
     + links("ConvolutionND DeconvolutionND NStepLSTM NStepGRU NStepRNNTanh NStepRNNReLU")
 )
+
+
+# Their shim stands in wherever they are made.
+_ALWAYS_SWAPPED = [
+    *links("BatchNormalization LayerNormalization StatefulZoneoutLSTM InceptionBN"),
+    *BIDIRECTIONAL,
+]
+# Each rule that may swap a link's class adds the question of where it does.
+SWAP_QUESTIONS: list[Callable[[Files], Sized]] = []
+
+
+def has_shim_links(project: Files) -> bool:
+    """Whether some built-in link is, or is about to be, of a shim's class."""
+    shims = (file.references("chainercompat.v*") for file in project)
+    names = {
+        api.stock_name(file.name_of(it) or "") for file, each in zip(project, shims) for it in each
+    }
+    names.update(filter(None, project.ask(names_used_as_values)))
+    return (
+        any("chainer.Link" in api.lineage(name) for name in names)
+        or bool(project.calls(*_ALWAYS_SWAPPED))
+        or any(map(project.ask, SWAP_QUESTIONS))
+    )
 
 
 def to_shim(node: ast.expr, name: str) -> Replace:

@@ -1,7 +1,8 @@
 """Rename a link's own member whose name later Chainer took.
 
 `device` (6) and `update_enabled` (2) are read-only properties. A built-in link's `__call__` runs
-`forward` (5), and `ChainList.add_link` runs `append` and `insert` (5). The new name ends in `_`.
+`forward` (5), and `ChainList.add_link` runs `append` and `insert` (5). `add_link` and `add_param`
+run `init_scope` (2). The new name ends in `_`.
 """
 
 from __future__ import annotations

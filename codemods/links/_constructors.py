@@ -29,7 +29,7 @@ from chainercompat.migration.rules import (
     Rule,
 )
 
-from .._shared.link_classes import to_shim
+from .._shared.link_classes import SWAP_QUESTIONS, to_shim
 
 # The plain edits for a call: none if it is not at risk, and None if only the shim will do.
 Rewrite = Callable[[Call], Optional[Sequence[Edit]]]
@@ -59,6 +59,8 @@ def edit_or_swap(
 
     def needing_shim(project: Files) -> list[Call]:
         return [call for call in project.calls(*names) if plan(call) is None]
+
+    SWAP_QUESTIONS.append(needing_shim)
 
     @rule.calls(*names, uncertain=True)
     def check_call(call: Call, file: File) -> Results:

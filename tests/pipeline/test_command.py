@@ -153,3 +153,15 @@ def test_a_cython_file_is_read_by_its_imports_and_without_its_strings(here):
     (finding,) = here.migrate(".", "--format", "json").json["findings"]
     assert (finding["path"], finding["line"], finding["column"]) == ("old.pyx", 3, 5)
     assert finding["message"].endswith("write `n.prod` for `n.product`")
+
+
+def test_one_cause_is_one_entry_and_the_json_has_every_place(here):
+    patches = "import chainer.links as L\n" + "L.Linear.__call__ = print\n" * 100
+    here.write({"a.py": patches, "b.py": patches})
+    entry = here.migrate(".", "--from", "1").out.partition("\n\n")[0].splitlines()[1:]
+    assert entry[0].startswith("a.py:2:1: patched-chainer: ")
+    assert entry[1:] == [
+        "    also at a.py:3, 4, 5, 6, 7, 8, 9, 10, and 91 more",
+        "    also at b.py:2, 3, 4, 5, 6, 7, 8, 9, and 92 more",
+    ]
+    assert len(here.migrate(".", "--from", "1", "--format", "json").json["findings"]) == 200

@@ -20,6 +20,11 @@ SHIM_PACKAGES = {major: f"chainercompat.v{major}" for major in range(1, 7)}
 _RELEASE_OF_PACKAGE = {package: major for major, package in SHIM_PACKAGES.items()}
 # A name goes by v1's table first, since `F.Linear` and the like mean nothing later.
 _BY_PRECEDENCE = (1, 7, 2, 3, 4, 5, 6)
+_SHIMMED_BUILTINS = {
+    "get_own": "builtins.getattr",
+    "has_own": "builtins.hasattr",
+    "type_of": "builtins.type",
+}
 _SHIMMED_PACKAGES = (
     "links",
     "links.caffe",
@@ -100,6 +105,9 @@ class Release:
         names = [f"{cls}.{name}" for name in methods for cls in classes]
         return next(filter(None, map(self.signature, [*names, self.resolve(path) or path])), None)
 
+    def has_method(self, cls: str, name: str) -> bool:
+        return any(f"{each}.{name}" in self._signatures for each in self.lineage(cls))
+
     def taking(self, *parameters: str) -> list[str]:
         """Every function, class and method that has one of these parameters."""
         mention = re.compile("|".join(parameters)).search
@@ -149,8 +157,10 @@ def shim_names(*names: str) -> list[str]:
 
 @functools.cache
 def stock_name(name: str) -> str:
-    """The Chainer name that a shim of any release stands for; any other name unchanged."""
+    """The name that a shim of any release stands for; any other name unchanged."""
     package, _, last = name.rpartition(".")
+    if last in _SHIMMED_BUILTINS and package.startswith("chainercompat"):
+        return _SHIMMED_BUILTINS[last]
     major = _RELEASE_OF_PACKAGE.get(package.removesuffix(".functions"))
     if major is None:
         return name

@@ -11,12 +11,13 @@ from chainercompat.migration.output.results import FileResult, Mode, RunResult
 # A line is a row of (text, style) pieces. Only a terminal shows the styles.
 Line = Sequence[tuple[str, str]]
 EXAMPLES = 3
+MOST_FILES, MOST_LINES = 10, 8  # Of one cause. The JSON has them all.
 
 
 def report_lines(results: RunResult, next_step: str | None) -> Iterator[Line]:
     changed = {Mode.WRITE: "Changed", Mode.PREVIEW: "Would change", Mode.UNDO: "Restored"}
     sections = {
-        "To do by hand": [_manual(results, *pair) for pair in results.findings(Tier.MANUAL)],
+        "To do by hand": list(_manual(results)),
         changed[results.mode]: [_changed(file) for file in results.changed],
         "Detected": _indented(_detected(results)),
         "Skipped": _indented(_skipped(results)),
@@ -39,16 +40,38 @@ def describe_error(file: FileResult) -> str:
     return f"{place}: {file.error}"
 
 
-def _manual(results: RunResult, file: FileResult, finding: Finding) -> Line:
+def _manual(results: RunResult) -> Iterator[Line]:
+    """One entry for each cause, at its first place, with the other places under it."""
+    causes = defaultdict(list)
+    for file, finding in results.findings(Tier.MANUAL):
+        causes[finding.rule, finding.message].append((file, finding))
+    for (file, finding), *others in causes.values():
+        yield [
+            (f"{_place(file, finding)}:{finding.location.column}: ", "bold"),
+            (f"{finding.rule}: ", "yellow"),
+            (finding.message, ""),
+            (_moved(results, file, finding), "dim"),
+        ]
+        by_file = defaultdict(list)
+        for file, finding in others:
+            by_file[file.name].append(_place(file, finding) + _moved(results, file, finding))
+        for name, places in list(by_file.items())[:MOST_FILES]:
+            first, *rest = dict.fromkeys(places)
+            lines = [first, *(place.removeprefix(f"{name}:") for place in rest)]
+            yield [(f"    also at {_some(lines, ', ', MOST_LINES)}", "")]
+        if len(by_file) > MOST_FILES:
+            more = _count(len(by_file) - MOST_FILES, "more file")
+            yield [(f"    and in {more}; --format json lists every place", "dim")]
+
+
+def _place(file: FileResult, finding: Finding) -> str:
     at = finding.location
-    cell = "" if at.cell is None else f":cell {at.cell}"
-    moved = results.mode is Mode.WRITE and file.new_line(finding) != at.line
-    return [
-        (f"{file.name}{cell}:{at.line}:{at.column}: ", "bold"),
-        (f"{finding.rule}: ", "yellow"),
-        (finding.message, ""),
-        (f" (now line {file.new_line(finding)})" if moved else "", "dim"),
-    ]
+    return f"{file.name}:{at.line}" if at.cell is None else f"{file.name}:cell {at.cell}:{at.line}"
+
+
+def _moved(results: RunResult, file: FileResult, finding: Finding) -> str:
+    has_moved = results.mode is Mode.WRITE and file.new_line(finding) != finding.location.line
+    return f" (now line {file.new_line(finding)})" if has_moved else ""
 
 
 def _changed(file: FileResult) -> Line:
@@ -102,9 +125,9 @@ def _indented(texts: Iterable[str]) -> list[Line]:
     return [[(f"  {text}", "")] for text in texts]
 
 
-def _some(items: Sequence[str], separator: str) -> str:
-    more = [f"and {len(items) - EXAMPLES} more"] if len(items) > EXAMPLES else []
-    return separator.join([*items[:EXAMPLES], *more])
+def _some(items: Sequence[str], separator: str, most: int = EXAMPLES) -> str:
+    more = [f"and {len(items) - most} more"] if len(items) > most else []
+    return separator.join([*items[:most], *more])
 
 
 def _count(number: int, noun: str) -> str:

@@ -5,18 +5,24 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.queries.definitions import latest_assignment, taken_out_of
+from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.definitions import latest_assignment, taken_out_of, uses
 from chainercompat.migration.queries.functions import function_name_at
 from chainercompat.migration.queries.places import occurrences, same
 from chainercompat.migration.queries.surroundings import (
+    consumer,
     is_edited_in_place,
     is_rebound,
     loops_around,
+    member_taken,
 )
 from chainercompat.migration.queries.syntax import precedes
 from chainercompat.migration.rules.files import File, Files
 
 _CONTAINERS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
+_STORING = (".append", ".extend", ".insert", ".setdefault", ".update")
+_COLLECTING = ("builtins.dict", "builtins.list", "builtins.tuple", "collections.OrderedDict")
 _VIEWS = ("T", "reshape", "transpose", "ravel", "squeeze", "swapaxes", "view")
 
 
@@ -105,12 +111,54 @@ def _saved_gradients(file: File) -> list[tuple[ast.Assign, ast.Name | ast.Attrib
 
 
 def _keeps_gradient_arrays(project: Files) -> bool:
-    """A constructor stores them for other methods to read."""
-    return any(
+    """Whether one outlives the call that took it, and a later backward would add into it."""
+    is_stored_at_first = any(
         isinstance(target, ast.Attribute) and function_name_at(statement, file) == "__init__"
         for file in project
         for statement, target in file.ask(_saved_gradients)
     )
+    is_reused = zeroes_gradients(project) or not clears_gradients(project)
+    return is_stored_at_first or (
+        is_reused
+        and any(
+            isinstance(node.ctx, ast.Load)
+            and not file.values(node.value).isdisjoint({PARAMETER, UNKNOWN})
+            and _outlives_its_call(node, file, set())
+            for file, node in project.attributes("grad")
+        )
+    )
+
+
+def _outlives_its_call(array: ast.expr, file: File, seen: set[ast.AST]) -> bool:
+    """Whether this very array, or a view or a container of it, is returned or stored."""
+    parent = file.parent(array)
+    if array in seen:
+        return False
+    seen.add(array)
+    if isinstance(parent, (ast.Return, ast.Yield)) or consumer(array, file) in _STORING:
+        return True
+    if isinstance(parent, ast.Assign):
+        return any(_holds_on_to(place, file) for place in parent.targets) or any(
+            _outlives_its_call(use, file, seen) for use in uses(array, file)
+        )
+    is_view = member_taken(array, file) in _VIEWS or (
+        file.is_called(array) and getattr(array, "attr", None) in _VIEWS
+    )
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is array
+    is_view |= is_indexed and (
+        isinstance(array, _CONTAINERS) or bool(file.within(parent, ast.Slice))
+    )
+    is_collected = consumer(array, file) in _COLLECTING
+    is_passed_on = is_view or is_collected or isinstance(parent, (*_CONTAINERS, ast.GeneratorExp))
+    return is_passed_on and _outlives_its_call(parent, file, seen)
+
+
+def _holds_on_to(place: ast.expr, file: File) -> bool:
+    """An assignment to a part of an array copies the values."""
+    if not isinstance(place, ast.Subscript):
+        return isinstance(place, ast.Attribute) and place.attr != "grad"
+    is_array = file.is_a(place.value, "numpy.ndarray") or file.within(place, ast.Slice)
+    return not is_array and getattr(place.value, "attr", None) not in ("data", "array", "grad")
 
 
 def is_between_use_and_backward(node: ast.Attribute, file: File) -> bool:

@@ -85,7 +85,7 @@ def _libraries_in(block: list[ast.stmt], file: File) -> set[str]:
     return {_library(name) for node in nodes if (name := _name_at_risk(node, file))}
 
 
-def _parts(test: ast.expr, file: File) -> Iterator[tuple[ast.AST, File]]:
+def parts_of_test(test: ast.expr, file: File) -> Iterator[tuple[ast.AST, File]]:
     """What a test is made of, also through flags and helpers such as `IS_OLD` and `is_old()`."""
     pending, seen = [(test, file)], set()
     while pending:
@@ -99,7 +99,7 @@ def _parts(test: ast.expr, file: File) -> Iterator[tuple[ast.AST, File]]:
 def _tests_version(test: ast.expr, library: str, file: File) -> bool:
     known = file.ask(_tested_versions)
     if test not in known:
-        known[test] = {_versioned(part, home) for part, home in _parts(test, file)}
+        known[test] = {_versioned(part, home) for part, home in parts_of_test(test, file)}
     return library in known[test]
 
 
@@ -110,7 +110,7 @@ def _holds_today(test: ast.expr, file: File) -> bool | None:
         return None if inner is None else not inner
     if not isinstance(test, ast.Compare) or len(test.ops) > 1:
         return {"six.PY2": False, "six.PY3": True}.get(file.name_of(test) or "")
-    is_version = any(_versioned(*part) for part in _parts(test.left, file))
+    is_version = any(_versioned(*part) for part in parts_of_test(test.left, file))
     return _BEYOND.get(type(test.ops[0])) if is_version else None
 
 
@@ -131,7 +131,7 @@ def _versioned(node: ast.AST, file: File) -> str | None:
 
 def _probes(test: ast.expr, name: str, holds: bool, file: File) -> bool:
     """Whether a `hasattr` in the test decides on the name, in the branch where the test `holds`."""
-    for call, home in _parts(test, file):
+    for call, home in parts_of_test(test, file):
         if not isinstance(call, ast.Call) or home.name_of(call.func) != "builtins.hasattr":
             continue
         owner = home.name_of(call.args[0]) if len(call.args) == 2 else None

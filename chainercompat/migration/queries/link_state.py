@@ -11,7 +11,8 @@ from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.definitions import bound_from, origins
 from chainercompat.migration.queries.links import family
-from chainercompat.migration.queries.surroundings import consumer, is_rebound
+from chainercompat.migration.queries.objects import rebound_owners
+from chainercompat.migration.queries.surroundings import consumer
 from chainercompat.migration.queries.syntax import literal, method_name, short_name
 from chainercompat.migration.rules.files import Call, File, Files
 
@@ -48,10 +49,7 @@ def may_mix_float_types(project: Files) -> bool:
 
 
 def rebinds_arrays(project: Files) -> bool:
-    return any(
-        is_rebound(node, file) and not file.values(node.value).isdisjoint({PARAMETER, UNKNOWN})
-        for file, node in project.attributes("data", "array")
-    )
+    return not rebound_owners(project, "data", "array").isdisjoint({PARAMETER, UNKNOWN})
 
 
 def _has_persistents(project: Files) -> bool:

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any, Union
 
+from chainercompat.migration import api
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.scopes import NodeT, Scope
 from chainercompat.migration.queries.definitions import (
@@ -175,7 +176,7 @@ def _is_pure(call: ast.Call, file: File) -> bool:
     for target in file.facts.targets(call):
         if isinstance(target, Scope) or (target or "").startswith(_PURE_PACKAGES):
             continue
-        library, _, name = (target or "").rpartition(".")
+        library, _, name = api.stock_name(target or "").rpartition(".")
         is_builtin = library == "builtins" and (name in _PURE_BUILTINS or name in ORDER_BLIND)
         if not is_builtin and method_name(call) not in _PURE_METHODS:
             return False

@@ -18,7 +18,15 @@ _BUILT_IN_NAMES = {"W", "b", "gamma", "beta", "predictor", "upward", "lateral"}
 _CONSTRUCTORS = ("chainer.Chain", "chainer.Link", "chainer.FunctionSet")
 NAME_LISTS = {"_children": "registered_children", "_params": "registered_params"}
 SET_METHODS = ("append", "extend", "add", "update", "remove")
-RESERVED_SINCE = {"update_enabled": 2, "forward": 5, "append": 5, "insert": 5, "device": 6}
+RESERVED_SINCE = {
+    "init_scope": 2,
+    "update_enabled": 2,
+    "within_init_scope": 2,
+    "append": 5,
+    "forward": 5,
+    "insert": 5,
+    "device": 6,
+}
 
 
 def assignments(file: File) -> list[tuple[ast.Attribute, ast.expr]]:

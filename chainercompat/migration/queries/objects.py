@@ -5,16 +5,18 @@ from __future__ import annotations
 import ast
 import functools
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from chainercompat.migration import api
 from chainercompat.migration.inference.containers import Collection, Mapping
 from chainercompat.migration.inference.definitions import Class, Instance, Super
 from chainercompat.migration.inference.externals import Object
+from chainercompat.migration.inference.kinds import patterns
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.inference.values import UNKNOWN, Key, Value, Values, union
 from chainercompat.migration.queries.definitions import Located
 from chainercompat.migration.queries.places import attribute_writes, occurrences
-from chainercompat.migration.queries.surroundings import call_taking, loop_over
+from chainercompat.migration.queries.surroundings import call_taking, is_rebound, loop_over
 from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules.files import Call, File, Files
 
@@ -87,6 +89,25 @@ def owners_of(project: Files, *names: str, context: type = ast.expr_context) -> 
     """The objects on which the project reads (`ast.Load`) or writes one of these attributes."""
     found = project.attributes(*names)
     return union(file.values(node.value) for file, node in found if isinstance(node.ctx, context))
+
+
+def set_by_name(project: Files, *names: str) -> Iterator[Located]:
+    """The objects given to `setattr` with a name that may be one of these."""
+    for call in project.calls("builtins.setattr"):
+        for owner, name in zip(call.node.args, call.node.args[1:2]):
+            globs = set(patterns(call.file.values(name)))
+            # Of an unknown object under an unknown name, it says nothing.
+            if UNKNOWN in call.file.values(owner):
+                globs.discard("*")
+            if any(fnmatchcase(each, glob) for each in names for glob in globs):
+                yield Located(owner, call.file)
+
+
+def rebound_owners(project: Files, *names: str) -> Values:
+    """The objects on which one of these attributes is bound anew, by `=` or by `setattr`."""
+    found = project.attributes(*names)
+    owners = [Located(node.value, file) for file, node in found if is_rebound(node, file)]
+    return union(file.values(node) for node, file in (*owners, *set_by_name(project, *names)))
 
 
 def possible_owners(project: Files, *names: str) -> Values:

@@ -18,9 +18,11 @@ from chainercompat.migration.queries.objects import (
     instances_in,
     may_share,
     owners_of,
+    set_by_name,
 )
 from chainercompat.migration.queries.setups import Setup, optimizers_in
 from chainercompat.migration.queries.shared_links import with_shared_links
+from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.rules.files import File, Files
 
 REMOVED_METHODS = (
@@ -34,6 +36,7 @@ REMOVED_METHODS = (
 _INTERNALS = ("_states", "_hooks", "prepare", "init_state", "update_one", "update_one_cpu")
 # Assigning these means something else to a stock optimizer.
 _SETTINGS = ("t", "target", "eta", "weight_decay_rate", "amsgrad", "adabound", "eps_inside_sqrt")
+_LISTING = ("builtins.vars", "builtins.dir", "copy.copy")
 _OF_ONE_KIND = dict.fromkeys(_SETTINGS[2:6], "Adam") | {"eps_inside_sqrt": "RMSprop"}
 PER_PARAMETER_HOOKS = [
     f"chainer.optimizer.{n}" for n in ("WeightDecay", "Lasso", "GradientHardClipping")
@@ -59,6 +62,14 @@ def reasons_to_own_state(project: Files) -> dict[Value, str]:
     for file in project:
         for node in _v1_uses(file):
             found |= dict.fromkeys(_receivers(node, file), f"the program uses its `{node.attr}`")
+    listed = [call.file.values(it) for call in project.calls(*_LISTING) for it in call.node.args]
+    for value in union([*listed, owners_of(project, "__dict__")]):
+        if value.is_a(OPTIMIZER):
+            found[value] = "the program looks for its settings among its attributes"
+    for node, file in set_by_name(project, *_SETTINGS[:2]):
+        optimizers = (value for value in file.values(node) if value.is_a(OPTIMIZER))
+        if literal(file.parent(node).args[1]):
+            found |= dict.fromkeys(optimizers, "the program sets its `t` or its `target`")
     return found
 
 

@@ -1,0 +1,1 @@
+"""Programs that look at Chainer itself: at its version, its classes and their members."""

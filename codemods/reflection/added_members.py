@@ -1,0 +1,59 @@
+"""Keep `hasattr` false for a member that later Chainer adds.
+
+`hasattr(link, 'forward')` picked out the project's own links, and is now true of every built-in
+one. So are `array` of a Variable and `hyperparam` of an optimizer. `has_own` and `get_own` pass
+over what Chainer supplies.
+"""
+
+from __future__ import annotations
+
+from chainercompat.migration import api
+from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.members import owners_of_reserved
+from chainercompat.migration.queries.syntax import literal, short_name
+from chainercompat.migration.rules import Call, File, Fix, Ref, Replace, Results, Rule
+
+rule = Rule(
+    before="is_mine = hasattr(L.Linear(3, 4), 'forward')",
+    after="is_mine = chainercompat.has_own(L.Linear(3, 4), 'forward')",
+    changed_in=range(2, 8),
+)
+
+# The tables of the releases hold methods only. Each property has the release that brought it.
+_PROPERTIES = {
+    "chainer.Link": {"update_enabled": 2, "within_init_scope": 2, "device": 6},
+    "chainer.Variable": {"node": 2, "requires_grad": 2, "array": 3, "grad_var": 3, "xp": 4},
+    "chainer.Optimizer": {"eta": 4, "amsgrad": 4, "weight_decay_rate": 4},
+}
+_SHIMS = {"hasattr": "chainercompat.has_own", "getattr": "chainercompat.get_own"}
+# What else a value of which nothing is known could be asked for is too often its own.
+_TELLING = ("forward",)
+
+
+@rule.calls("builtins.hasattr", "builtins.getattr")
+def check(call: Call, file: File) -> Results:
+    function, arguments = short_name(call.name), call.node.args
+    if len(arguments) != (2 if function == "hasattr" else 3) or not (name := literal(arguments[1])):
+        return
+    values = file.values(arguments[0])
+    if file.name_of(arguments[0]) or values <= file.project.ask(owners_of_reserved).get(
+        name, set()
+    ):
+        return
+    classes = {cls for cls in _classes_that_gained(name, file) if file.may_be_a(arguments[0], cls)}
+    is_known = any(value.is_a(*classes) for value in values - {UNKNOWN})
+    if is_known or (classes and name in _TELLING):
+        edit = Replace(call.node.func, Ref(_SHIMS[function]))
+        yield Fix(call.node, f"later Chainer gives such an object a `{name}` of its own", edit)
+
+
+def _classes_that_gained(name: str, file: File) -> list[str]:
+    old, new = api.release(file.chainer), api.release(file.target)
+    by_method = [
+        cls
+        for base in _PROPERTIES
+        for cls in old.subclasses(base)
+        if new.has_method(cls, name) and not old.has_method(cls, name)
+    ]
+    by_property = [cls for cls, since in _PROPERTIES.items() if file.crosses(since.get(name, 0))]
+    return by_method + by_property
