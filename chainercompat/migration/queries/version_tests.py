@@ -94,7 +94,7 @@ def _tests_by_read(project: Files) -> dict[ast.AST, list[tuple[ast.expr, File]]]
 
 
 def _chooses_names(test: ast.expr, file: File) -> bool:
-    """Whether its branches name what the target lacks. In later code, those are left as they are."""
+    """Whether its branches name what the target lacks. In later code those stay as they are."""
     switch, target = file.parent(test), api.release(file.target)
     names = (
         file.name_of(it) or "" for it in file.references("chainer.*") if file.contains(switch, it)

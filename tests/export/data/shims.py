@@ -21,7 +21,8 @@ NOT_IN_A_MODEL = """
     accumulate_grads add_param add_uninitialized_param addgrad addgrads aggregate_flags argsort
     backward children copy_link copyparams counterpart exponential_decay_noise force_backprop_mode
     get_fans get_initializer get_trigger has_uninitialized_params hash_variables_by_identity
-    inspectable len_of links load_hdf5 load_npz load_pickle make_extension namedlinks namedparams
+    inspectable len_of type_of has_own get_own
+    links load_hdf5 load_npz load_pickle make_extension namedlinks namedparams
     no_backprop_mode params ragged_array registered_children registered_params reorder set_volatile
     snapshot snapshot_object str_of volatile_of with_child_list writable
     FunctionSet Pooling2D function_classes
