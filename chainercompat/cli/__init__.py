@@ -11,10 +11,10 @@ from chainercompat import __version__
 from chainercompat.errors import ToolError
 
 COMMANDS = {
-    "migrate": "rewrite Chainer v1 code so that it runs today and prints the same numbers",
+    "migrate": "rewrite old Chainer code so that it runs today and prints the same numbers",
     "rules": "list the migration rules, or explain one",
-    "verify": "compare a program on real Chainer 1.24 with its migrated copy",
-    "run": "execute Chainer v1 code as it is",
+    "verify": "compare a program on its own Chainer release with its migrated copy",
+    "run": "execute old Chainer code as it is",
     "convert": "turn a file saved by Chainer v1 into one that stock Chainer loads",
     "export": "write the model that a script uses to ONNX, with its numbers checked",
     "install": "install Chainer into this environment",
@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="chainercompat",
-        description="Make Chainer v1 projects run today and print the same numbers.",
+        description="Make old Chainer projects run today and print the same numbers.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")

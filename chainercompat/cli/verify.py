@@ -11,6 +11,7 @@ from pathlib import Path
 from chainercompat.cli.packages import add_package_options
 from chainercompat.cli.terminal import print_styled, show_progress
 from chainercompat.errors import ToolError, explain
+from chainercompat.migration.project.settings import CHOICES
 from chainercompat.verify import page, report
 from chainercompat.verify.isolation import METHODS
 from chainercompat.verify.verification import Request, verify
@@ -18,9 +19,20 @@ from chainercompat.verify.verification import Request, verify
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s SRC [options] -- python train.py ..."
-    parser.add_argument("source", type=Path, metavar="SRC", help="the folder of the v1 project")
+    parser.add_argument("source", type=Path, metavar="SRC", help="the folder of the project")
     parser.add_argument(
         "--against", type=Path, metavar="DIR", help="check this port instead of the migration"
+    )
+    parser.add_argument(
+        "--from",
+        dest="from_chainer",
+        type=int,
+        choices=CHOICES["from"],
+        metavar="N",
+        help="the Chainer that the original was written for, instead of detecting it",
+    )
+    parser.add_argument(
+        "--from-python", type=int, choices=CHOICES["from-python"], help="likewise its Python"
     )
     parser.add_argument("--cpu", action="store_true", help="run GPU code on NumPy, on both sides")
     parser.add_argument("--steps", type=int, metavar="N", help="stop after N updates")

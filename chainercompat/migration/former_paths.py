@@ -22,7 +22,7 @@ CURRENT_PATH = {
     "language": "project.language",
     "pins": "project.pins",
     "planning": "output.planning",
-    "readme": "project.pins",
+    "readme": "project.readme",
     "registry": "engine.registry",
     "report": "output",
     "report.machine": "output.machine_report",

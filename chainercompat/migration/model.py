@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 class Tier(str, enum.Enum):
@@ -35,13 +36,22 @@ class Detected:
     """The major version that a file was written for, and how we know."""
 
     version: int
-    reason: str
+    reason: str  # A clause, such as "requirements.txt asks for `chainer==4.5.0`".
     #: If `version` is a guess: every version that it may be, this one included.
     candidates: tuple[int, ...] = ()
+    #: Whether edits were made that another candidate would not get, which the code no longer shows.
+    is_acted_on: bool = False
+    #: Whether a later run dates the file again, although the record holds this.
+    is_provisional: bool = False
 
     @property
     def is_guess(self) -> bool:
         return len(self.candidates) > 1
+
+    def as_dict(self) -> dict[str, Any]:
+        flags = {"acted_on": self.is_acted_on, "provisional": self.is_provisional}
+        facts = {"version": self.version, "reason": self.reason, "candidates": self.candidates}
+        return facts | {name: True for name, is_set in flags.items() if is_set}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from chainercompat.migration.model import Options
 from chainercompat.migration.output.journal import Journal
 from chainercompat.migration.output.originals import find_originals
 from chainercompat.migration.output.planning import SelectedPart, plan_project
+from chainercompat.migration.output.record import Record
 from chainercompat.migration.output.results import FileResult, Mode, RunResult
 from chainercompat.migration.output.undo import restore
 from chainercompat.migration.project.copying import Copy
@@ -59,6 +60,8 @@ class Migration:
             edits = [file.edit for file in files if file.edit]
             if edits:
                 _mark(files, journal.commit(edits, project.engine.eras, project.survey.stores))
+            elif (record := Record(scope.root)).eras:  # `--from` may have settled a guess.
+                record.add(project.engine.eras, migrated=())
             for file in files:
                 file.changed |= file.path in resumed
         return results

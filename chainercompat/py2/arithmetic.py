@@ -6,6 +6,8 @@ import math
 import operator
 from typing import Any
 
+from chainercompat.py2.ordering import comparable
+
 
 def div(a: Any, b: Any) -> Any:
     """`a / b`, rounded down if both are integers or arrays of integers."""
@@ -34,10 +36,10 @@ def round(number: Any, ndigits: int = 0) -> float:
 
 
 def cmp(a: Any, b: Any) -> int:
-    """-1, 0 or 1. `None` comes before everything else."""
+    """-1, 0 or 1. Values of different types are ordered as by `comparable`."""
     if a is None or b is None:
         return (a is not None) - (b is not None)
-    return 0 if a == b else -1 if a < b else 1
+    return 0 if a == b else -1 if comparable(a) < comparable(b) else 1
 
 
 def _is_integral(value: Any) -> bool:

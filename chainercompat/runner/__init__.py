@@ -1,4 +1,4 @@
-"""Executes v1 code as it is, by migrating it in memory as it is imported.
+"""Executes old code as it is, by migrating it in memory as it is imported.
 
 Only `compiling` imports the migration, and it runs in a process of its own when the cache is stale.
 """

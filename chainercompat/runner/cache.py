@@ -15,6 +15,7 @@ from chainercompat.runner import PREFIX_VARIABLE
 # What `compiling` writes, with marshal:
 #   stamps    path -> `stamp(path)`, for every file that the result depends on
 #   code      path -> marshalled code, or None where Python should compile the file itself
+#   eras      path -> what its project was written for, as text
 #   findings  path -> its manual findings, as text
 #   failures  path -> why it could not be migrated
 Index = dict[str, Any]
@@ -39,8 +40,8 @@ class Cache:
         if index is None:
             index = self._stored(path) or self._compiled(path)
             self._indexes.insert(0, index)
-        if findings := index["findings"].get(path):
-            self._show_once(findings)
+        for text in filter(None, (index["eras"].get(path), index["findings"].get(path))):
+            self._show_once(text)
         if failure := index["failures"].get(path):  # Its numbers may be wrong, so say so each time.
             print(failure, file=sys.stderr)
         code = index["code"].get(path)
@@ -91,12 +92,12 @@ class Cache:
         os.replace(draft, self._index_file(path))
         return index
 
-    def _show_once(self, findings: str) -> None:
+    def _show_once(self, text: str) -> None:
         try:
-            os.close(os.open(self._file(findings), os.O_CREAT | os.O_EXCL))
+            os.close(os.open(self._file(text), os.O_CREAT | os.O_EXCL))
         except OSError:
             return
-        print(findings, file=sys.stderr)
+        print(text, file=sys.stderr)
 
 
 def _holds(index: Index, path: str) -> bool:

@@ -6,6 +6,7 @@ import ast
 import marshal
 import sys
 import warnings
+from collections import defaultdict
 from dataclasses import replace
 from importlib import metadata, util
 from pathlib import Path
@@ -14,6 +15,7 @@ from types import CodeType
 from chainercompat.errors import ToolError
 from chainercompat.migration.model import Outcome, Tier
 from chainercompat.migration.output.record import Record
+from chainercompat.migration.project.era import LATEST, prevailing
 from chainercompat.migration.project.loading import Project
 from chainercompat.migration.project.roots import find_root
 from chainercompat.migration.project.selection import is_excluded
@@ -21,7 +23,10 @@ from chainercompat.migration.project.settings import load_settings
 from chainercompat.migration.sources import SourceError
 from chainercompat.runner.cache import Index, stamp
 
-_SETTINGS = ("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py")
+_MAY_APPEAR = (
+    *("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py"),
+    *("environment.yml", "Pipfile", "Dockerfile", "README.md"),
+)
 
 
 def compile_project(entry: Path) -> Index:
@@ -30,8 +35,9 @@ def compile_project(entry: Path) -> Index:
     chainer = _installed_major()
     options = replace(settings.options, plain=False, target=2 if 1 < chainer < 7 else 7)
     project = Project(root, options, [entry])
-    if not project.engine.uses_chainer:  # It may still need the rules for Python 2.
-        project = Project(root, replace(options, from_chainer=2), [entry])
+    uses_chainer = project.engine.uses_chainer
+    if not uses_chainer:  # It may still need the rules for Python 2.
+        project = Project(root, replace(options, from_chainer=LATEST), [entry])
     elif chainer < 2:
         raise ToolError("`run` needs Chainer 2 or later here; `chainercompat install` brings 7.8.1")
 
@@ -49,13 +55,34 @@ def compile_project(entry: Path) -> Index:
             failures[str(path)] = f"chainercompat: not migrated: {error}"
         except SyntaxError:  # Python reports it if the file is ever imported.
             continue
-    depends_on = [*code, *map(str, _inputs(project))]
+    depends_on = [*code, *map(str, _inputs(project, entry))]
     return {
         "stamps": {path: stamp(path) for path in depends_on},
         "code": code,
+        "eras": _eras(project) if uses_chainer else {},
         "findings": findings,
         "failures": failures,
     }
+
+
+def _eras(project: Project) -> dict[str, str]:
+    """For each file, the era of its project, and each guess that can change the numbers."""
+    eras = project.engine.eras
+    guesses = project.engine.weigh_guesses(eras) if project.options.enables("era-guess") else []
+    members = defaultdict(list)
+    for path, era in eras.items():
+        members[era.folder].append(path)
+    texts = {}
+    for folder, paths in members.items():
+        usual = prevailing([eras[path] for path in paths], project.options)
+        lines = [f"chainercompat: {folder or project.root} was written for {usual.explanation}."]
+        lines += [
+            f"{it.path}:{it.location.line}:{it.location.column}: era-guess: {it.message}"
+            for it in guesses
+            if it.path in paths
+        ]
+        texts.update(dict.fromkeys(map(str, paths), "\n".join(lines)))
+    return texts
 
 
 def _installed_major() -> int:
@@ -65,13 +92,16 @@ def _installed_major() -> int:
         return 0
 
 
-def _inputs(project: Project) -> list[Path]:
-    """What the result depends on beside the sources: settings, Chainer and our own code."""
+def _inputs(project: Project, entry: Path) -> list[Path]:
+    """What the result depends on beside the sources: what dates them, Chainer and our own code."""
     modules = [module for name, module in sys.modules.items() if name.startswith("chainercompat")]
     specs = [util.find_spec("chainer"), *(module.__spec__ for module in modules)]
+    subprojects = project.engine.project.subprojects
+    folders = {entry.parent, *(each.folder for each in subprojects)}
     return [
         Record(project.root).file,
-        *(project.root / name for name in _SETTINGS),
+        *(path for each in subprojects for path in (*each.manifests, *each.readmes)),
+        *(folder / name for folder in folders for name in _MAY_APPEAR),
         *(Path(spec.origin) for spec in specs if spec and spec.origin),
     ]
 

@@ -1,1 +1,1 @@
-"""Runs a program on Chainer 1.24 and on today's stack, and compares what the two computed."""
+"""Runs a program on its own Chainer and on today's stack, and compares what they computed."""

@@ -13,15 +13,12 @@ from chainercompat.migration import sources
 from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.engine.registry import rules
 from chainercompat.migration.model import Finding, Options
+from chainercompat.migration.project.era import Era
 from chainercompat.migration.rules.symptoms import Symptom
 from chainercompat.verify.events import Site
 from chainercompat.verify.locating import Onset
 from chainercompat.verify.sides import Sides
 
-AGREED_ONCE = (
-    "the two agreed under another `PYTHONHASHSEED`, so a set may decide an order: "
-    "`_children` and `_params` were lists in v1"
-)
 _OTHER_DRAWS = "the link draws other random numbers, or is given another initializer"
 _MOST_CAUSES = 2
 
@@ -31,8 +28,16 @@ class Cause(NamedTuple):
     site: Site | None = None  # The line at fault, if that is not where the difference shows.
 
 
-def findings_of_original(sides: Sides) -> dict[Site, list[Finding]]:
-    """By every rule: one that the settings leave out is all the more likely to be the cause."""
+def agreed_once(era: Era) -> str:
+    cause = "the two agreed under another `PYTHONHASHSEED`, so a set may decide an order"
+    lists = ": `_children` and `_params` were lists in Chainer 1"
+    return cause + lists * (era.chainer.version == 1)
+
+
+def findings_of_original(
+    sides: Sides, era: Era, used: Collection[str]
+) -> dict[Site, list[Finding]]:
+    """In the `used` files, by every rule: one that the settings leave out is a likely cause."""
     project, folder = sides.project, sides.original.folder
     documents = dict(project.documents)
     for name, data in sides.original.replaced.items():
@@ -40,11 +45,11 @@ def findings_of_original(sides: Sides) -> dict[Site, list[Finding]]:
         if data is not None:
             with suppress(sources.SourceError):
                 documents[path] = sources.load(path, data)
-    options = Options(from_chainer=1)
+    options = Options(from_chainer=era.chainer.version, from_python=era.python.version)
     engine = Engine(list(documents.values()), project.root, options, project.engine.eras)
     found = defaultdict(list)
     for path, document in documents.items():
-        if path.is_relative_to(folder):
+        if path.is_relative_to(folder) and str(path.relative_to(folder)) in used:
             with suppress(sources.SourceError):
                 for finding in engine.migrate(document).findings:
                     site = Site(str(path.relative_to(folder)), finding.location.line)
@@ -53,7 +58,10 @@ def findings_of_original(sides: Sides) -> dict[Site, list[Finding]]:
 
 
 def likely_cause(
-    onset: Onset, statement: Collection[Site], findings: Mapping[Site, Sequence[Finding]]
+    onset: Onset,
+    statement: Collection[Site],
+    findings: Mapping[Site, Sequence[Finding]],
+    chainer: int,
 ) -> Cause:
     """`statement` holds the lines of the original's statement at the onset."""
     if onset.what == "unregistered":
@@ -62,7 +70,7 @@ def likely_cause(
         )
     factor = _scale_factor(onset)
     kind = "scale" if factor else "parameters" if _has_other_parameters(onset) else onset.what
-    suspects = _suspects(onset, kind, statement, findings)
+    suspects = _suspects(onset, kind, statement, findings, chainer)
     text = "; or ".join(symptom.cause for symptom in suspects)
     if factor:
         fact = f"the weights are {factor:.4g} times the original's"
@@ -75,13 +83,18 @@ def likely_cause(
 
 
 def _suspects(
-    onset: Onset, kind: str, statement: Collection[Site], findings: Mapping[Site, Sequence[Finding]]
+    onset: Onset,
+    kind: str,
+    statement: Collection[Site],
+    findings: Mapping[Site, Sequence[Finding]],
+    chainer: int,
 ) -> dict[Symptom, set[Site]]:
     """The symptoms that fit best, each with the places where its rule has a finding."""
     fitting: dict[Symptom, set[Site]] = defaultdict(set)
     for site, found in findings.items():
         for finding in found:
-            for symptom in rules()[finding.rule].symptoms if finding.rule in rules() else ():
+            rule = rules().get(finding.rule)
+            for symptom in rule.symptoms_after(chainer) if rule else ():
                 if symptom.kind == kind and _fits(symptom, onset):
                     fitting[symptom].add(site)
 

@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from chainercompat.migration.project.era import Era
 from chainercompat.verify.causes import findings_of_original, likely_cause
 from chainercompat.verify.differences import Difference, Tally
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
+from chainercompat.verify.proof import files_run
 from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.verdict import Place, Row, Stack, Verdict
 
@@ -86,7 +88,7 @@ def rows(differences: list[Difference], recording: Recording, side: Side) -> lis
     ]
 
 
-def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording) -> None:
+def add_cause(verdict: Verdict, sides: Sides, era: Era, ours: Recording, theirs: Recording) -> None:
     onset = locate(verdict.tally.differences[0], ours, theirs)
     verdict.place = _place(sides.original, onset.site)
     if sides.candidate.by_hand:
@@ -96,7 +98,8 @@ def add_cause(verdict: Verdict, sides: Sides, ours: Recording, theirs: Recording
         file, line = onset.site
         span = _statement_lines(sides.original.source(file).splitlines(), line)
         statement = [Site(file, each) for each in span]
-    cause = likely_cause(onset, statement, findings_of_original(sides))
+    findings = findings_of_original(sides, era, files_run(ours))
+    cause = likely_cause(onset, statement, findings, era.chainer.version)
     verdict.cause = cause.text
     if cause.site:
         verdict.place, verdict.candidate_place = _place(sides.original, cause.site), None

@@ -30,8 +30,9 @@ def render(verdict: Verdict, command: Sequence[str]) -> str:
 
 def _body(verdict: Verdict) -> str:
     chart = loss_chart(*verdict.losses)
+    original = escape(str(verdict.stacks.get("original", "the original")))
     legend = (
-        '<p class="legend"><span class="original">Chainer 1.24</span>'
+        f'<p class="legend"><span class="original">{original}</span>'
         '<span class="candidate">today\'s stack</span></p>'
     )
     curves = legend + chart if chart else "<p>The program computed no finite scalar loss.</p>"

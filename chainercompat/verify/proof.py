@@ -106,6 +106,18 @@ class Proof:
         return any({path, path.parent / f"{path.stem}.py"} & self._side.code for path in paths)
 
 
+def files_run(recording: Recording) -> set[str]:
+    """The side's own files that the run loaded, as a `Site` names them."""
+    said = _statements(recording)
+    paths = (Path(it) for each in said for it in (*each["modules"].values(), *each["arguments"]))
+    own = (
+        path.relative_to(recording.tree) for path in paths if path.is_relative_to(recording.tree)
+    )
+    sources = {str(path.with_suffix(".py") if path.suffix == ".pyc" else path) for path in own}
+    sites = (event.site for event in recording.events("link", "output", "loss", "call", "print"))
+    return sources | {site.file for site in sites if site}
+
+
 def _statements(recording: Recording) -> Iterator[dict[str, Any]]:
     for file in sorted(recording.folder.glob("*.identity")):
         for line in file.read_bytes().splitlines():

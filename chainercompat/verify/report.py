@@ -30,9 +30,11 @@ def facts(verdict: Verdict) -> Iterator[tuple[str, str]]:
 
 
 def notes(verdict: Verdict) -> list[str]:
-    """After a difference, only warnings matter."""
+    """The era, and then the others. After a difference, only warnings matter."""
     agreed = verdict.result is Result.SAME
-    return sorted(note for note in verdict.tally.notes if agreed or note.startswith("Warning"))
+    shown = (note for note in verdict.tally.notes if agreed or note.startswith("Warning"))
+    era = [f"The original was written for {verdict.era.explanation}."] if verdict.era else []
+    return era + sorted(shown)
 
 
 def text_lines(verdict: Verdict) -> Iterator[list[tuple[str, str]]]:
@@ -63,6 +65,7 @@ def as_json(verdict: Verdict) -> str:
         "values_compared": tally.values,
         "files_compared": tally.files,
         "not_compared": [{"what": what, "why": why} for what, why in tally.not_compared.items()],
+        "era": verdict.era and verdict.era.as_dict(),
         "sides": {role: asdict(stack) for role, stack in verdict.stacks.items()},
         "largest_relative_difference": tally.largest if verdict.result is Result.SAME else None,
         "first_difference": first or None,

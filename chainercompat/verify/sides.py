@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from chainercompat.migration.model import Detected
 from chainercompat.migration.output.originals import find_originals
 from chainercompat.migration.output.record import Record
 from chainercompat.migration.project.discovery import discover
-from chainercompat.migration.project.era import Era, prevailing
+from chainercompat.migration.project.era import LATEST, Era, prevailing
 from chainercompat.migration.project.loading import load_project
+from chainercompat.migration.project.roots import find_root
 from chainercompat.migration.project.selection import is_excluded
 from chainercompat.migration.project.settings import load_settings
 from chainercompat.migration.sources.changes import RESERVED_NAMES
@@ -81,8 +82,10 @@ class Side:
 
 
 class Sides:
-    def __init__(self, folder: Path, against: Path | None) -> None:
-        self.project = project = load_project(folder)
+    def __init__(self, folder: Path, against: Path | None, flags: Mapping[str, int]) -> None:
+        """`flags` has keys of `[tool.chainercompat]`."""
+        options = load_settings(find_root(folder), flags).options
+        self.project = project = load_project(folder, options)
         self.files = sorted(p for p in project.survey.files if p.is_relative_to(folder))
         self.errors: list[sources.SourceError] = []
         self.texts = [d.text for p, d in project.documents.items() if p.is_relative_to(folder)]
@@ -124,9 +127,13 @@ class Sides:
 
     def original_python(self, command: Sequence[str]) -> str | None:
         """The version of Python that the original needs, unless the usual one will do."""
-        if self.era(command).python.version == 2:
+        era = self.era(command)
+        if era.python.version == 2:
             return "2.7"
-        return "3.6" if self._uses_reserved_names() else None
+        if self._uses_reserved_names():
+            return "3.6"
+        # With a later Python it would get today's stack, like the other side.
+        return "3.8" if era.chainer.version == LATEST else None
 
     def _uses_reserved_names(self) -> bool:
         kept = [(name, data) for name, data in self.original.replaced.items() if data]

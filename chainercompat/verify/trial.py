@@ -20,11 +20,10 @@ from chainercompat.verify.events import Recording
 from chainercompat.verify.execution import Executor, Job
 from chainercompat.verify.printed import Excuse, compare_printed
 from chainercompat.verify.proof import Proof
+from chainercompat.verify.reference import Reference
 from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.verdict import Failure, Result, Stack, Verdict
 from chainercompat.verify.written.comparing import FileComparison
-
-_STACKS = {"original": "Chainer 1.24", "candidate": "today's stack"}
 
 
 class _Ended(Exception):
@@ -38,11 +37,14 @@ class Trial:
     def __init__(
         self,
         sides: Sides,
+        reference: Reference,
         jobs: tuple[Job, Job],
         executor: Executor,
         progress: Callable[[str], object],
     ) -> None:
         self._sides = sides
+        self._reference = reference
+        self._stack_names = {"original": reference.title, "candidate": "today's stack"}
         self._jobs = jobs
         self._executor = executor
         self._progress = progress
@@ -95,9 +97,9 @@ class Trial:
             if _focus(exact) == focus:
                 tally.differences[0] = exact.differences[0]  # With the clock of this run.
         verdict = self._parting(Result.DIFFERENT, tally, again[0])
-        explaining.add_cause(verdict, self._sides, *again)
+        explaining.add_cause(verdict, self._sides, self._reference.era, *again)
         if not parted:
-            verdict.cause = causes.AGREED_ONCE
+            verdict.cause = causes.agreed_once(self._reference.era)
         return verdict
 
     def _run(
@@ -110,12 +112,12 @@ class Trial:
         executor = replace(self._executor, steps=steps or self._executor.steps)
         recordings = executor.run(*jobs, focus=focus, in_step=in_step)
         proofs = [Proof(recording, job, self._sides) for recording, job in zip(recordings, jobs)]
-        for role, proof in zip(_STACKS, proofs):
+        for role, proof in zip(self._stack_names, proofs):
             if stack := proof.stack():
                 self._stacks[role] = stack
         self._require_none(jobs, [proof.escape() for proof in proofs])
         for (role, stack_name), job, recording in sorted(
-            zip(_STACKS.items(), jobs, recordings), key=lambda each: not each[2].crashed
+            zip(self._stack_names.items(), jobs, recordings), key=lambda each: not each[2].crashed
         ):
             if recording.crashed or recording.status is None:
                 result, what = Result.CRASHED, f"ended with status {recording.status}"
@@ -165,13 +167,15 @@ class Trial:
             "`RandomState()` or `split_dataset_random`), the clock, the order of a set, workers, "
             "or an array from `numpy.empty` that is not filled"
         )
+        if 2 <= self._reference.era.chainer.version <= 4:
+            verdict.cause += f"; {self._reference.title} keeps a link's children in a set"
         return verdict
 
     def _parting(self, result: Result, tally: Tally, recording: Recording) -> Verdict:
         rows = explaining.rows(tally.differences, recording, self._sides.original)
         who = f"the original and {self._title}"
         if result is Result.NOT_DETERMINISTIC:
-            who = "two runs of the original on Chainer 1.24"
+            who = f"two runs of the original on {self._reference.title}"
         when = f" at step {rows[0].step},"
         if rows[0].kind == "written":
             when = ""
@@ -186,6 +190,7 @@ class Trial:
             return Verdict(Result.NOTHING_RECORDED, summary, self._title, tally)
         tally.not_compared.update(self._clocks.left_out())
         summary = explaining.agreement(tally, stopped, self._stacks.values())
+        summary += self._reference.caveat
         return Verdict(Result.SAME, summary, self._title, tally)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from dataclasses import dataclass, field
 
+from chainercompat.migration.project.era import Era
 from chainercompat.verify.differences import Tally
 
 
@@ -73,6 +74,7 @@ class Verdict:
     cause: str = ""
     failure: Failure | None = None
     stacks: dict[str, Stack] = field(default_factory=dict)  # Of "original" and "candidate".
+    era: Era | None = None  # What the original was taken to be written for.
     losses: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
 
     @property

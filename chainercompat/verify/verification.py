@@ -14,13 +14,13 @@ from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
 from chainercompat.verify.isolation import isolate
 from chainercompat.verify.piped_input import PipedInput
+from chainercompat.verify.reference import Reference, find_reference
 from chainercompat.verify.requirements import Packages, for_the_original, project_packages
 from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.staging import stage
 from chainercompat.verify.trial import Trial
 from chainercompat.verify.verdict import Failure, Result, Verdict
 
-REFERENCE = "1.24.0"
 _NEEDS_GPU = re.compile(r"^\w+Error: .*(cupy|CUDA)", re.MULTILINE)
 # Permission denied, a read-only file system, and an owner that the namespace does not know.
 _KEPT_OUT = re.compile(r"\[Errno (?:13|30|75)\]")
@@ -45,12 +45,17 @@ class Request:
     requirements: Sequence[Path] = ()
     shared: Sequence[Path] = ()  # Where both sides use the user's real files.
     isolation: str | None = None
+    from_chainer: int | None = None
+    from_python: int | None = None
     stdin: int | None = None  # A file descriptor, whose content every run gets.
 
 
 def verify(request: Request, progress: Callable[[str], object] = lambda _: None) -> Verdict:
     source = _folder(request.source)
-    sides = Sides(source, request.against and _folder(request.against))
+    flags = {"from": request.from_chainer, "from-python": request.from_python}
+    given = {key: value for key, value in flags.items() if value}
+    sides = Sides(source, request.against and _folder(request.against), given)
+    reference = find_reference(sides, request.command)
     places = sides.places([_shared(path, sides) for path in request.shared])
     python = sides.original_python(request.command)
     with isolate(places, request.isolation) as isolation:
@@ -59,32 +64,35 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
             stdin = PipedInput(request.stdin, isolation.scratch / "stdin")
         limits = request.steps, request.cpu, request.timeout
         executor = Executor(isolation, source, request.command, stdin, *limits)
-        verdict = _hold_trial(request, sides, python, executor, progress)
-        if python is None and _needs_older_python(verdict.failure):
+        verdict = _hold_trial(request, sides, reference, python, executor, progress)
+        if python in (None, "3.8") and _needs_older_python(verdict.failure):
             python = "3.6"
-            verdict = _hold_trial(request, sides, python, executor, progress)
+            verdict = _hold_trial(request, sides, reference, python, executor, progress)
     if verdict.failure and verdict.result is Result.CRASHED:
         verdict.tally.notes.update(_advice(verdict.failure, python, request.cpu))
     verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
+    verdict.era = reference.era
+    verdict.tally.notes.update(reference.warnings())
     return verdict
 
 
 def _hold_trial(
     request: Request,
     sides: Sides,
+    reference: Reference,
     python: str | None,
     executor: Executor,
     progress: Callable[[str], object],
 ) -> Verdict:
-    progress("Preparing Chainer 1.24 and today's stack")
-    old, new = _environments(request, sides, python)
+    progress(f"Preparing {reference.title} and today's stack")
+    old, new = _environments(request, sides, reference.release, python)
 
     def job(side: Side, environment: Environment, python2: bool = False) -> Job:
         folder = Path(tempfile.mkdtemp(dir=executor.isolation.scratch))
         return Job(side, environment, folder, stage(environment, folder), python2)
 
     jobs = job(sides.original, old, python2=python == "2.7"), job(sides.candidate, new)
-    verdict = Trial(sides, jobs, executor, progress).decide()
+    verdict = Trial(sides, reference, jobs, executor, progress).decide()
     verdict.tally.notes.update(
         f"Warning: {job.side.title} ran without {package}: {cause}"
         for job in jobs
@@ -94,15 +102,15 @@ def _hold_trial(
 
 
 def _environments(
-    request: Request, sides: Sides, python: str | None
+    request: Request, sides: Sides, release: str, python: str | None
 ) -> tuple[Environment, Environment]:
     named, files = tuple(sorted({*request.packages})), tuple(request.requirements)
     folders = sides.original.folder, sides.candidate.folder
     found = Packages() if files else project_packages(folders, named)
     new = ensure(Spec(LATEST, None, named, files, found.candidate))
     # An old Python gets old packages anyway.
-    of_its_time = tuple if python else for_the_original
-    old = ensure(Spec(REFERENCE, python, of_its_time(named), files, of_its_time(found.original)))
+    of_its_time = tuple if python in ("2.7", "3.6") else for_the_original
+    old = ensure(Spec(release, python, of_its_time(named), files, of_its_time(found.original)))
     return old, new
 
 
@@ -118,10 +126,7 @@ def _advice(failure: Failure, python: str | None, cpu: bool) -> Iterator[str]:
     elif _KEPT_OUT.search(failure.traceback):
         yield "Warning: the program could not write there. --share opens the real files to it."
     elif failure.side == "original" and python != "2.7" and _LIKE_PYTHON2.search(failure.traceback):
-        yield (
-            "Warning: the original ran as Python 3. If it is Python 2, "
-            "set `from-python = 2` under [tool.chainercompat]."
-        )
+        yield "Warning: the original ran as Python 3. If it is Python 2, pass `--from-python 2`."
 
 
 def _shared(path: Path, sides: Sides) -> Path:

@@ -2,7 +2,7 @@
 
 Until then `wscale=s` scaled the weights by `s`, and not by its root. The migration keeps what 1.24
 computes. Code counts as early if it pins such a release, or if it has the habits of one
-(`FunctionSet`, `F.Linear`, `zero_grads`), uses nothing that came later, and asks for no later
+(`FunctionSet`, `F.Linear`), uses nothing that came later, and asks for no later
 release in its requirements or its README.
 """
 
@@ -40,7 +40,7 @@ def check(_: ast.Module, file: File) -> Results:
         for call in file.calls(*_SCALED)
         if "wscale" in call and getattr(call["wscale"], "value", None) not in (0, 1)
     ]
-    is_early = file.project.ask(predates_1_9)
+    is_early = predates_1_9(file)
     if is_early and file.calls("chainer.links.*"):
         yield Note(_SUMMARY)
         if scaled and not file.directives.has_todo(rule.name):

@@ -38,6 +38,7 @@ rule = Rule(
                     self.l1 = L.Linear(4, 3)
                     self.gain = chainer.Parameter(shape=3)
     """,
+    cosmetic=True,
 )
 
 

@@ -53,7 +53,7 @@ def test_the_report_leads_with_manual_work(here):
     run = here.migrate(".")
     lines = run.out.splitlines()
     assert run.status == 1 and lines[1].startswith("requirements.txt:2:1: chainer-pin: ")
-    assert "Chainer v1 in 1 file: " in run.out and "\x1b" not in run.out
+    assert "1 file was written for Chainer 1: " in run.out and "\x1b" not in run.out
     assert lines[-2].endswith("1 place to mend by hand.") and lines[-1].startswith("Next: ")
 
 

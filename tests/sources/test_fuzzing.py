@@ -9,6 +9,7 @@ import pytest
 from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.model import Options
 from chainercompat.migration.project.language import detect
+from chainercompat.migration.project.subprojects import find_subprojects
 from chainercompat.migration.sources import SourceError, load
 from support.forms import notebook
 
@@ -60,7 +61,7 @@ def test_damaged_input(make, tmp_path):
         except SourceError:
             continue
         accepted += 1
-        detect([document], tmp_path)
+        detect([document], find_subprojects(tmp_path, [])[0])
         saved = document.render(document.text, range(1, document.text.count("\n") + 1))
         assert saved == data or document.conversions, (seed, data)
         assert not load(Path(name), saved).conversions, (seed, data)

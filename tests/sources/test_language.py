@@ -1,6 +1,7 @@
 import pytest
 
 from chainercompat.migration.project.language import detect
+from chainercompat.migration.project.subprojects import find_subprojects
 from chainercompat.migration.sources import read
 from support.forms import notebook
 from support.oracle import write_files
@@ -10,7 +11,7 @@ from support.oracle import write_files
 def detected(tmp_path):
     def detected(files):
         write_files(tmp_path, files)
-        return detect([read(tmp_path / name) for name in files], tmp_path)
+        return detect([read(tmp_path / name) for name in files], find_subprojects(tmp_path, [])[0])
 
     return lambda files: detected(files)[tmp_path / next(iter(files))]
 

@@ -1,6 +1,11 @@
 import pytest
 
-from chainercompat.migration.project.pins import Pin, find_chainer_pins
+from chainercompat.migration.project.pins import Pin
+from chainercompat.migration.project.subprojects import find_subprojects
+
+
+def find_chainer_pins(root):
+    return find_subprojects(root, [root / "main.py"])[0].pins
 
 
 @pytest.mark.parametrize(
@@ -44,4 +49,4 @@ def test_passes_over_what_is_no_pin_on_chainer(tmp_path, line):
 def test_says_where_the_pin_is(tmp_path):
     path = tmp_path / "setup.py"
     path.write_bytes(b"# \x82\xa0\r\nneeds = ['chainer==1.24.0']\r\n")
-    assert find_chainer_pins(tmp_path) == [Pin(path, 2, 11, "chainer==1.24.0", 1)]
+    assert find_chainer_pins(tmp_path) == [Pin(path, 2, 11, "chainer==1.24.0", {1})]

@@ -20,7 +20,7 @@ def cause(what, here="", elsewhere="", **details):
         site: [Finding(Location(site.line, 1), rule, "said", Tier.PLAIN) for rule in names.split()]
         for site, names in ((HERE, here), (ELSEWHERE, elsewhere))
     }
-    return likely_cause(Onset(what, HERE, None, **details), [HERE], findings).text
+    return likely_cause(Onset(what, HERE, None, **details), [HERE], findings, 1).text
 
 
 def test_a_change_that_does_not_reach_the_original_is_not_blamed():
@@ -57,6 +57,7 @@ def test_the_findings_are_those_of_the_original_by_every_rule(tmp_path, was_migr
         main(["migrate", str(tmp_path)])
         assert Path(tmp_path, "main.py").read_text() != source
     write_files(tmp_path, {"pyproject.toml": "[tool.chainercompat]\nignore = ['links']\n"})
-    findings = findings_of_original(Sides(tmp_path, None))
+    sides = Sides(tmp_path, None, {})
+    findings = findings_of_original(sides, sides.era(["python"]), {"main.py"})
     rules = {site: [each.rule for each in found] for site, found in findings.items()}
     assert rules == {Site("main.py", source.count("\n")): ["lstm-forget-bias"]}

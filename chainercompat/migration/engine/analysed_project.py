@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from chainercompat.migration.engine.deep_stack import with_deep_stack
 from chainercompat.migration.engine.file_migration import migrate_file
+from chainercompat.migration.engine.guesses import weigh
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.model import Detected, Options, Outcome
-from chainercompat.migration.project import language, source_version
-from chainercompat.migration.project.era import Era
+from chainercompat.migration.model import Options, Outcome
+from chainercompat.migration.project.dating import date_files, date_pythons
+from chainercompat.migration.project.era import Era, Guess
 from chainercompat.migration.project.imported_names import imported_paths
-from chainercompat.migration.project.library_pins import LibraryPins
-from chainercompat.migration.project.pins import find_chainer_pins
+from chainercompat.migration.project.subprojects import find_subprojects
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
 
@@ -30,6 +31,7 @@ class Engine:
         all_read: bool = True,
     ) -> None:
         self._all_read = all_read
+        self._documents = {document.path: document for document in documents}
         self.eras: dict[Path, Era] = {}
         self._files: dict[Path, File] = {}
         self.uses_chainer = options.from_chainer is not None or any(
@@ -45,28 +47,34 @@ class Engine:
         options: Options,
         recorded: Mapping[Path, Era],
     ) -> None:
-        pythons = language.detect(documents, root, all_read=self._all_read)
-        pythons |= {
-            path: it.python for path, it in recorded.items() if it.python != language.PROVISIONAL
-        }
-        if options.from_python:
-            pythons = dict.fromkeys(pythons, Detected(options.from_python, "--from-python"))
+        by_path = self._documents
+        subprojects = find_subprojects(root, by_path)
+        pythons = date_pythons(by_path, subprojects, options, recorded, all_read=self._all_read)
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        self.project = files = Files(Facts(modules, root), options, find_chainer_pins(root), root)
+        self.project = files = Files(Facts(modules, root), options, subprojects)
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)
-        if options.from_chainer:
-            chainers = dict.fromkeys(self._files, Detected(options.from_chainer, "--from"))
-        else:
-            known = {path: era.chainer for path, era in recorded.items()}
-            chainers = source_version.detect(files, root, known)
-        pins = LibraryPins([root])
-        for path, file in self._files.items():
-            self.eras[path] = file.era = Era(chainers[path], pythons[path], pins)
-            file.set_chainer(chainers[path].version)
-        if len({file.chainer for file in files}) > 1:
-            for file in files:
-                file.forget_references()
+        self.eras = date_files(files, pythons, recorded)
+        files.set_eras(self.eras)
+
+    def weigh_guesses(self, wanted: Iterable[Path]) -> list[Guess]:
+        """Those that can change what these files compute. `eras` then notes which are acted on."""
+        if not self.uses_chainer:
+            return []
+        paths = [path for path in wanted if path in self.eras]
+        guesses = with_deep_stack(lambda: weigh(self.project, self._documents, paths))
+        self.project.guesses = [self._act_on(guess) for guess in guesses]
+        return self.project.guesses
+
+    def _act_on(self, guess: Guess) -> Guess:
+        subject, found = guess.subject, guess.detected
+        if found.version == max(found.candidates):  # The others get every edit that it gets.
+            return guess
+        acted_on = replace(found, is_acted_on=True)
+        for path, era in self.eras.items():
+            if era.by_subject[subject] == found and era.folder == self.eras[guess.path].folder:
+                self.eras[path] = era.with_version(subject, acted_on)
+        return replace(guess, detected=acted_on)
 
     def migrate(self, document: Document) -> Outcome:
         try:

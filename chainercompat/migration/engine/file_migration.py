@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from chainercompat.migration.editing.edits import Edit
 from chainercompat.migration.editing.layout import OutputLine
@@ -13,7 +13,7 @@ from chainercompat.migration.engine.collector import Collector
 from chainercompat.migration.engine.dispatch import Dispatch
 from chainercompat.migration.engine.registry import rules
 from chainercompat.migration.model import Finding, Options, Outcome
-from chainercompat.migration.rules import File
+from chainercompat.migration.rules import Fallback, File, Fix, Note
 from chainercompat.migration.sources import Document, SourceError, syntax
 from chainercompat.migration.sources.errors import Refusal
 
@@ -42,6 +42,26 @@ def migrate_file(file: File, document: Document) -> Outcome:
     )
 
 
+def findings_of(file: File, document: Document) -> list[Finding]:
+    """What the rules say of the file, without the cost of making their edits."""
+    work = _collect(file, document, _enabled_rules(file.project.options).run(file), {})
+    file.release()
+    return work.findings
+
+
+def _collect(
+    file: File,
+    document: Document,
+    results: Iterable[tuple[str, Fix | Note | Fallback]],
+    refused: dict[int, str],
+) -> Collector:
+    work = Collector(file, document, refused)
+    for rule, result in results:
+        work.take(rule, result)
+    work.take_fallbacks()
+    return work
+
+
 @functools.cache
 def _enabled_rules(options: Options) -> Dispatch:
     return Dispatch(rule for name, rule in rules().items() if options.enables(name))
@@ -66,10 +86,7 @@ def _collect_and_edit(file: File, document: Document) -> tuple[Collector, list[O
     results = list(_enabled_rules(file.project.options).run(file))
     refused: dict[int, str] = {}
     while True:
-        work = Collector(file, document, refused)
-        for rule, result in results:
-            work.take(rule, result)
-        work.take_fallbacks()
+        work = _collect(file, document, results, refused)
         try:
             return work, _edit(file, work.edits) if work.edits else []
         except Refusal as refusal:

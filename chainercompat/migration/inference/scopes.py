@@ -92,7 +92,10 @@ class ParsedModule:
         self.names.default_factory = self.attributes.default_factory = None
         # Names that some function assigns through `global` or `nonlocal`.
         self.shared_names = {name for scope in self.scopes.values() for name in scope.outer_names}
-        self.floors_division = is_python2 and "division" not in self.scope.imported
+
+    @property
+    def floors_division(self) -> bool:
+        return self.is_python2 and "division" not in self.scope.imported
 
     def nodes(self, node_type: type[NodeT]) -> list[NodeT]:
         return self._nodes.get(node_type, [])

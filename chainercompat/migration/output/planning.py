@@ -88,6 +88,9 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
 def _add_project_findings(project: Project, scope: SelectedPart, results: RunResult) -> None:
     # Whoever migrates a folder should hear of a pin above it; a hook on one file should not.
     names_a_folder = any(path.is_dir() for path in scope.named)
+    if project.options.enables("era-guess"):
+        planned = (file.path for file in results.files if file.era)
+        project.engine.weigh_guesses(planned)
     found = [
         (path, finding)
         for path, finding in check_project(project.engine.project)
@@ -99,6 +102,9 @@ def _add_project_findings(project: Project, scope: SelectedPart, results: RunRes
         except OSError as error:
             results.skipped[scope.selection.spell(path)] = f"cannot be read: {error.strerror}"
     files = {file.path: file for file in results.files}
+    for path, era in project.engine.eras.items():
+        if path in files and files[path].era:
+            files[path].era = era
     for path, finding in found:
         if path not in files:
             files[path] = FileResult(path, scope.selection.spell(path))

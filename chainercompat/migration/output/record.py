@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from chainercompat.errors import ToolError
 from chainercompat.migration.model import Detected
+from chainercompat.migration.output.early_records import from_first_version
 from chainercompat.migration.output.writing import write_atomically
 from chainercompat.migration.project.era import Era
 
@@ -23,6 +25,8 @@ class Record:
         self.file = root / STORE / "record.json"
         self.eras: dict[Path, Era] = {}
         self.migrated: set[Path] = set()
+        #: Migrated as Chainer 1 by the first release, which did not note what rests on that.
+        self.unexplained: set[Path] = set()
         try:
             self._parse(self.file.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
@@ -35,12 +39,13 @@ class Record:
         return any(path.is_relative_to(folder) for path in self.eras)
 
     def add(self, eras: Mapping[Path, Era], migrated: Collection[Path]) -> None:
+        before = dict(self.eras), set(self.migrated)
         for path, era in eras.items():
-            # The first reason is the real one; a later run only repeats the record.
-            if path not in self.eras or _versions(self.eras[path]) != _versions(era):
-                self.eras[path] = era
+            old = self.eras.get(path, era)
+            self.eras[path] = Era(_kept(old.chainer, era.chainer), _kept(old.python, era.python))
         self.migrated.update(migrated)
-        self._save()
+        if (self.eras, self.migrated) != before:
+            self._save()
 
     def forget(self, restored: Collection[Path]) -> None:
         if self.migrated.isdisjoint(restored):
@@ -56,9 +61,12 @@ class Record:
         if content["format"] > FORMAT:
             raise ToolError(f"{self.file} was written by a newer chainercompat: upgrade")
         for name, entry in content["files"].items():
-            self.eras[self.root / name] = Era(
-                _detected(entry["chainer"]), _detected(entry["python"])
-            )
+            era = Era(_detected(entry["chainer"]), _detected(entry["python"]))
+            if "candidates" not in entry["chainer"]:
+                era = from_first_version(era, entry["migrated"])
+                if not era.chainer.is_provisional and entry["chainer"]["reason"] != "--from":
+                    self.unexplained.add(self.root / name)
+            self.eras[self.root / name] = era
             if entry["migrated"]:
                 self.migrated.add(self.root / name)
 
@@ -76,9 +84,15 @@ class Record:
 
 
 def _detected(entry: Mapping[str, Any]) -> Detected:
-    candidates = tuple(map(int, entry.get("candidates", ())))
-    return Detected(int(entry["version"]), str(entry["reason"]), candidates)
+    return Detected(
+        int(entry["version"]),
+        str(entry["reason"]),
+        tuple(map(int, entry.get("candidates", ()))),
+        bool(entry.get("acted_on")),
+        bool(entry.get("provisional")),
+    )
 
 
-def _versions(era: Era) -> tuple[int, int]:
-    return era.chainer.version, era.python.version
+def _kept(old: Detected, new: Detected) -> Detected:
+    """The first reason is the real one; a later run only repeats the record."""
+    return old if replace(new, reason=old.reason) == old else new

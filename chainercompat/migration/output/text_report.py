@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from chainercompat.migration.model import Finding, Tier
+from chainercompat.migration.model import Detected, Finding, Tier
 from chainercompat.migration.output.results import FileResult, Mode, RunResult
+from chainercompat.migration.project.era import explained
 
 # A line is a row of (text, style) pieces. Only a terminal shows the styles.
 Line = Sequence[tuple[str, str]]
@@ -82,14 +84,25 @@ def _changed(file: FileResult) -> Line:
 
 
 def _detected(results: RunResult) -> Iterator[str]:
-    reasons: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for era in (file.era for file in results.files if file.era):
-        later = "" if era.chainer.version == 1 else " or later"
-        reasons[f"Chainer v{era.chainer.version}{later}"][era.chainer.reason] += 1
-        reasons[f"Python {era.python.version}"][era.python.reason] += 1
-    for version, counts in sorted(reasons.items()):
-        why = _some([reason for reason, _ in counts.most_common()], "; ")
-        yield f"{version} in {_count(sum(counts.values()), 'file')}: {why}"
+    """A sentence for each version in each project, with the reason that most of its files have."""
+    groups: defaultdict[tuple[str, str, int, bool], Counter[Detected]] = defaultdict(Counter)
+    for file in results.files:
+        if file.era:
+            for subject, found in file.era.by_subject.items():
+                groups[_folder_of(file), subject, found.version, found.is_guess][found] += 1
+    for (folder, subject, *_), counts in sorted(groups.items()):
+        number = sum(counts.values())
+        files = f"{_count(number, 'file')}{folder and f' in {folder}'}"
+        verb = "was" if number == 1 else "were"
+        yield f"{files} {verb} written for {explained(subject, counts.most_common(1)[0][0])}."
+
+
+def _folder_of(file: FileResult) -> str:
+    """That of the file's project, spelled as the file is, if the tree holds several."""
+    if not (file.era and file.era.folder):
+        return ""
+    depth = len(file.path.relative_to(file.era.folder).parts)
+    return os.path.normpath(os.path.join(file.name, *[os.pardir] * depth)) + os.sep
 
 
 def _skipped(results: RunResult) -> Iterator[str]:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 from typing import Any
 
-from chainercompat.migration.model import Detected, Options
+from chainercompat.migration.model import Detected, Location, Options
 from chainercompat.migration.project.library_pins import LibraryPin, LibraryPins
 
-RELEASES = range(1, 8)
+LATEST = 7
+RELEASES = range(1, LATEST + 1)
+ANY_RELEASE = frozenset(RELEASES)
 #: The day on which each major release of Chainer came.
 FIRST_DAYS = {
     1: date(2015, 6, 9),
@@ -22,6 +25,7 @@ FIRST_DAYS = {
     6: date(2019, 5, 16),
     7: date(2019, 12, 5),
 }
+FLAGS = {"Chainer": "--from", "Python": "--from-python"}
 _LAST_DAY = date(2022, 1, 5)  # Of 7.8.1, which no release followed.
 
 
@@ -44,15 +48,29 @@ class Era:
     chainer: Detected
     python: Detected
     pins: LibraryPins = field(default_factory=LibraryPins, compare=False, repr=False)
+    #: Of the project that the file belongs to, if the tree holds several.
+    folder: Path | None = field(default=None, compare=False)
 
     @property
     def day(self) -> date:
         """The day on which the next Chainer release came."""
         return FIRST_DAYS.get(self.chainer.version + 1, _LAST_DAY)
 
+    @property
+    def by_subject(self) -> dict[str, Detected]:
+        return {"Chainer": self.chainer, "Python": self.python}
+
+    @property
+    def explanation(self) -> str:
+        """What follows "written for"."""
+        return "; and for ".join(explained(*each) for each in self.by_subject.items())
+
+    def with_version(self, subject: str, found: Detected) -> Era:
+        return replace(self, chainer=found) if subject == "Chainer" else replace(self, python=found)
+
     def as_dict(self) -> dict[str, Any]:
         """As the record and the reports in JSON hold it."""
-        return {"chainer": asdict(self.chainer), "python": asdict(self.python)}
+        return {"chainer": self.chainer.as_dict(), "python": self.python.as_dict()}
 
     def library(self, package: str) -> LibraryTime:
         """`package` is the name that pip knows, such as `scikit-learn`."""
@@ -61,11 +79,50 @@ class Era:
         return LibraryTime(self.day, None, f"Chainer {self.chainer.version} was current then")
 
 
+@dataclass(frozen=True)
+class Guess:
+    """A version that was guessed, where another candidate would compute something else."""
+
+    subject: str  # "Chainer" or "Python".
+    detected: Detected
+    path: Path  # With `location`, the first place where they differ.
+    location: Location
+
+    @property
+    def message(self) -> str:
+        found = self.detected
+        undo = ", after `migrate --undo` if it is another" if found.is_acted_on else ""
+        return (
+            f"{self.subject} {found.version} is a guess ({found.reason}). The project may be for "
+            f"{self.subject} {listed(found.candidates)}, which do not all compute the same: "
+            f"name the right one with `{FLAGS[self.subject]}` or in [tool.chainercompat]{undo}"
+        )
+
+
+def given(subject: str, version: int) -> Detected:
+    return Detected(version, f"`{FLAGS[subject]}` or its setting says so")
+
+
+def listed(versions: Sequence[int]) -> str:
+    """`2 or 3`, and `1 to 7`."""
+    if len(versions) > 2 and versions[-1] - versions[0] < len(versions):
+        return f"{versions[0]} to {versions[-1]}"
+    return " or ".join(filter(None, [", ".join(map(str, versions[:-1])), str(versions[-1])]))
+
+
+def explained(subject: str, detected: Detected) -> str:
+    """What follows "written for"."""
+    if detected.is_guess:
+        others = f"it may be {listed(detected.candidates)}"
+        return f"{subject} {detected.version}, at a guess ({others}): {detected.reason}"
+    return f"{subject} {detected.version}: {detected.reason}"
+
+
 def prevailing(eras: Sequence[Era], options: Options) -> Era:
     """One era for files that run together: that of most. A tie goes to Chainer 1 and Python 3."""
     if not eras:
         return Era(
-            Detected(1, "no file imports Chainer"),
+            Detected(options.from_chainer or 1, "no file imports Chainer"),
             Detected(options.from_python or 3, "no file imports Chainer"),
         )
     chainers = Counter(era.chainer.version for era in eras)

@@ -34,10 +34,11 @@ class LibraryPin:
 
 
 class LibraryPins:
-    """Those of these folders, of which the first counts most. They are read at the first use."""
+    """Those of these folders, of which the first counts most, and then the `outer` ones."""
 
-    def __init__(self, folders: Sequence[Path] = ()) -> None:
+    def __init__(self, folders: Sequence[Path] = (), outer: LibraryPins | None = None) -> None:
         self._folders = folders
+        self._outer = outer
 
     def get(self, package: str) -> LibraryPin | None:
         return self.by_package.get(_canonical(package))
@@ -53,7 +54,7 @@ class LibraryPins:
                 if bounds := str(requirement.specifier):
                     package = _canonical(requirement.name)
                     found.setdefault(package, LibraryPin(package, bounds, file))
-        return found
+        return {**self._outer.by_package, **found} if self._outer else found
 
 
 def _canonical(package: str) -> str:

@@ -10,9 +10,8 @@ from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.engine.project_rules import text_suffixes
 from chainercompat.migration.model import Options, Outcome
 from chainercompat.migration.output.originals import Original, find_originals
-from chainercompat.migration.output.record import Record
 from chainercompat.migration.project.discovery import discover
-from chainercompat.migration.project.era import Era
+from chainercompat.migration.project.recorded import recorded_eras
 from chainercompat.migration.project.roots import find_root
 from chainercompat.migration.project.settings import load_settings
 
@@ -31,9 +30,7 @@ class Project:
                 self.documents[path] = sources.read(path)
             except sources.SourceError as error:
                 self.errors[path] = error
-        recorded: dict[Path, Era] = {}
-        for folder in sorted(self.survey.stores, key=lambda folder: (folder == root, folder)):
-            recorded.update(Record(folder).eras)
+        recorded = recorded_eras(root, self.survey.stores, self.documents)
         self.engine = Engine(
             list(self.documents.values()), root, options, recorded, all_read=not self.errors
         )

@@ -25,6 +25,14 @@ def may_still_be_none(node: ast.expr, file: File) -> bool:
     return any(is_constant(start, None) for start in starts) and not _is_tested(node, file)
 
 
+def is_unset_extreme(node: ast.expr, file: File) -> bool:
+    """Whether it may be None, and is set by the statement that compares it, as a best score is."""
+    if NONE not in file.values(node) or not isinstance(node, (ast.Name, ast.Attribute)):
+        return False
+    places = spelled_alike(node, file.statement(node), file)
+    return any(type(each.ctx) is ast.Store for each in places) and not _is_tested(node, file)
+
+
 def _first_value(definition: ast.AST, file: File) -> ast.expr | None:
     parent = file.parent(definition)
     if isinstance(parent, ast.arguments):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,8 +19,9 @@ from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.inference.values import NOTHING, Value, Values
 from chainercompat.migration.model import Options
-from chainercompat.migration.project.era import Era
-from chainercompat.migration.project.pins import Pin, named_minor_versions
+from chainercompat.migration.project.era import Era, Guess
+from chainercompat.migration.project.pins import Pin, pins_of_ci
+from chainercompat.migration.project.subprojects import Subproject
 from chainercompat.migration.rules.aliases import assigning_modules
 from chainercompat.migration.rules.bound_call import BoundCall
 from chainercompat.migration.rules.directives import Directives
@@ -215,21 +216,31 @@ def _is_read(node: ast.expr) -> bool:
 class Files(_Remembering):
     """All the files of the project, also those that this run leaves alone."""
 
-    def __init__(self, facts: Facts, options: Options, pins: list[Pin], root: Path) -> None:
+    def __init__(self, facts: Facts, options: Options, subprojects: Sequence[Subproject]) -> None:
         super().__init__()
-        self._root = root
         self.facts = facts
-        self.pins = pins
+        self.subprojects = subprojects  # The first is that of the tree's root.
+        #: Those that can change the numbers. The engine weighs them before it runs project checks.
+        self.guesses: list[Guess] = []
         self.options = options
         self.by_module: dict[ParsedModule, File] = {}
 
     def __iter__(self) -> Iterator[File]:
         return iter(self.by_module.values())
 
+    def set_eras(self, eras: Mapping[Path, Era]) -> None:
+        for file in self:
+            file.era = eras[file.module.path]
+            file.set_chainer(file.era.chainer.version)
+        if len({file.chainer for file in self}) > 1:
+            for file in self:
+                file.forget_references()
+
     @functools.cached_property
-    def readme_minors(self) -> list[int]:
-        """The releases 1.N of Chainer that the README names."""
-        return named_minor_versions(self._root)
+    def pins(self) -> list[Pin]:
+        """The bounds on Chainer's version in the packaging, Docker and CI files of the tree."""
+        declared = [pin for project in self.subprojects for pin in project.pins]
+        return declared + pins_of_ci(self.subprojects[0].folder)
 
     def calls(self, *names: str) -> list[Call]:
         return self.ask(_all_calls).select(names)

@@ -43,19 +43,20 @@ def has_python2_syntax(document: Document) -> bool:
 
 
 def python2_trait(document: Document) -> Detected | None:
+    file = document.path.name
     if has_python2_syntax(document):
-        return Detected(2, "Python 2 syntax")
+        return Detected(2, f"{file} has Python 2 syntax")
     if document.path.name == "__init__.py" and (sibling := _implicit_import(document)):
-        return Detected(2, f"an implicit relative import of `{sibling}`")
+        return Detected(2, f"{file} imports `{sibling}` in a way that only Python 2 finds")
     if not _may_have_old_names(document.text) or _uses_future(document):
         return None
     defined = {name for node in ast.walk(document.tree) for name in _names_defined(node)}
     defined |= _star_imported(document)
     for node in unconditional_nodes(document.tree):
         if name := _old_name(node, defined):
-            return Detected(2, f"`{name}` exists only in Python 2")
+            return Detected(2, f"{file} uses `{name}`, which only Python 2 has")
         if use := _old_use(node):
-            return Detected(2, f"{use} works only in Python 2")
+            return Detected(2, f"{file} relies on {use}, which works only in Python 2")
     return None
 
 
@@ -79,7 +80,7 @@ def python3_trait(document: Document) -> Detected | None:
     for node in unconditional_nodes(document.tree):
         trait = _new_syntax(node, prints) or (None if backported else _new_name(node))
         if trait:
-            return Detected(3, f"{trait} needs Python 3")
+            return Detected(3, f"{document.path.name} uses {trait}, which needs Python 3")
     return None
 
 

@@ -1,0 +1,90 @@
+import pytest
+
+from support.command import chainercompat, verify
+from support.oracle import program, python_of
+
+HEAD = "import chainer\nimport chainer.links as L\n"
+LSTM = HEAD + "lstm = L.LSTM(3, 4)\n"
+HALVING = HEAD + "for epoch in range(4):\n    rate = 0.5 ** (epoch / 2)\n"
+PIN = {"requirements.txt": "chainer==4.5.0"}
+
+
+def test_a_guess_that_matters_is_one_finding_for_the_project(tree):
+    (finding,) = tree.write({"a.py": LSTM, "b.py": LSTM}).guesses("--check")
+    assert (finding["tier"], finding["line"]) == ("manual", 3)
+    assert "Chainer 1 to 7" in finding["message"] and "`--from`" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class Net(chainer.Chain):\n    def __init__(self):\n"
+        "        super().__init__(a=L.Linear(3, 4))\nNet().a.W.data",
+        "chainer.using_config('train', False), L.LSTM(3, 4)",
+        "chainer.Sequential(), 1 / 2.0",
+    ],
+)
+def test_a_guess_that_changes_nothing_is_no_finding(tree, code):
+    assert tree.write({"a.py": f"{HEAD}{code}\n"}).guesses() == []
+
+
+def test_python_is_weighed_where_nothing_dates_it(tree):
+    (finding,) = tree.write({"a.py": HALVING, **PIN}).guesses()
+    assert finding["line"] == 4 and "`--from-python`" in finding["message"]
+    assert tree.guesses("--from-python", "3") == []
+    assert tree.write({"a.py": "from __future__ import division\n" + HALVING}).guesses() == []
+
+
+def test_only_the_files_that_were_asked_for_count(tree):
+    tree.write({"pyproject.toml": "", "a.py": LSTM, "b.py": LSTM, "c.py": HEAD})
+    assert "b.py:3:8: era-guess" in tree.report("b.py", "--check")
+    assert "era-guess" not in tree.report("c.py", "--check")
+
+
+def test_a_recorded_guess_stays_one_until_a_flag_settles_it(tree):
+    tree.write({"a.py": LSTM})
+    assert len(tree.guesses()) == len(tree.guesses()) == 1
+    assert "forget_bias_init=0" in (tree.folder / "a.py").read_text()
+    assert len(tree.write({"requirements.txt": "chainer==7.8.1"}).guesses()) == 1
+    assert tree.guesses("--from", "1") == tree.guesses() == []
+
+
+def test_a_file_added_later_follows_its_project(tree):
+    tree.write({"a.py": HEAD + "import numpy\nnumpy.int\n", **PIN}).migrate()
+    tree.write({"b.py": HEAD, "requirements.txt": "chainer==7.8.1"})
+    assert tree.versions() == {"a.py": 4, "b.py": 4}
+
+
+def test_run_says_the_era_and_the_guess_once(tree):
+    tree.write({"main.py": LSTM})
+    first, second = (chainercompat("run", "main.py", python=python_of("today")) for _ in range(2))
+    assert "was written for Chainer 1, at a guess" in first.stderr
+    assert "main.py:3:8: era-guess" in first.stderr and second.stderr == ""
+    tree.write({"README.md": "Chainer 4.1"})
+    third = chainercompat("run", "main.py", python=python_of("today"))
+    assert "Chainer 4: README.md names Chainer 4.1" in third.stderr
+
+
+def test_verify_says_what_it_guessed_and_takes_the_flags(tmp_path):
+    source = program("layer = L.Linear(3, 2, wscale=2)\nshow(layer(randn(1, 3)).data, 3 / 2)\n")
+    guessed = verify(tmp_path, source)
+    assert guessed["verdict"] == "same" and "a guess of Python 3" in guessed["summary"]
+    told = verify(tmp_path, source, from_python=2)
+    assert told["verdict"] == "same" and "guess" not in told["summary"]
+    assert told["sides"]["original"]["python"].startswith("2.7")
+
+
+@pytest.mark.parametrize("release", [2, 3, 4, 5, 6, 7])
+def test_verify_runs_the_original_on_its_own_release(tmp_path, release):
+    source = program("""
+        norm = L.BatchNormalization(3)
+        model = chainer.Chain(norm=norm)
+        optimizer = optimizers.Adam()
+        optimizer.setup(model)
+        for _ in range(2):
+            optimizer.update(lambda: F.sum(F.relu(norm(randn(4, 3)))))
+    """)
+    verdict = verify(tmp_path, source, from_chainer=release)
+    assert (verdict["verdict"], verdict["steps"]) == ("same", 2)
+    assert verdict["sides"]["original"]["chainer"].startswith(f"{release}.")
+    assert verdict["era"]["chainer"]["version"] == release
