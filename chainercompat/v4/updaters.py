@@ -9,6 +9,8 @@ from chainercompat.v5 import updaters as v5
 
 
 class StandardUpdater(v5.StandardUpdater):
+    auto_new_epoch = False  # For a subclass that skips `__init__`.
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs, auto_new_epoch=False)  # type: ignore[misc]
 

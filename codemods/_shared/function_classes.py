@@ -6,6 +6,7 @@ import functools
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.syntax import short_name
+from chainercompat.migration.rules import File
 
 _V1 = api.release(1)
 CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]
@@ -55,3 +56,17 @@ def shim_for(path: str) -> str | None:
     if name in SHIMMED_CLASSES:
         return f"{api.SHIM_PACKAGE}.functions.{short_name(name)}"
     return f"{api.SHIM_PACKAGE}.FunctionSet" if name == "chainer.FunctionSet" else None
+
+
+def path_of(name: str, major: int) -> str | None:
+    """Where that release has the class. From Chainer 5 on, only its own module does."""
+    paths = (name, *_V1.spellings(name), *api.release(4).spellings(name))
+    return next(filter(None, map(api.release(major).resolve, paths)), None)
+
+
+def is_callable_in(name: str, major: int) -> bool:
+    return "chainer.Function" in api.release(major).lineage(path_of(name, major) or "")
+
+
+def was_callable(name: str, file: File) -> bool:
+    return file.chainer < 7 and is_callable_in(name, file.chainer)

@@ -9,7 +9,7 @@ from chainercompat.migration import api
 from chainercompat.migration.queries.arguments import is_written_for_later
 from chainercompat.migration.queries.surroundings import is_in_isinstance, names_used_as_values
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File, Files, Fix, Replace, Results, shim
+from chainercompat.migration.rules import File, Files, Fix, Replace, Results
 
 
 def links(names: str) -> list[str]:
@@ -50,8 +50,8 @@ def has_shim_links(project: Files) -> bool:
     )
 
 
-def to_shim(node: ast.expr, name: str) -> Replace:
-    return Replace(node, shim(short_name(name)))
+def to_shim(node: ast.expr, name: str, file: File) -> Replace:
+    return Replace(node, file.shim(short_name(name)))
 
 
 def swap(node: ast.expr, file: File, message: str) -> Results:
@@ -60,4 +60,4 @@ def swap(node: ast.expr, file: File, message: str) -> Results:
     call = file.call_at(node)
     is_ported = call and is_written_for_later(call)
     if not is_ported and not is_in_isinstance(node, file):
-        yield Fix(node, message, to_shim(node, name))
+        yield Fix(node, message, to_shim(node, name, file))

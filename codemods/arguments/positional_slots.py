@@ -14,6 +14,7 @@ from chainercompat.migration.rules import Call, File, Fix, Results, Rule
 rule = Rule(
     before="y = F.batch_normalization(x, gamma, beta, 1e-3)",
     after="y = F.batch_normalization(x, gamma, beta, eps=1e-3)",
+    changed_in=[2, 3, 4, 5, 6, 7],
 )
 
 # Other rules take these out, which names the arguments after them.
@@ -25,16 +26,16 @@ _REMOVED = frozenset(
 
 @rule.calls("chainer.*")
 def check(call: Call, file: File) -> Results:
-    name = _first_moved(call.name, file.target)
+    name = _first_moved(call.name, file.chainer, file.target)
     if name and call.is_positional(name) and len(call.slots) == len(call.node.args):
         yield Fix(call.node, f"`{name}` is no longer in this position", call.rename(name))
 
 
 @functools.cache
-def _first_moved(callee: str, major: int) -> str | None:
+def _first_moved(callee: str, source: int, major: int) -> str | None:
     target = api.release(major)
     old, later = (
-        api.release(1).signature(callee),
+        api.release(source).signature(api.release(source).resolve(callee) or callee),
         target.signature(target.resolve(callee) or callee),
     )
     if old is None or later is None or not later.positional:

@@ -41,6 +41,7 @@ rule = Rule(
         online, target = L.BatchNormalization(3), L.BatchNormalization(3)
         target.copyparams(online, copy_persistent=False)
     """,
+    changed_in=[2, 5],
 )
 
 
@@ -56,18 +57,19 @@ def check_copyparams(method: ast.Attribute, file: File) -> Results:
     call, source = file.parent(method), _source(method, file)
     if source is None:
         return
-    if file.project.ask(has_lazy_links):
+    if file.crosses(2) and file.project.ask(has_lazy_links):
         faithful = call_of(shim("copyparams"), method.value, source)
         yield Fix(
             call, "filling a lazy parameter now draws random numbers", Replace(call, faithful)
         )
         if not file.plain:
             return
-    if file.target >= 5 and may_have_persistents(method.value, file):
+    if file.crosses(5) and may_have_persistents(method.value, file):
         edit = Call(call, "chainer.Link.copyparams", True, file).set("copy_persistent", "False")
         yield Fix(call, "`copyparams` now copies persistent values too", edit)
 
 
+@rule.only(2)
 @rule.attributes("addgrads")
 def check_addgrads(method: ast.Attribute, file: File) -> Results:
     source = _source(method, file)
@@ -79,6 +81,7 @@ def check_addgrads(method: ast.Attribute, file: File) -> Results:
         yield Fix(call, change, Replace(call, call_of(shim("addgrads"), method.value, source)))
 
 
+@rule.only(2)
 @rule.attributes("addgrad")
 def check_addgrad(method: ast.Attribute, file: File) -> Results:
     call = file.parent(method)
@@ -98,6 +101,7 @@ def _change_to_addgrad(project: Files) -> str | None:
     return None
 
 
+@rule.only(2)
 @rule.attributes("copy")
 def check_copy(method: ast.Attribute, file: File) -> Results:
     call = link_method_call(method, file)

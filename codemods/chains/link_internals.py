@@ -34,6 +34,7 @@ rule = Rule(
         model = chainer.Chain(a=L.Linear(3, 3), b=L.Linear(3, 2))
         last = v1.registered_children(model)[-1]
     """,
+    changed_in=[2, 6],
 )
 
 _SET_METHOD = {"append": "add", "extend": "update"}
@@ -41,6 +42,7 @@ _AS_LIST = shim("with_child_list")
 _REORDERING = ("insert", "pop", "reverse", "sort")
 
 
+@rule.only(2)
 @rule.attributes(*NAME_LISTS)
 def check_names(names: ast.Attribute, file: File) -> Results:
     if not is_name_set(names, file):
@@ -79,6 +81,6 @@ def _is_item_changed(node: ast.AST) -> bool:
 
 @rule.attributes("_cpu")
 def check_cpu(node: ast.Attribute, file: File) -> Results:
-    if file.target >= 6 and isinstance(node.ctx, ast.Load) and file.may_be_a(node.value, LINK):
+    if file.crosses(6) and isinstance(node.ctx, ast.Load) and file.may_be_a(node.value, LINK):
         on_cpu = Code("{}.xp is {}", node.value, Ref("numpy"))
         yield Fix(node, "`_cpu` is gone", Replace(node, on_cpu))

@@ -26,6 +26,7 @@ rule = Rule(
             def params(self, include_uninit=True):
                 return super().params(include_uninit=include_uninit)
     """,
+    changed_in=[2, 4, 5],
 )
 
 # For each method: its number of parameters in v1, the new one, its default, and the release.
@@ -46,12 +47,12 @@ def check(node: ast.FunctionDef, file: File) -> Results:
     if not (function and is_method_of(scope, file, LINK)):
         return
     if node.name == "__getattr__":
-        yield from _check_getattr(node)
+        yield from _check_getattr(node) if file.crosses(2) else ()
         return
     count, name, default, since = _NEW[node.name]
     parameters = parameters_of(node)
     is_as_in_v1 = len(parameters) == len(node.args.args) == count and not node.args.defaults
-    if file.target < since or not is_as_in_v1 or function.role != "method":
+    if not file.crosses(since) or not is_as_in_v1 or function.role != "method":
         return
     edits: list[Edit] = [AddParameter(node, name, default)]
     for call in file.calls("chainer.*"):

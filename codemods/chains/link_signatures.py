@@ -22,7 +22,6 @@ from chainercompat.migration.rules import (
     Results,
     Rule,
     call_of,
-    shim,
 )
 
 rule = Rule(
@@ -36,6 +35,7 @@ rule = Rule(
         layer = L.BatchNormalization(3)
         names = inspect.signature(v1.inspectable(layer.__call__)).parameters
     """,
+    changed_in=[2, 5],
 )
 
 _CHANGE = "a built-in link's `__call__` no longer names its arguments, and none takes `test`"
@@ -64,12 +64,14 @@ def check_code(node: ast.Attribute, file: File) -> Results:
 
 
 def _check(subject: ast.expr, file: File) -> Results:
-    if is_call_of(subject, file, shim("inspectable").path) or not _may_be_built_in(subject, file):
+    if is_call_of(subject, file, file.shim("inspectable").path) or not _may_be_built_in(
+        subject, file
+    ):
         return
     if file.plain:
         yield Manual(subject, f"{_CHANGE}; {_CURE}")
     else:
-        yield Fix(subject, _CHANGE, Replace(subject, call_of(shim("inspectable"), subject)))
+        yield Fix(subject, _CHANGE, Replace(subject, call_of(file.shim("inspectable"), subject)))
 
 
 def _may_be_built_in(subject: ast.expr, file: File) -> bool:

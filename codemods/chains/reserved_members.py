@@ -10,7 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.kinds import NONE
-from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.inference.values import UNKNOWN, Value
 from chainercompat.migration.queries.links import literal_name
 from chainercompat.migration.queries.members import RESERVED_SINCE, owners_of_reserved
 from chainercompat.migration.queries.objects import instance_of
@@ -36,9 +36,15 @@ rule = Rule(
         model = L.Linear(3, 2)
         model.device_ = -1
     """,
+    changed_in=[2, 4, 5, 6],
 )
 
-_NO_CHILD_NAMES = ("repeat", "count_params", "device", "update_enabled")
+_NO_CHILD_NAMES = {"repeat": 4, "count_params": 4, "device": 6, "update_enabled": 2}
+
+
+def _owners(name: str, file: File) -> set[Value]:
+    is_taken = file.crosses(RESERVED_SINCE[name])
+    return file.project.ask(owners_of_reserved)[name] if is_taken else set()
 
 
 def _message(name: str) -> str:
@@ -47,7 +53,7 @@ def _message(name: str) -> str:
 
 @rule.attributes(*RESERVED_SINCE)
 def check_use(node: ast.Attribute, file: File) -> Results:
-    owners = file.project.ask(owners_of_reserved)[node.attr]
+    owners = _owners(node.attr, file)
     receivers = {instance_of(value) for value in file.values(node.value)} - {NONE} if owners else ()
     is_own = [each in owners for each in receivers]
     if is_own and all(is_own):
@@ -60,10 +66,7 @@ def check_use(node: ast.Attribute, file: File) -> Results:
 def check_use_by_name(call: Call, file: File) -> Results:
     for link, text in zip(call.node.args, call.node.args[1:2]):
         name = literal(text) or ""
-        if (
-            name in RESERVED_SINCE
-            and file.values(link) <= file.project.ask(owners_of_reserved)[name]
-        ):
+        if name in RESERVED_SINCE and file.values(link) <= _owners(name, file):
             yield Fix(text, _message(name), Replace(text, Quoted(f"{name}_")))
 
 
@@ -73,7 +76,7 @@ def check_definitions(node: ast.ClassDef, file: File) -> Results:
     for member in node.body:
         target = member.targets[0] if isinstance(member, ast.Assign) else member
         name = getattr(target, "name", None) or getattr(target, "id", None)
-        if name in RESERVED_SINCE and instances & file.project.ask(owners_of_reserved)[name]:
+        if name in RESERVED_SINCE and instances & _owners(name, file):
             if isinstance(target, ast.FunctionDef):
                 yield Fix(member, _message(name), Rename(target, f"{name}_"))
             elif isinstance(target, ast.Name):
@@ -83,5 +86,5 @@ def check_definitions(node: ast.ClassDef, file: File) -> Results:
 @rule.calls("chainer.Chain", "chainer.Chain.add_link")
 def check_child_names(call: Call, file: File) -> Results:
     for name in (literal_name(call.node), *call.arguments):
-        if name in _NO_CHILD_NAMES and file.target >= 4:
+        if name in _NO_CHILD_NAMES and file.target >= 4 and file.crosses(_NO_CHILD_NAMES[name]):
             yield Manual(call.node, f"{_message(str(name))}; rename this child, in saved files too")

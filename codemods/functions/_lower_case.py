@@ -9,7 +9,7 @@ from chainercompat.migration.queries.function_objects import is_inspected
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import Call, Code, File, Part, Ref, Replace, call_of
 
-from .._shared.function_classes import function_of
+from .._shared.function_classes import function_of, was_callable
 
 _WITHOUT_EFFECT = ("use_cudnn", "deterministic", "ndim")
 
@@ -27,7 +27,7 @@ def as_function(node: ast.expr, name: str, file: File) -> Replace | None:
         use = file.parent(made.node)
         inputs = _inputs(use, function)
         return None if inputs is None else Replace(use, _call(function, inputs, settings))
-    if _takes_sequence(function) or file.chainer > 1 or is_inspected(made.node, file):
+    if _takes_sequence(function) or not was_callable(name, file) or is_inspected(made.node, file):
         return None
     # A kept Gaussian repeats its noise, and a function in a class body would become a method.
     if short_name(name) == "Gaussian" or file.scope(node).is_class:

@@ -7,16 +7,16 @@ from the first, so the same seed drops other units.
 import ast
 
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, shim
+from chainercompat.migration.rules import File, Fix, Replace, Results, Rule
 
 rule = Rule(
     before="hy, ys = F.n_step_bigru(2, 0.5, hx, ws, bs, xs)",
     after="hy, ys = v1.n_step_bigru(2, 0.5, hx, ws, bs, xs)",
+    changed_in=[4],
 )
 
 
 @rule.references("chainer.functions.n_step_bi*")
 def check(node: ast.expr, file: File) -> Results:
     name = short_name(file.name_of(node))
-    if file.target > 2:
-        yield Fix(node, "the same seed now gives other dropout masks", Replace(node, shim(name)))
+    yield Fix(node, "the same seed now gives other dropout masks", Replace(node, file.shim(name)))

@@ -25,6 +25,7 @@ rule = Rule(
                 self.inputs_ = inputs
                 return self.inputs_[0] * 2,
     """,
+    changed_in=[3],
 )
 
 _SET_BY_V1 = ("inputs", "outputs", "rank")
@@ -33,7 +34,7 @@ _READ_ONLY = (*_SET_BY_V1, "node", "output_data")
 
 @rule.attributes(*_READ_ONLY)
 def check(node: ast.Attribute, file: File) -> Results:
-    if file.target == 2 or not file.is_a(node.value, "chainer.Function"):
+    if not file.is_a(node.value, "chainer.Function"):
         return
     assigned = owners_of(file.project, node.attr, f"{node.attr}_", context=ast.Store)
     if assigned.isdisjoint(file.values(node.value)):

@@ -1,7 +1,8 @@
 """Replace calls of built-in Function objects, which Chainer 3 made uncallable.
 
 An object that is called at once, or has no settings, becomes the lower-case function. One that is
-kept, read (`pool.indexes`) or derived from becomes its namesake in `chainercompat.v1.functions`.
+kept, read (`pool.indexes`) or derived from becomes its namesake in `chainercompat.v1.functions`,
+or in that of the project's later release. A class that only left `chainer.functions` gets its path.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration import api
+from chainercompat.migration.queries.moved_names import broken_references
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import (
     Applies,
@@ -16,13 +18,19 @@ from chainercompat.migration.rules import (
     File,
     Fix,
     Manual,
+    Ref,
     Replace,
     Results,
     Rule,
-    shim,
 )
 
-from .._shared.function_classes import CLASSES, SHIMMED_CLASSES
+from .._shared.function_classes import (
+    CLASSES,
+    SHIMMED_CLASSES,
+    is_callable_in,
+    path_of,
+    was_callable,
+)
 from ._lower_case import as_function
 
 rule = Rule(
@@ -32,15 +40,28 @@ rule = Rule(
 )
 
 # The lower-case function no longer means the same. The class in `v1.functions` does.
-_CHANGED = frozenset({"Ceil", "Clip", "ELU", "Floor", "LeakyReLU", "MatMul", "NormalizeL2"})
+_CHANGED_IN = {
+    "Ceil": 3,
+    "Floor": 3,
+    "MatMul": 3,
+    "NormalizeL2": 3,
+    "LeakyReLU": 5,
+    "Clip": 6,
+    "ELU": 6,
+}
+_FROM_V2_ON = [
+    name
+    for name in api.release(4).subclasses("chainer.FunctionNode")
+    if name == f"chainer.functions.{short_name(name)}" and name not in CLASSES
+]
 
 
-@rule.references(*CLASSES)
+@rule.references(*CLASSES, *_FROM_V2_ON)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
     if _is_pyramid_pooling_argument(node, file) or (file.chainer > 1 and file.target == 2):
         return
-    has_changed = file.chainer == 1 and short_name(name) in _CHANGED and file.target > 2
+    has_changed = short_name(name) in _CHANGED_IN and file.crosses(_CHANGED_IN[short_name(name)])
     plain = as_function(node, name, file) if file.plain or not has_changed else None
     if plain and has_changed:
         yield Manual(
@@ -48,15 +69,35 @@ def check(node: ast.expr, file: File) -> Results:
         )
     elif plain:
         yield Fix(node, f"a `{short_name(name)}` object can no longer be called", plain)
-    elif file.chainer == 1 and name in SHIMMED_CLASSES:
+    elif not has_changed and (path := _same_class(name, file)):
+        if any(node is broken for broken, _ in file.ask(broken_references)):
+            yield Fix(node, f"`{short_name(name)}` is now `{path}`", Replace(node, Ref(path)))
+    elif file.chainer < 6 and name in SHIMMED_CLASSES and not _is_derived_node(node, name, file):
         if _is_compared_with_creators(node, file):
-            yield Manual(node, f"a Variable's creator is no longer a v1 `{short_name(name)}`")
+            yield Manual(
+                node, f"a Variable's creator is no longer a v{file.chainer} `{short_name(name)}`"
+            )
         message = f"`{short_name(name)}` is no longer a callable Function"
-        yield Fix(node, message, Replace(node, Code("{}." + short_name(name), shim("functions"))))
-    elif file.chainer == 1 and "chainer.FunctionNode" in api.release(file.target).lineage(name):
+        yield Fix(
+            node, message, Replace(node, Code("{}." + short_name(name), file.shim("functions")))
+        )
+    elif was_callable(name, file) and "chainer.FunctionNode" in api.release(file.target).lineage(
+        name
+    ):
         yield Manual(
             node, f"`{short_name(name)}` is now a FunctionNode: use its `apply`, or a function"
         )
+
+
+def _same_class(name: str, file: File) -> str | None:
+    """Its path in the target, if it is used there as it was in a release after v1."""
+    is_alike = is_callable_in(name, file.chainer) == is_callable_in(name, file.target)
+    return path_of(name, file.target) if file.chainer > 1 and is_alike else None
+
+
+def _is_derived_node(node: ast.expr, name: str, file: File) -> bool:
+    """A subclass of a FunctionNode has methods that do not fit the shim, which is a Function."""
+    return isinstance(file.parent(node), ast.ClassDef) and not was_callable(name, file)
 
 
 def _is_pyramid_pooling_argument(node: ast.expr, file: File) -> bool:

@@ -18,9 +18,7 @@ rule = Rule(
 def check(call: Call, file: File) -> Results:
     given = call.values("pooling_class")
     is_class = any(isinstance(it, External) and it.name.endswith("MaxPooling2D") for it in given)
-    may_be_class = (
-        file.chainer == 1 and given and not any(isinstance(value, Text) for value in given)
-    )
+    may_be_class = file.crosses(5) and given and not any(isinstance(value, Text) for value in given)
     if file.target > 2 and (is_class or may_be_class):
         edits: list[Edit] = [call.set("pooling_class", Quoted("max"))]
         if not call.is_positional("pooling_class"):

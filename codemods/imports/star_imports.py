@@ -20,6 +20,7 @@ rule = Rule(
         from chainer.functions import *
         ones = repeat(1)
     """,
+    changed_in=[2, 3, 4, 5, 6, 7],
 )
 
 
@@ -30,7 +31,7 @@ def check(node: ast.ImportFrom, file: File) -> Results:
     bound = {each.id for each in file.nodes(ast.Name) if _is_bound_above(each, node, file)}
     for name in sorted(bound):
         path = f"{node.module}.{name}"
-        if api.release(file.target).member(path) and not api.release(1).member(path):
+        if api.release(file.target).member(path) and not api.release(file.chainer).member(path):
             yield Manual(node, f"this now overwrites `{name}`: import the names that you need")
 
 

@@ -8,6 +8,7 @@ from chainercompat.migration.rules import Call, File, Fix, Ref, Results, Rule, c
 rule = Rule(
     before="init = initializers.Constant([1, 2])",
     after="init = initializers.Constant(np.array([1, 2]))",
+    changed_in=[2, 3, 4, 5, 6, 7],
 )
 
 

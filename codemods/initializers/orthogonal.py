@@ -1,6 +1,7 @@
 """Keep the weights that `Orthogonal` draws.
 
-v1 took the singular vectors of a random matrix, and Chainer 6 takes its QR factor.
+v1 took the singular vectors of a random matrix, and Chainer 6 takes its QR factor. Chainer 7
+takes another for a square.
 A project's own copy of that initializer is reported: the vectors' signs are LAPACK's choice.
 """
 
@@ -18,17 +19,25 @@ rule = Rule(
         # TODO(chainercompat): orthogonal: NumPy 2 may flip some signs of these seeded weights
         init = v1.Orthogonal()
     """,
+    changed_in=[2, 6, 7],
 )
-rule.symptom("initial", "`Orthogonal` changed in 6.0, and the signs from an SVD depend on LAPACK")
+rule.symptom(
+    "initial",
+    "`Orthogonal` changed in 6.0, and the signs from an SVD depend on LAPACK",
+    changed_in=[6],
+)
+rule.symptom("initial", "`Orthogonal` draws another square matrix from 7.0", changed_in=[7])
 
 
 @rule.references("chainer.initializers.Orthogonal")
 def check(node: ast.expr, file: File) -> Results:
-    yield from _warn_of_signs(node, file)
-    if file.target > 2:
+    if file.chainer < 6:
+        yield from _warn_of_signs(node, file)
+    if file.crosses(6, 7):
         yield from swap(node, file, "the same seed now gives another matrix")
 
 
+@rule.only(2, 6)
 @rule.calls("numpy.linalg.svd", "scipy.linalg.svd")
 def check_own(call: Call, file: File) -> Results:
     sources = (origin for matrix in call.node.args[:1] for origin in origins(matrix, file))

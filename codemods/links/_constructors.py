@@ -70,7 +70,7 @@ def edit_or_swap(
         elif edits is None and file.plain and approximate and _is_bound_as_written(call):
             yield from approximate(call)
         elif edits is None and call.is_by_name:
-            yield Fix(call.node, message, to_shim(call.node.func, call.name))
+            yield Fix(call.node, message, to_shim(call.node.func, call.name, file))
 
     @rule.references(*names)
     def check_class(node: ast.expr, file: File) -> Results:
@@ -88,7 +88,7 @@ def edit_or_swap(
             or not all(call.is_by_name for call in shimmed)
             or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
         ):
-            yield Fix(node, message, to_shim(node, name))
+            yield Fix(node, message, to_shim(node, name, file))
 
 
 def _accept_shim(node: ast.expr, name: str, file: File) -> Results:
@@ -99,7 +99,7 @@ def _accept_shim(node: ast.expr, name: str, file: File) -> Results:
         yield Manual(node, f"{message}: use `isinstance`")
         return
     operator = "not in" if isinstance(test.ops[0], (ast.NotEq, ast.IsNot)) else "in"
-    either = Code(f"{{}} {operator} ({{}}, {{}})", test.left, node, to_shim(node, name).code)
+    either = Code(f"{{}} {operator} ({{}}, {{}})", test.left, node, to_shim(node, name, file).code)
     yield Fix(node, message, Replace(test, either))
 
 

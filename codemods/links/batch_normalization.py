@@ -1,7 +1,8 @@
 """Keep BatchNormalization's running variance.
 
 In v1 `avg_var` started at 0 and accumulated `eps`; now it starts at 1 and does not, so test mode
-prints other numbers. v1's test-mode gradient also left `eps` out. `--plain` restores the start.
+prints other numbers. v1's test-mode gradient also left `eps` out. `--plain` restores the start,
+which is all that code for Chainer 4 needs.
 """
 
 from __future__ import annotations
@@ -10,35 +11,57 @@ import ast
 
 from chainercompat.migration.queries.arguments import is_written_for_later
 from chainercompat.migration.queries.surroundings import is_used_as_value
-from chainercompat.migration.rules import Call, File, Manual, Results, Rule
+from chainercompat.migration.rules import Call, File, Fix, Manual, Results, Rule
 
 from .._shared.link_classes import swap
 
-rule = Rule(before="bn = L.BatchNormalization(3)", after="bn = v1.BatchNormalization(3)")
+rule = Rule(
+    before="bn = L.BatchNormalization(3)",
+    after="bn = v1.BatchNormalization(3)",
+    changed_in=[2, 3, 4, 5],
+)
 _CAUSE = (
     "batch normalisation's `avg_var` starts at 1 from 5.0 (0 in v1) and leaves out `eps` from "
-    "4.0; use `chainercompat.v1.BatchNormalization`"
+    "4.0; use `chainercompat.vN.BatchNormalization`"
 )
 rule.symptom("statistics", _CAUSE)
 rule.symptom("call", _CAUSE, within="*BatchNorm*", training=False)
-rule.symptom("gradients", "test-mode batch normalisation left `eps` out of its gradient until 3.0")
+rule.symptom(
+    "gradients",
+    "test-mode batch normalisation left `eps` out of its gradient until 3.0",
+    changed_in=[3],
+)
 
 _NAME = "chainer.links.BatchNormalization"
+_STARTS = "the running variance now starts at 1"
 
 
 @rule.references(_NAME)
 def check(node: ast.expr, file: File) -> Results:
     if not file.plain:
-        yield from swap(node, file, "the running variance now starts at 1 and leaves out `eps`")
+        if not (file.is_called(node) and _needs_only_the_start(file)):
+            yield from swap(
+                node, file, _STARTS if file.chainer == 4 else f"{_STARTS} and leaves out `eps`"
+            )
     elif file.target > 2 and not _is_accounted_for(node, file):
         yield Manual(node, "the running variance now starts at 1: pass `initial_avg_var=0`")
 
 
 @rule.calls(_NAME)
 def approximate(call: Call, file: File) -> Results:
-    if file.plain and file.target > 2 and not is_written_for_later(call):
+    if file.target == 2 or is_written_for_later(call):
+        return
+    if _needs_only_the_start(file):
+        if call.is_by_name or file.plain:
+            yield Fix(call.node, _STARTS, call.set("initial_avg_var", "0"))
+    elif file.plain:
         message = "the running variance no longer includes `eps`, so test mode differs a little"
         yield Manual(call.node, message, call.set("initial_avg_var", "0"))
+
+
+def _needs_only_the_start(file: File) -> bool:
+    """Until Chainer 5, `F.forget` updated the statistics a second time."""
+    return file.chainer == 4 and not file.project.calls("chainer.functions.forget")
 
 
 def _is_accounted_for(node: ast.expr, file: File) -> bool:

@@ -16,12 +16,13 @@ from ._constructors import edit_or_swap
 rule = Rule(
     before="rnn = L.NStepBiLSTM(2, 3, 4, 0.5)",
     after="rnn = v1.NStepBiLSTM(2, 3, 4, 0.5)",
+    changed_in=[4],
 )
 
 
 def rewrite(call: Call) -> list[Edit] | None:
     is_spared = is_constant(call.get("n_layers"), 1) or is_constant(call.get("dropout"), 0)
-    return [] if is_spared or call.file.target == 2 else None
+    return [] if is_spared or not call.file.crosses(4) else None
 
 
 edit_or_swap(rule, BIDIRECTIONAL, "the same seed now gives other dropout masks", rewrite)

@@ -14,6 +14,7 @@ from .._shared.link_classes import swap
 rule = Rule(
     before="net = chainer.links.caffe.CaffeFunction(path)",
     after="net = v1.CaffeFunction(path)",
+    changed_in=[2, 3, 4, 5],
 )
 
 

@@ -11,12 +11,17 @@ from chainercompat.migration.rules import File, Results, Rule
 
 from .._shared.link_classes import links, swap
 
-rule = Rule(before="model = L.VGG16Layers()", after="model = v1.VGG16Layers()")
+rule = Rule(
+    before="model = L.VGG16Layers()",
+    after="model = v1.VGG16Layers()",
+    changed_in=[2, 3, 4, 5],
+)
 
 _RESNET_PARTS = ("ResNetLayers", "BuildingBlock", "BottleneckA", "BottleneckB")
 
 
 # Under --plain, the rule for `train=` and `test=` sets the mode round each call.
+@rule.only(2)
 @rule.references(*links("VGG16Layers GoogLeNet"))
 def check_with_dropout(node: ast.expr, file: File) -> Results:
     if not file.plain:
@@ -28,4 +33,5 @@ def check_with_dropout(node: ast.expr, file: File) -> Results:
     *(f"chainer.links.model.vision.resnet.{name}" for name in _RESNET_PARTS),
 )
 def check_with_statistics(node: ast.expr, file: File) -> Results:
-    yield from swap(node, file, "the model's choice of mode and its running variance have changed")
+    changes = "choice of mode and its running variance have" if file.crosses(2) else "variance has"
+    yield from swap(node, file, f"the model's {changes} changed")

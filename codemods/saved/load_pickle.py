@@ -50,7 +50,12 @@ _OTHER_LOADS = (
     *members_of(OTHER_PICKLERS, "load", "loads"),
     *members_of(PICKLE_MODULES, "Unpickler"),
 )
-_OURS = Ref("chainercompat.load_pickle")
+
+
+def _loader(file: File) -> Ref:
+    """That of a later release also gives each link the shim that the release needs."""
+    is_later = file.chainer > 1 and file.crosses(7)
+    return file.shim("load_pickle") if is_later else Ref("chainercompat.load_pickle")
 
 
 @rule.calls(*_LOADS, uncertain=True)
@@ -61,8 +66,8 @@ def check(call: Call, file: File) -> Results:
         return
     if any(file.name_of(getattr(given, "func", given)) in DUMPS for given in call.node.args):
         return  # A copy, made on the spot.
-    if file.chainer == 1 and may_hold_chainer(call, file):
-        message = "later Chainer cannot unpickle what v1 pickled"
+    if file.crosses(2, 7) and may_hold_chainer(call, file):
+        message = f"later Chainer cannot unpickle what v{file.chainer} pickled"
         if file.plain:
             advice = "turn such a file into npz with `chainercompat convert`, and use `load_npz`"
             yield Manual(call.node, f"{message}: {advice}")
@@ -75,22 +80,26 @@ def check(call: Call, file: File) -> Results:
             return
     else:
         return
-    yield Fix(call.node, message, Replace(call.node.func, _OURS))
+    yield Fix(call.node, message, Replace(call.node.func, _loader(file)))
 
 
 @rule.references(*_LOADS)
 def check_value(node: ast.expr, file: File) -> Results:
-    at_risk = file.is_python2 or (file.chainer == 1 and file.project.ask(pickles_chainer))
+    at_risk = file.is_python2 or (file.crosses(2, 7) and file.project.ask(pickles_chainer))
     if (
         at_risk
         and isinstance(file.parent(node), (ast.Call, ast.keyword))
         and not file.is_called(node)
     ):
-        yield Fix(node, "this may read a pickle of v1 or Python 2", Replace(node, _OURS))
+        yield Fix(
+            node,
+            f"this may read a pickle of v{file.chainer} or Python 2",
+            Replace(node, _loader(file)),
+        )
 
 
 @rule.calls(*_OTHER_LOADS)
 def check_other_loader(call: Call, file: File) -> Results:
-    if file.chainer == 1 and may_hold_chainer(call, file):
-        message = "this fails on a link that v1 pickled: read it with `chainercompat.load_pickle`"
-        yield Manual(call.node, message)
+    if file.crosses(2, 7) and may_hold_chainer(call, file):
+        message = f"this fails on a link that v{file.chainer} pickled"
+        yield Manual(call.node, f"{message}: read it with `{_loader(file).path}`")

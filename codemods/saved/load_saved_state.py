@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.loads import (
+    BEST_VALUE_TRIGGERS,
     LOADERS,
     draws_afterwards,
     is_lazy_model,
@@ -27,14 +28,18 @@ rule = Rule(
         optimizer = optimizers.Adam()
         chainercompat.load_npz('adam.state', optimizer)
     """,
+    changed_in=[2, 3, 4, 6],
 )
-rule.symptom("weights", "Adam reads a `t` for each parameter, which v1's files lack")
+rule.symptom(
+    "weights", "Adam reads a `t` for each parameter, which v1's files lack", changed_in=[3]
+)
 
 _RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
 _NEW_KEYS = "later Chainer wants keys that v1 did not save"
 _CONVERT = "run `chainercompat convert` on the files that v1 saved"
 
 
+@rule.only(2)
 @rule.references(*LOADERS)
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
@@ -56,8 +61,27 @@ def check(node: ast.expr, file: File) -> Results:
         )
 
 
+@rule.only(2, 3)
 @rule.attributes("load")
 def check_deserializer(node: ast.Attribute, file: File) -> Results:
     is_load = file.is_called(node) and file.is_a(node.value, "chainer.Deserializer")
     if is_load and any(file.is_a(target, *_RESUMABLE) for target in file.parent(node).args):
         yield Manual(node, f"{_NEW_KEYS}: use `chainercompat.load_npz`, or {_CONVERT}")
+
+
+@rule.references(*LOADERS)
+def check_later(node: ast.expr, file: File) -> Results:
+    """Chainer 3.4 began to save each parameter's count of steps, and 6 a trigger's best value."""
+    call = file.call_at(node)
+    if file.crosses(2) or (call and "obj" in call and is_only_a_model(call["obj"], file)):
+        return
+    if not (file.crosses(4) or file.project.calls(*BEST_VALUE_TRIGGERS)):
+        return
+    message = f"later Chainer wants keys that v{file.chainer} did not save"
+    if call and "ignore_names" in call:
+        yield Manual(node, f"{message}: add them to `ignore_names`")
+        return
+    edits: list[Edit] = [Replace(node, file.shim(short_name(file.name_of(node))))]
+    if call and "filename" in call and not call.is_positional("filename"):
+        edits.append(call.rename("filename", "file"))
+    yield Fix(node, message, *edits)

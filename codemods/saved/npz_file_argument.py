@@ -37,7 +37,7 @@ def check(call: Call, file: File) -> Results:
     if "filename" in call and not call.is_positional("filename"):
         yield Fix(call.node, "`filename` is now `file`", call.rename("filename", "file"))
     name = call.get("filename") or call.get("file")
-    if name and call.name == _SAVE and file.chainer == 1 and _may_be_path(name, file):
+    if name and call.name == _SAVE and file.crosses(3) and _may_be_path(name, file):
         message = "a Path would get `.npz` added to its name"
         yield Fix(call.node, message, Replace(name, call_of(Ref("os.fspath"), name)))
 

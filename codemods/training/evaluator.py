@@ -31,6 +31,7 @@ rule = Rule(
 
         evaluator = v1.Evaluator(batches, {}, eval_func=score)
     """,
+    changed_in=[2, 6],
 )
 rule.symptom(
     "call",
@@ -38,12 +39,13 @@ rule.symptom(
     "unless the call said otherwise",
     within="dropout zoneout n_step_* NStep* *Zoneout* InceptionBN *BatchNorm*",
     training=False,
+    changed_in=[2],
 )
 
 
 @rule.references("chainer.training.extensions.Evaluator")
 def check(node: ast.expr, file: File) -> Results:
-    yield from swap(node, file, _risk)
+    yield from swap(node, file, _risk if file.crosses(2) else Runner.device_risk)
 
 
 def _risk(runner: Runner) -> Risk | None:

@@ -14,9 +14,10 @@ from chainercompat.migration.queries.iterators import (
     ITERATOR_STATE,
     SERIAL_ITERATOR,
     is_one_plain_pass,
+    sets_any_position,
     sets_position,
 )
-from chainercompat.migration.queries.syntax import is_none, short_name
+from chainercompat.migration.queries.syntax import is_constant, is_none, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -28,18 +29,19 @@ from chainercompat.migration.rules import (
     Replace,
     Results,
     Rule,
-    shim,
 )
 
 rule = Rule(
     before="batches = iterators.SerialIterator(train, 100)",
     after="batches = v1.SerialIterator(train, 100)",
+    changed_in=[2, 3, 4, 5, 6],
 )
-_CAUSE = "iterators shuffle differently from 5.0; use `chainercompat.v1.SerialIterator`"
+_CAUSE = "iterators shuffle differently from 5.0 and 6.0; use `chainercompat.vN.SerialIterator`"
 rule.symptom("inputs", _CAUSE)
 rule.symptom("call", _CAUSE, within="next __next__")
 
-_ITERATORS = (SERIAL_ITERATOR, "chainer.iterators.MultiprocessIterator")
+_THREADS = "chainer.iterators.MultithreadIterator"
+_ITERATORS = (SERIAL_ITERATOR, "chainer.iterators.MultiprocessIterator", _THREADS)
 _DIFFERS = "later Chainer gives other batches from the second epoch on"
 
 
@@ -47,23 +49,25 @@ _DIFFERS = "later Chainer gives other batches from the second epoch on"
 def check(node: ast.expr, file: File) -> Results:
     name = file.name_of(node) or ""
     call = file.call_at(node)
-    if not file.plain and not (call and is_one_plain_pass(call, file)):
-        yield Fix(node, _DIFFERS, Replace(node, shim(short_name(name))))
+    if name == _THREADS and file.chainer == 1:
+        return  # It came with Chainer 4, so this code is half ported.
+    if not file.plain and not (call and (is_one_plain_pass(call, file) or _is_kept(call, file))):
+        yield Fix(node, _DIFFERS, Replace(node, file.shim(short_name(name))))
 
 
 @rule.calls(*_ITERATORS)
 def check_plain(call: Call, file: File) -> Results:
-    if not file.plain or "order_sampler" in call:
+    if not file.plain or ("order_sampler" in call and file.crosses(2, 5)) or _is_kept(call, file):
         return
     shuffles, repeats = _flag(call, "shuffle"), _flag(call, "repeat")
     if file.target == 2:
         yield Note("From Chainer 3 on, stock iterators may give other batches than v1's did.")
     elif shuffles is False:
-        if "shuffle" in call and is_none(call["shuffle"]):
+        if "shuffle" in call and is_none(call["shuffle"]) and file.crosses(5):
             yield Fix(call.node, "None now means to shuffle", call.set("shuffle", "False"))
         if call.values("dataset") & ARRAYS:
             yield Manual(call.node, "a batch is a list of rows now: make an array of it")
-    elif shuffles and repeats and call.name == SERIAL_ITERATOR:
+    elif shuffles and repeats and call.name == SERIAL_ITERATOR and file.crosses(5):
         sampler = Code("lambda order, _: {}(order)", Ref("numpy.random.permutation"))
         dropped = [call.drop("shuffle")] if "shuffle" in call else []
         yield Fix(call.node, _DIFFERS, *dropped, call.set("order_sampler", sampler))
@@ -80,6 +84,19 @@ def check_state(node: ast.Attribute, file: File) -> Results:
         and file.is_a(node.value, *_ITERATORS)
     ):
         yield Manual(node, f"the iterator keeps `{node.attr}` to itself now: use `reset()`")
+
+
+def _is_kept(call: Call, file: File) -> bool:
+    """Whether, in code for Chainer 2 to 5, the stock iterator gives the same batches."""
+    if file.chainer == 1 or file.project.ask(sets_any_position):
+        return False
+    if not is_constant(call.get("shuffle"), False):
+        shuffles = "shuffle" not in call or _flag(call, "shuffle")
+        return file.chainer == 5 and bool(shuffles and _flag(call, "repeat"))
+    if call.name == SERIAL_ITERATOR:
+        lists = ("builtins.list", "chainer.dataset.DatasetMixin", "chainer.datasets.TupleDataset")
+        return "dataset" in call and file.is_a(call["dataset"], *lists)
+    return call.name == _THREADS or file.chainer != 4  # That release drew a seed for its workers.
 
 
 def _flag(call: Call, name: str) -> bool | None:

@@ -30,6 +30,7 @@ from chainercompat.migration.rules import (
 rule = Rule(
     before="chainer.report({'loss': loss, 'counts': (hits, total)}, model)",
     after="chainer.report({'loss': loss, 'counts': [hits, total]}, model)",
+    changed_in=[5],
 )
 
 _CHANGE = "a summary now reads a tuple as a value and its weight, where v1 passed over it"
@@ -55,7 +56,7 @@ def check_observation(node: ast.Attribute, file: File) -> Results:
 
 
 def _check_entry(key: str | None, value: ast.expr, file: File) -> Results:
-    if file.target < 5 or not file.is_a(value, "builtins.tuple"):
+    if not file.is_a(value, "builtins.tuple"):
         return
     if key and is_used_as_tuple(key, file.project):
         yield Manual(value, f"{_CHANGE}; report a list, and make a tuple of it where it is read")

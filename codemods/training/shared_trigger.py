@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from chainercompat.migration.queries.iterators import has_one_user
 from chainercompat.migration.queries.syntax import literal, short_name
-from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule, shim
+from chainercompat.migration.rules import Call, File, Fix, Manual, Replace, Results, Rule
 
 rule = Rule(
     before="""
@@ -20,6 +20,7 @@ rule = Rule(
         trainer.extend(save, trigger=often)
         trainer.extend(plot, trigger=often)
     """,
+    changed_in=[2, 3],
 )
 
 _INTERVAL = "chainer.training.IntervalTrigger"
@@ -37,4 +38,4 @@ def check(call: Call, file: File) -> Results:
     if file.plain:
         yield Manual(call.node, f"{message}: make one for each")
     else:
-        yield Fix(call.node, message, Replace(call.node.func, shim(short_name(call.name))))
+        yield Fix(call.node, message, Replace(call.node.func, file.shim(short_name(call.name))))

@@ -23,6 +23,7 @@ rule = Rule(
         h = F.relu(x)
         h.data[0] = 0
     """,
+    changed_in=[2, 3],
 )
 
 _RELU = "chainer.functions.relu"
@@ -38,8 +39,8 @@ def check(node: ast.Attribute, file: File) -> Results:
     if not (in_place or rebinds) or not file.may_be_variable(node.value):
         return
     makers = {callee(it, home) for it, home in origins(node.value, file) if type(it) is ast.Call}
-    uses_output = makers & _USING_THEIR_OUTPUT and file.target > 2
-    if (in_place and _RELU in makers) or (rebinds and uses_output):
+    uses_output = makers & _USING_THEIR_OUTPUT and file.crosses(3)
+    if (in_place and _RELU in makers and file.crosses(2)) or (rebinds and uses_output):
         yield Manual(node, "this edit now changes the gradient: edit a copy, such as `y * 1`")
     elif rebinds and file.target == 2 and is_between_use_and_backward(node, file):
         yield Manual(node, "backward in Chainer 2 does not see this: assign to `.data[...]`")

@@ -15,8 +15,8 @@ from chainercompat.migration.queries.gradients import (
     needs_root_gradient,
     writes_to_broadcast_gradient,
 )
-from chainercompat.migration.queries.syntax import all_arguments
-from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.queries.syntax import keyword_arguments
+from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, call_of
 
 rule = Rule(
     before="""
@@ -27,20 +27,21 @@ rule = Rule(
         v1.backward(y)
         print(y.grad)
     """,
+    changed_in=[2, 3, 6],
 )
 
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
     for call, root in backward_calls(file):
-        if file.target > 2 and needs_root_gradient(call, root, file):
+        if file.crosses(6) and needs_root_gradient(call, root, file):
             message = "the root's `.grad` is now None after backward"
-        elif file.target > 2 and holds_gradient_array(call, file):
+        elif file.crosses(3) and holds_gradient_array(call, file):
             message = "backward now binds a new `.grad` array, so a saved reference stays as it was"
-        elif writes_to_broadcast_gradient(call, file):
+        elif file.crosses(2) and writes_to_broadcast_gradient(call, file):
             message = "a gradient that comes straight from `F.sum` is now read-only"
         else:
             continue
-        retain = all_arguments(call)
-        keywords = {"retain_grad": retain[0]} if retain else {}
-        yield Fix(call, message, Replace(call, call_of(shim("backward"), root, **keywords)))
+        by_position = zip(("retain_grad", "enable_double_backprop", "loss_scale"), call.args)
+        keywords = dict(by_position) | keyword_arguments(call)
+        yield Fix(call, message, Replace(call, call_of(file.shim("backward"), root, **keywords)))

@@ -26,11 +26,12 @@ rule = Rule(
             loss += F.mean_squared_error(y, goal.copy())
         loss.backward()
     """,
+    changed_in=[3],
 )
 
 
 @rule.nodes(ast.AugAssign)
 def check(total: ast.AugAssign, file: File) -> Results:
-    for buffer in refilled_buffers(total, file) if file.target > 2 else ():
+    for buffer in refilled_buffers(total, file):
         message = "`backward` now reads this array again, after it has been refilled"
         yield Fix(buffer, message, Replace(buffer, Code("{}.copy()", buffer)))

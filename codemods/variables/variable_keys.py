@@ -12,7 +12,7 @@ import itertools
 from chainercompat.migration.inference.containers import Mapping
 from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.inference.values import UNKNOWN
-from chainercompat.migration.rules import File, Fix, Insert, Results, Rule, call_of, shim
+from chainercompat.migration.rules import Code, File, Fix, Insert, Results, Rule, call_of
 
 rule = Rule(
     before="""
@@ -24,14 +24,15 @@ rule = Rule(
         v1.hash_variables_by_identity()
         steps = {p: 0 for p in L.Linear(2, 3).params()}
     """,
+    changed_in=[3],
 )
 
-_SHIM = shim("hash_variables_by_identity")
+_SHIM = "hash_variables_by_identity"
 
 
 @rule.nodes(ast.Module)
 def check(tree: ast.Module, file: File) -> Results:
-    if file.target == 2 or file.calls(_SHIM.path):
+    if file.calls(file.shim(_SHIM).path):
         return
     makers = file.calls("builtins.dict", "builtins.set", "builtins.frozenset", "collections.*")
     places: list[ast.expr] = [call.node for call in makers]
@@ -42,7 +43,7 @@ def check(tree: ast.Module, file: File) -> Results:
     if places:
         first = min(places, key=lambda node: node.lineno)
         message = "Variables are no longer hashable: key on `id(variable)`"
-        yield Fix(first, message, _after_imports(tree, first))
+        yield Fix(first, message, _after_imports(tree, first, call_of(file.shim(_SHIM))))
 
 
 def _hashes_variables(node: ast.expr, file: File) -> bool:
@@ -57,9 +58,9 @@ def _looks_up_variable(node: ast.Subscript, file: File) -> bool:
     return may_be_dict and file.is_variable(node.slice)
 
 
-def _after_imports(tree: ast.Module, use: ast.expr) -> Insert:
+def _after_imports(tree: ast.Module, use: ast.expr, code: Code) -> Insert:
     above = list(itertools.takewhile(lambda each: (each.end_lineno or 0) < use.lineno, tree.body))
     imports = [each for each in above if isinstance(each, (ast.Import, ast.ImportFrom))]
     if imports:
-        return Insert(imports[-1], call_of(_SHIM))
-    return Insert(tree.body[len(above)], call_of(_SHIM), before=True)
+        return Insert(imports[-1], code)
+    return Insert(tree.body[len(above)], code, before=True)

@@ -89,7 +89,7 @@ def example_project(rule):
     """The files and the options with which a rule's own example is migrated."""
     files = {"main.py": oracle.program(rule.before + "\n"), **BESIDE_EXAMPLE.get(rule.name, {})}
     python = 2 if rule.applies is Applies.PYTHON2 else 3
-    return files, {"from_chainer": 1, "from_python": python}
+    return files, {"from_chainer": rule.example_from, "from_python": python}
 
 
 def body_of(text):

@@ -11,13 +11,16 @@ from chainercompat.migration.queries.syntax import is_constant, method_name
 from chainercompat.migration.rules.files import Call, File, Files
 
 SERIAL_ITERATOR = "chainer.iterators.SerialIterator"
-_EVALUATORS = ("chainer.training.extensions.Evaluator", f"{api.SHIM_PACKAGE}.Evaluator")
+_STOCK_ITERATORS = [
+    f"chainer.iterators.{kind}Iterator" for kind in ("Serial", "Multiprocess", "Multithread")
+]
+_EVALUATORS = ("chainer.training.extensions.Evaluator", *api.shim_names("Evaluator"))
 ITERATOR_STATE = ("epoch", "current_position", "is_new_epoch", "_order")
 
 
 def is_one_plain_pass(call: Call, file: File) -> bool:
     is_one_pass = all(is_constant(call.get(name), False) for name in ("repeat", "shuffle"))
-    if call.name != SERIAL_ITERATOR or not is_one_pass or file.project.ask(_sets_any_position):
+    if call.name != SERIAL_ITERATOR or not is_one_pass or file.project.ask(sets_any_position):
         return False
     if "dataset" in call and file.is_a(call["dataset"], "builtins.list"):
         return True
@@ -35,10 +38,10 @@ def sets_position(node: ast.Attribute) -> bool:
     return node.attr == "_order" or isinstance(node.ctx, ast.Store)
 
 
-def _sets_any_position(project: Files) -> bool:
+def sets_any_position(project: Files) -> bool:
     found = project.attributes(*ITERATOR_STATE)
     return any(
-        sets_position(node) and file.may_be_a(node.value, SERIAL_ITERATOR) for file, node in found
+        sets_position(node) and file.may_be_a(node.value, *_STOCK_ITERATORS) for file, node in found
     )
 
 

@@ -16,12 +16,20 @@ from chainercompat.migration.queries.surroundings import consumer
 from chainercompat.migration.queries.syntax import literal, method_name, short_name
 from chainercompat.migration.rules.files import Call, File, Files
 
-_WITH_STATISTICS = ("BatchNormalization", "InceptionBN", "ResNet", "Caffe")
+_WITH_STATISTICS = (
+    "BatchNormalization",
+    "BatchRenormalization",
+    "Bottleneck",
+    "BuildingBlock",
+    "InceptionBN",
+    "ResNet",
+    "Caffe",
+)
 _MAKING_PARAMETERS = (
     "chainer.Link.add_param",
     "chainer.initializers.*",
     "chainer.links.*",
-    "chainercompat.v1.*",
+    "chainercompat.v*",
 )
 REMOVED_ATTRIBUTES = ("wscale", "initialW", "_W_initializer", "use_cudnn", "deterministic")
 
@@ -53,9 +61,9 @@ def rebinds_arrays(project: Files) -> bool:
 
 
 def _has_persistents(project: Files) -> bool:
-    built = project.calls("chainer.links.*", "chainercompat.v1.*")
+    built = project.calls("chainer.links.*", "chainercompat.v*")
     has_statistics = any(word in call.name for call in built for word in _WITH_STATISTICS)
-    return has_statistics or project.has_attribute("add_persistent")
+    return has_statistics or project.has_attribute("add_persistent", "register_persistent")
 
 
 def _is_float32(dtype: ast.AST, file: File) -> bool:

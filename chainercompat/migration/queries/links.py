@@ -69,7 +69,7 @@ def lazy_names(project: Files) -> set[str | None]:
 
 def lazy_links(project: Files) -> Values:
     """The links that have a parameter without a shape at first. UNKNOWN stands for any link."""
-    built = project.calls("chainer.links.*", "chainercompat.v1.*")
+    built = project.calls("chainer.links.*", "chainercompat.v*")
     found = union([made_by(call) for call in built if is_lazy(call)])
     for file, method in project.attributes("add_uninitialized_param"):
         is_shim = file.is_called(method) and file.is_imported(method)

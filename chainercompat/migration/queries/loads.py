@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration import api
 from chainercompat.migration.inference.containers import CONTENTS
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.kinds import NONE
@@ -18,6 +19,10 @@ from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules.files import Call, File, Files
 
 LOADERS = ("chainer.serializers.load_npz", "chainer.serializers.load_hdf5")
+BEST_VALUE_TRIGGERS = [
+    api.usual_name(f"chainer.training.triggers.minmax_value_trigger.{kind}ValueTrigger")
+    for kind in ("Best", "Max", "Min")
+]
 
 
 def loaded_optimizers(project: Files) -> Values:
@@ -35,7 +40,12 @@ def loaded_trainers(project: Files) -> Values:
 
 def _loaded(project: Files) -> list[Located]:
     """What each load fills. Where `*args` hides that, the call stands for it."""
-    calls = project.calls(*LOADERS, "chainercompat.load_npz", "chainercompat.load_hdf5")
+    calls = project.calls(
+        *LOADERS,
+        "chainercompat.load_npz",
+        "chainercompat.load_hdf5",
+        *api.shim_names("load_npz", "load_hdf5"),
+    )
     return [Located(argument(it.node, 1, "obj") or it.node, it.file) for it in calls]
 
 
@@ -59,7 +69,11 @@ def _optimizers_in(value: Value, project: Files) -> Values:
 def only_runs_forward(project: Files) -> bool:
     """Without loaded weights it may be a library, which its users train."""
     trains = project.has_attribute("backward", "setup")
-    return not trains and bool(project.calls("chainer.serializers.load_*", "chainercompat.load_*"))
+    return not trains and bool(
+        project.calls(
+            "chainer.serializers.load_*", "chainercompat.load_*", *api.shim_names("load_*")
+        )
+    )
 
 
 def is_resumed(node: ast.expr, file: File) -> bool:

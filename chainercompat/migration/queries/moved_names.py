@@ -15,10 +15,11 @@ from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.rules.files import File
 
 _MOVES = {
-    r"links\.connection\.(gru|lstm|n_step_\w+|peephole|tree_lstm|zoneoutlstm)": r"links.rnn.\1",
+    r"links\.connection\.(gru|lstm|mgu|n_step_\w+|peephole|tree_lstm|zoneoutlstm)": r"links.rnn.\1",
     r"functions\.(?:activation|connection)\.(s?lstm|tree_lstm|n_step_\w+)": r"functions.rnn.\1",
     r"functions\.caffe": "links.caffe",
     r"training\.triggers\.interval": "training.triggers.interval_trigger",
+    r"optimizer\.(exponential_decay_noise)": r"optimizer_hooks.gradient_noise.\1",
     r"cuda\.init": "cuda.check_cuda_available",
     r"backends\.cuda": "cuda",
     r"function\.FunctionHook": "FunctionHook",
@@ -35,7 +36,7 @@ def exists(path: str, target: int) -> bool:
 @functools.cache
 def is_in_any_release(path: str) -> bool:
     """The tables list no private names, nor what a module only imports."""
-    return any(api.release(major).resolve(path) for major in (1, 2, 7))
+    return any(api.release(major).resolve(path) for major in range(1, 8))
 
 
 @functools.cache
@@ -58,7 +59,7 @@ def _borrowed(path: str) -> str:
 
 @functools.cache
 def is_chainer_module(name: str | None) -> bool:
-    return any(name in api.release(major).modules for major in (1, 2, 7))
+    return any(name in api.release(major).modules for major in range(1, 8))
 
 
 def is_broken(node: ast.expr, file: File) -> bool:

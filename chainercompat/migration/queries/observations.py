@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+from chainercompat.migration import api
 from chainercompat.migration.inference.containers import CONTENTS, Mapping
 from chainercompat.migration.inference.models.training import EVALUATOR
 from chainercompat.migration.inference.values import Values
@@ -71,7 +72,7 @@ def _evaluations(file: File) -> Iterator[tuple[ast.expr, File]]:
 
 def _has_no_summary(project: Files) -> bool:
     """Without a Reporter of its own, it may be a library of models for a trainer."""
-    summaries = ("chainer.DictSummary", "chainer.training.*", "chainercompat.v1.Trainer")
+    summaries = ("chainer.DictSummary", "chainer.training.*", *api.shim_names("Trainer"))
     return bool(project.calls("chainer.Reporter")) and not project.calls(*summaries)
 
 

@@ -70,7 +70,7 @@ _TRANSFORMING = (
     *(f"builtins.{name}" for name in ("enumerate", "filter", "map")),
     *("itertools.", "six.moves.", "tqdm."),
 )
-_ARRAY_MAKERS = ("numpy.", "cupy.", "chainer.", "chainercompat.v1.")
+_ARRAY_MAKERS = ("numpy.", "cupy.", "chainer.", "chainercompat.v")
 _PICKING = ("shuffle", "permutation", "choice", "sample")
 
 

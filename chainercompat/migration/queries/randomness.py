@@ -55,7 +55,7 @@ def draws(call: ast.Call, file: File) -> bool:
 
 def builds_link(call: ast.Call, file: File) -> bool:
     """Whether it makes one of Chainer's links, whose first weights are random."""
-    is_stock = (file.name_of(call.func) or "").startswith(("chainer.", f"{api.SHIM_PACKAGE}."))
+    is_stock = (file.name_of(call.func) or "").startswith(("chainer.", *api.shim_names("")))
     return is_stock and any(value.is_a(LINK) for value in file.values(call))
 
 
@@ -69,7 +69,7 @@ def may_draw(calls: Iterable[ast.Call], file: File) -> bool:
 
 def draws_anywhere(project: Files) -> bool:
     """From NumPy's or CuPy's generator, which is the one that Chainer shares."""
-    calls = project.calls("numpy.random.*", "cupy.random.*", "chainer.*", f"{api.SHIM_PACKAGE}.*")
+    calls = project.calls("numpy.random.*", "cupy.random.*", "chainer.*", *api.shim_names("*"))
     return any(is_drawing(call.name) for call in calls)
 
 

@@ -87,7 +87,7 @@ def _constructions(
     name: str, classes: list[Class], project: Files
 ) -> Iterator[tuple[ast.Call, File]]:
     scopes = {cls.scope for cls in classes}
-    for call in project.calls(name, f"{api.SHIM_PACKAGE}.{short_name(name)}"):
+    for call in project.calls(name, *api.shim_names(short_name(name))):
         makes_one = not call.file.values(call.node.func).isdisjoint(classes)
         if makes_one or call.file.scope(call.node).parent in scopes:
             yield call.node, call.file

@@ -94,11 +94,13 @@ class Rule:
         applies: Applies = Applies.V1,
         *,
         changed_in: Sequence[int] = (2,),
+        example_from: int = 1,
         cosmetic: bool = False,
     ) -> None:
         """`changed_in` are the major releases of Chainer that brought the rule's changes."""
         self.before = inspect.cleandoc("\n" + before)
         self.after = inspect.cleandoc("\n" + after)
+        self.example_from = example_from  # The release that `before` is written for.
         self.applies = applies
         self.changed_in = tuple(changed_in)
         self.cosmetic = cosmetic  # The code computes the same without its edits.

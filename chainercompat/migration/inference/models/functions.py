@@ -117,3 +117,23 @@ def _apply(flow: Flow, function: Object, arguments: Arguments) -> Values:
         else VARIABLE.alone | variables(flow)
         for output in outputs
     )
+
+
+@models_method("chainer.FunctionNode", "apply")
+def _apply_node(flow: Flow, function: Object, arguments: Arguments) -> Values:
+    arrays = collection(flow, "tuple", ARRAY.alone, tag="inputs")
+    call(flow, function.own_method(flow, "check_type_forward"), Arguments([FOREIGN.alone]))
+    for device in ("", "_cpu", "_gpu"):
+        call(flow, function.own_method(flow, f"forward{device}"), Arguments([arrays]))
+    call(flow, function.own_method(flow, "backward"), Arguments([FOREIGN.alone, variables(flow)]))
+    return variables(flow)
+
+
+@models_method("chainer.FunctionNode", "get_retained_inputs get_retained_outputs")
+def _retained(flow: Flow, function: Object, arguments: Arguments) -> Values:
+    return variables(flow)
+
+
+@models_function("chainer", "grad")
+def _gradients(flow: Flow, name: str, arguments: Arguments) -> Values:
+    return collection(flow, "list", VARIABLE.alone)

@@ -64,7 +64,7 @@ def _inner_linear(flow: Flow, link: Object) -> Values:
 
 
 _holds(_WEIGHTED, "W b", PARAMETER.alone)
-_holds("BatchNormalization LayerNormalization", "gamma beta", PARAMETER.alone)
+_holds("BatchNormalization LayerNormalization GroupNormalization", "gamma beta", PARAMETER.alone)
 _holds("BatchNormalization", "avg_mean avg_var", FLOAT_ARRAY.alone)
 _holds(f"{_LSTMS} {_GRUS}", "c h", MATRIX.alone | NONE.alone)
 _holds("Classifier", "y loss accuracy", VARIABLE.alone | NONE.alone)
@@ -128,7 +128,7 @@ def _append(flow: Flow, link: Object, arguments: Arguments) -> Values:
     return NONE.alone
 
 
-@models_method(LINK, "copy to_cpu to_gpu")
+@models_method(LINK, "copy to_cpu to_gpu to_device to_intel64")
 @models_method("chainer.FunctionSet", "collect_parameters")
 def _itself(flow: Flow, link: Object, arguments: Arguments) -> Values:
     return link.alone
@@ -195,3 +195,10 @@ def _classify(flow: Flow, link: Object, arguments: Arguments) -> Values:
     judges = link.field(flow, "lossfun") | link.field(flow, "accfun")
     call(flow, judges, Arguments([y, rest or union(given[-1:])]))
     return VARIABLE.alone
+
+
+@models_method("chainer.Sequential", "__call__")
+def _run_layers(flow: Flow, layers: Object, arguments: Arguments) -> Values:
+    """Which layer is the first is not known, so each gets both the inputs and a result."""
+    every = flow.read(layers, CONTENTS)
+    return call(flow, every, arguments) | call(flow, every, Arguments([VARIABLE.alone]))
