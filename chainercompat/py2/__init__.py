@@ -2,8 +2,9 @@
 
 from chainercompat.py2 import random
 from chainercompat.py2.arithmetic import cmp, div, idiv, round
+from chainercompat.py2.evaluating import expression
 from chainercompat.py2.hashing import ordered
 from chainercompat.py2.ordering import comparable
 from chainercompat.py2.text import decode
 
-__all__ = ["cmp", "comparable", "decode", "div", "idiv", "ordered", "random", "round"]
+__all__ = ["cmp", "comparable", "decode", "div", "expression", "idiv", "ordered", "random", "round"]

@@ -19,6 +19,7 @@ from chainercompat.migration.queries.hash_tables import (
     HashTables,
     is_set,
 )
+from chainercompat.migration.queries.member_order import registers_in_order
 from chainercompat.migration.queries.order import Dependence, dependence_on
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import start_of
@@ -63,6 +64,9 @@ def _results(project: Files) -> dict[File, list[Fix]]:
     tables, results = project.ask(HashTables), defaultdict(list)
     for group in tables.python2_groups():
         dependence = {it: dependence_on(it.sequence, it.file) for it in group}
+        for each in group:
+            if registers_in_order(each.sequence, each.file):
+                dependence[each] = max(dependence[each], Dependence.NUMBERS)
         if max(dependence.values()) < Dependence.TIES:
             continue
         kept = [it for it in group if dependence[it]]

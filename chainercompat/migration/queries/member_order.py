@@ -10,15 +10,16 @@ from chainercompat.migration.inference.models.links import CHAIN_LIST
 from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values, union
 from chainercompat.migration.queries.links import family, has_lazy_links, link_method_call
 from chainercompat.migration.queries.members import NAME_LISTS, SET_METHODS, is_name_set
-from chainercompat.migration.queries.objects import stock_class
+from chainercompat.migration.queries.objects import may_share, stock_class
 from chainercompat.migration.queries.order import order_matters
-from chainercompat.migration.queries.surroundings import member_taken
+from chainercompat.migration.queries.surroundings import is_call_of, loop_over, member_taken
 from chainercompat.migration.rules.files import File, Files
 from chainercompat.python2_hashing import ordered
 
 WALKS = ("params", "namedparams", "links", "namedlinks", "children")
 
 _SHIMS = [f"chainercompat.v1.{name}" for name in (*WALKS, *NAME_LISTS.values())]
+_IN_THE_SAME_ORDER = ("builtins.list", "builtins.iter", "builtins.enumerate", "builtins.zip")
 _ARRAY_LISTS = ("parameters", "gradients")
 _SORTED_ALREADY = {f"chainer.links.{name}" for name in ("Linear", "Convolution2D", "EmbedID")}
 
@@ -79,3 +80,21 @@ def keyword_order(names: Sequence[str], *, bound: bool, forwards: int = 0) -> li
     for _ in range(forwards):
         order = ordered(order)
     return list(order)
+
+
+def registers_in_order(sequence: ast.expr, file: File) -> bool:
+    """Whether a loop over it adds members to a link whose order reaches the results."""
+    while is_call_of(file.parent(sequence), file, *_IN_THE_SAME_ORDER):
+        sequence = file.parent(sequence)
+    loop = loop_over(sequence, file)
+    block = file.parent(loop) if isinstance(loop, ast.comprehension) else loop
+    links = [
+        file.values(method.value)
+        for method in file.attributes("add_link", "add_param")
+        if block and file.contains(block, method)
+    ]
+    return any(
+        any(link.is_a(CHAIN_LIST) for link in values)
+        or may_share(values - UNKNOWN.alone, file.project.ask(ordered_links))
+        for values in links
+    )
