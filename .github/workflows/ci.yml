@@ -28,3 +28,20 @@ jobs:
             3.9
             3.13
       - run: .ci/run
+
+  # The comparisons with old Chainers run on Linux. Here: the example, and the work on files.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python dev.py example
+      - run: python -m pip install --editable . pytest
+      - run: python -m pytest tests/pipeline/test_any_system.py tests/stack/test_dependencies.py

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _RECURSION_LIMIT = 20_000
-_STACK_BYTES = 512 * 2**20
+_STACK_BYTES = 255 * 2**20  # Windows refuses 256 MiB.
 
 
 class _DeepThread(threading.Thread):
