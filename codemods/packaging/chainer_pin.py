@@ -1,7 +1,8 @@
 """Report a requirement that holds the project to Chainer 1.
 
 Migrated code no longer runs there. Packaging, CI and Docker files are read but never edited:
-replace a pin such as `chainer==1.24.0` yourself, and install with `chainercompat install`.
+remove a pin such as `chainer==1.24.0` yourself. Raising it does not help, since pip can no longer
+build any Chainer: `chainercompat install --project .` installs it with the rest.
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,9 @@ rule = Rule(before="", after="", applies=Applies.ALWAYS)
 
 @rule.project
 def check(project: Files) -> Iterator[ManualAt]:
-    advice = f"ask for Chainer {project.options.target} instead"
+    target = project.options.target
+    install = "chainercompat install --project ." + ("" if target == 7 else f" --chainer {target}")
+    advice = f"remove it, and install with `{install}`, since pip cannot build Chainer"
     for pin in project.pins:
         if pin.major == 1:
             risk = f"`{pin.text}` allows only Chainer 1, where migrated code does not run"

@@ -57,6 +57,13 @@ def test_the_report_leads_with_manual_work(here):
     assert lines[-2].endswith("1 place to mend by hand.") and lines[-1].startswith("Next: ")
 
 
+def test_the_report_says_once_that_the_project_now_needs_chainercompat(here):
+    here.write({"a.py": here.OLD, "b.py": here.OLD})
+    assert "now needs" not in here.migrate(".", "--plain", "--check").out
+    assert here.migrate(".").out.count("now needs chainercompat") == 1
+    assert "now needs" not in here.migrate(".").out
+
+
 def test_names_that_numpy_removed_are_reported_once_in_a_cython_file(here):
     old = "# np.int\ncdef np.int_t n\nx = np.zeros(3, np.float)\ny = np.float(1)\n"
     here.write({"a.py": here.NEW, "old.pyx": old, "new.pyx": "cdef np.float32_t x\n"})

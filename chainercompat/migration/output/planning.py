@@ -19,6 +19,10 @@ from chainercompat.migration.project.settings import Settings
 from chainercompat.migration.sources import SourceError
 
 # A thread for each file is slow, and one for all would take the progress bar with it.
+_NEEDS_CHAINERCOMPAT = (
+    "The project now needs chainercompat wherever it runs, for its shims and for the repairs to "
+    "Chainer. `chainercompat install --project DIR` installs the rest."
+)
 _FILES_A_THREAD = 25
 
 
@@ -55,6 +59,8 @@ def plan_project(
         results.skipped[scope.selection.spell(path)] = reason
     if project.engine.uses_chainer:
         _add_project_findings(project, scope, results)
+        if results.changed and not scope.settings.options.plain:
+            results.notes.add(_NEEDS_CHAINERCOMPAT)
     if project.documents and not project.engine.uses_chainer:
         results.notes.add(
             "No file imports Chainer, so none is migrated. `--from 1` overrides that."
