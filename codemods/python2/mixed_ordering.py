@@ -1,8 +1,8 @@
 """Keep the order of values of different types.
 
 Python 2 put `None` first, then numbers, then the rest by the name of its type. Python 3 raises.
-Where `sorted`, `sort`, `min`, `max` or a comparison is seen to get such a mix, `py2.comparable`
-gives the old order.
+Where `sorted`, `sort`, `min`, `max` or a comparison is seen to get such a mix, or ranks a table of
+options by value, `py2.comparable` gives the old order.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import ast
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.values import union
 from chainercompat.migration.queries.mixed_types import are_mixed, keys_of, sort_keys
+from chainercompat.migration.queries.sorting import sorts_options_by_value
 from chainercompat.migration.queries.surroundings import is_call_of, is_library_method
 from chainercompat.migration.queries.syntax import is_none, keyword_arguments
 from chainercompat.migration.queries.unset_values import is_unset_extreme, may_still_be_none
@@ -46,7 +47,9 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 def check_function(call: Call, file: File) -> Results:
     node, key = call.node, _key(call.node)
     if len(node.args) == 1:
-        is_mixed = are_mixed(sort_keys(node.args[0], key, file), file)
+        is_mixed = are_mixed(sort_keys(node.args[0], key, file), file) or (
+            isinstance(key, ast.Lambda) and sorts_options_by_value(node.args[0], key, file)
+        )
     elif call.name == "builtins.sorted":  # The second is a comparison function.
         return
     else:

@@ -1,7 +1,7 @@
 """Rewrite calls that the standard library and PyYAML no longer accept.
 
 These are `imp.load_source`, `cgi.escape`, `inspect.getargspec`, `open(.., 'U')`, `random.sample` of
-a set, and `yaml.load` without a loader.
+a set, `yaml.load` without a loader, and `pkg_resources.get_distribution(..).version`.
 """
 
 import ast
@@ -25,6 +25,8 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
+from ._package_versions import version_lookups
+
 rule = Rule(
     before="import yaml\nconfig = yaml.load(text)",
     after="import yaml\nconfig = yaml.load(text, Loader=yaml.Loader)",
@@ -38,6 +40,14 @@ def load_source(call: Call, file: File) -> Results:
         loader = call_of(Ref("importlib.machinery.SourceFileLoader"), *call.node.args[:2])
         edit = Replace(call.node, Code("{}.load_module()", loader))
         yield Fix(call.node, "`imp` was removed in Python 3.12", edit)
+
+
+@rule.calls("pkg_resources.get_distribution")
+def installed_version(call: Call, file: File) -> Results:
+    if call.node in file.ask(version_lookups):
+        lookup = call_of(Ref("importlib.metadata.version"), *call.node.args)
+        edit = Replace(file.parent(call.node), lookup)
+        yield Fix(call.node, "`pkg_resources` was removed from setuptools", edit)
 
 
 @rule.calls("cgi.escape")

@@ -12,6 +12,7 @@ from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport
 
 from ._moves import IMAGE_MOVES, MOVES
 from ._names import imports
+from ._package_versions import version_lookups
 
 rule = Rule(
     before="import imp\nfound = imp.find_module(name)",
@@ -58,6 +59,8 @@ def check(_: ast.Module, file: File) -> Results:
     first_uses: dict[str, ast.AST] = {}
     for node in file.references(*_NAMES, *(f"{module}.*" for module in _MODULES)):
         name = file.name_of(node) or ""
+        if name == "pkg_resources.get_distribution" and file.ask(version_lookups):
+            continue
         if not name.startswith(tuple(_REWRITTEN)) and not is_guarded(node, file):
             module = next((each for each in _MODULES if name.startswith(f"{each}.")), None)
             first_uses.setdefault(module or name, node)

@@ -126,3 +126,20 @@ def test_the_order_of_a_sparse_matrix_is_reported_until_it_is_sorted():
     body = "from scipy import sparse\nrows, columns, values = sparse.find(matrix)\n"
     assert migrate_body(body).manual == ["sparse-find"]
     assert migrate_body(f"{body}order = np.lexsort((rows, columns))\n").manual == []
+
+
+def test_a_packages_version_is_read_without_pkg_resources():
+    code = "import pkg_resources\nshow(pkg_resources.get_distribution('six').version > '1')"
+    result = assert_same_numbers(code, from_python=3)
+    assert result.manual == []
+
+
+def test_pkg_resources_stays_where_its_errors_are_caught():
+    code = """
+        import chainer, pkg_resources
+        try:
+            version = pkg_resources.get_distribution('six').version
+        except pkg_resources.DistributionNotFound:
+            version = None
+    """
+    assert_untouched(code, select="library-calls")

@@ -254,3 +254,13 @@ def test_a_very_long_chain_of_assignments_is_migrated():
     chain = "".join(f"x{i + 1} = np.abs(x{i})\n" for i in range(2500))
     body = f"x0 = randn(2)\n{chain}F.relu(x2500 / np.sqrt(2))\n"
     assert migrate_body(body, **ONLY).text.endswith("F.relu(x2500 / math.sqrt(2))\n")
+
+
+def test_a_row_that_a_loop_takes_from_a_layers_output_becomes_a_number():
+    code = """
+        values = chainer.cuda.to_cpu(L.Linear(2, 1)(randn(3, 2)).data)
+        for index, (label, value) in enumerate(zip("abc", values)):
+            show(index, float(value), float(values[index]))
+        show([float(row) for row in values], [float(each) for each in [1, 2]])
+    """
+    assert assert_same_numbers(code, from_python=3).manual == []

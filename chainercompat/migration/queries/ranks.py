@@ -9,7 +9,7 @@ from chainercompat.migration.inference.array_calls import RankRule
 from chainercompat.migration.inference.kinds import NUMBERS, VARIABLES
 from chainercompat.migration.queries.array_calls import array_call, library_names, operands_of
 from chainercompat.migration.queries.arrays import array_type, may_be_own_attribute
-from chainercompat.migration.queries.definitions import ingredients
+from chainercompat.migration.queries.definitions import ingredients, origins
 from chainercompat.migration.queries.syntax import argument, is_constant, method_name
 from chainercompat.migration.rules.files import File
 
@@ -24,6 +24,10 @@ def may_have_axes(array: ast.expr, file: File, counts_rows: bool) -> bool:
     values = file.values(array)
     if _is_read_from_variable(array, file, counts_rows):
         return not array_type(array, file).is_scalar
+    if counts_rows and (rows := _indexed(array) or _looped_over(array, file)):
+        are_arrays = [_is_read_from_variable(it, home, False) for it, home in origins(rows, file)]
+        if are_arrays and all(are_arrays) and array_type(rows, file).max_rank > 1:
+            return True
     return values.isdisjoint(NUMBERS | VARIABLES) and array_type(array, file).min_rank > 0
 
 
@@ -43,6 +47,38 @@ def may_be_row_of_one(value: ast.expr, file: File, guesses: bool) -> bool:
         and array_type(part.value, home).max_rank == math.inf
         for part, home in ingredients(value, file)
     )
+
+
+def _indexed(item: ast.expr) -> ast.expr | None:
+    """`rows`, for `rows[i]`."""
+    if isinstance(item, ast.Subscript) and not isinstance(item.slice, (ast.Slice, ast.Tuple)):
+        return item.value if isinstance(item.value, ast.Name) else None
+    return None
+
+
+def _looped_over(item: ast.expr, file: File) -> ast.expr | None:
+    """`rows`, for the `row` of `for row in rows` or of `for _, row in zip(.., rows)`."""
+    if not isinstance(item, ast.Name):
+        return None
+    for loop in file.ancestors(item):
+        for header in [loop] if isinstance(loop, ast.For) else getattr(loop, "generators", ()):
+            names = (node for node in ast.walk(loop) if isinstance(node, ast.Name))
+            stores = [it for it in names if it.id == item.id and isinstance(it.ctx, ast.Store)]
+            if len(stores) == 1 and (
+                rows := _source_of(stores[0], header.target, header.iter, file)
+            ):
+                return rows
+    return None
+
+
+def _source_of(name: ast.Name, target: ast.expr, items: ast.expr, file: File) -> ast.expr | None:
+    if target is name:
+        return items
+    if not isinstance(target, ast.Tuple) or not isinstance(items, ast.Call):
+        return None
+    start = {"builtins.zip": 0, "builtins.enumerate": 1}.get(file.name_of(items.func) or "")
+    pairs = () if start is None else zip(target.elts[start:], items.args)
+    return next(filter(None, (_source_of(name, *pair, file) for pair in pairs)), None)
 
 
 def _is_read_from_variable(array: ast.expr, file: File, counts_rows: bool) -> bool:

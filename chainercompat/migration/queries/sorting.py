@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.definitions import Located
+from chainercompat.migration.inference.containers import Mapping
+from chainercompat.migration.inference.values import Value
+from chainercompat.migration.queries.definitions import Located, origins
 from chainercompat.migration.queries.surroundings import is_call_of, method_call
 from chainercompat.migration.queries.syntax import argument, called_name, is_constant, method_name
-from chainercompat.migration.rules.files import File
+from chainercompat.migration.rules.files import File, Files
 
+_PAIRS = ("items", "iteritems", "viewitems")
 # These give pairs, of which no two start alike.
-_NAMED_PAIRS = ("items", "iteritems", "viewitems", "namedparams", "namedlinks", "enumerate")
+_NAMED_PAIRS = (*_PAIRS, "namedparams", "namedlinks", "enumerate")
 
 
 def is_sorting(node: ast.expr, file: File) -> bool:
@@ -70,6 +73,34 @@ def leaves_ties(sort: ast.Call, file: File) -> bool:
     items = sort.func.value if isinstance(sort.func, ast.Attribute) else sort.args[0]
     is_unique = len(parts) > 1 or _has_named_pairs(items, file)
     return not (is_unique and any(is_constant(index, 0) for index in indices))
+
+
+def sorts_options_by_value(items: ast.expr, key: ast.Lambda, file: File) -> bool:
+    """Whether it ranks the pairs of a `**keywords` or of `vars(..)` by their second field."""
+    field = key.body
+    is_by_value = isinstance(field, ast.Subscript) and (
+        _is_parameter(field.value, key) and is_constant(field.slice, 1)
+    )
+    method = items.func if isinstance(items, ast.Call) else None
+    if not is_by_value or not isinstance(method, ast.Attribute) or method.attr not in _PAIRS:
+        return False
+    table = method.value
+    if any(is_call_of(node, home, "builtins.vars") for node, home in origins(table, file)):
+        return True
+    return not file.values(table).isdisjoint(file.project.ask(_keyword_tables))
+
+
+def _keyword_tables(project: Files) -> set[Value]:
+    return {
+        value
+        for file in project
+        for function in file.nodes(ast.FunctionDef)
+        if function.args.kwarg
+        for name in file.names(function.args.kwarg.arg)
+        if function in file.ancestors(name)
+        for value in file.values(name)
+        if isinstance(value, Mapping)
+    }
 
 
 def _is_parameter(node: ast.expr, key: ast.Lambda) -> bool:
