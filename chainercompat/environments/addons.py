@@ -20,18 +20,19 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from chainercompat import __version__
-from chainercompat.cache_folder import cache_folder
+from chainercompat.cache_folder import CACHE_VARIABLE, cache_folder
 from chainercompat.environments import releases
 from chainercompat.environments.dependencies import package_names
 from chainercompat.environments.processes import uv
 from chainercompat.environments.requirements import parsed
 from chainercompat.environments.wheels import GENERATOR, Wheel
+from chainercompat.errors import ToolError, explain
 
 
 class AddOn(NamedTuple):
     #: The release that went with each of Chainer's seven major versions.
     by_major: tuple[str, ...]
-    #: The first release that works on Chainer 7 once it is migrated.
+    #: The first release that is known to work on Chainer 7 once it is migrated.
     oldest: str
     #: What it needs beyond the names that it declares.
     also: tuple[str, ...] = ()
@@ -43,14 +44,14 @@ class AddOn(NamedTuple):
 
 ADD_ONS = {
     "chainer-chemistry": AddOn(
-        ("0.1.0", "0.1.0", "0.3.0", "0.4.0", "0.5.0", "0.6.0", "0.7.1"), "0.7.0", ("rdkit",)
+        ("0.1.0", "0.1.0", "0.3.0", "0.4.0", "0.5.0", "0.6.0", "0.7.1"), "0.7.1", ("rdkit",)
     ),
     "chainercv": AddOn(
-        ("0.4.11", "0.7.0", "0.8.0", "0.10.0", "0.12.0", "0.13.1", "0.13.1"), "0.11.0"
+        ("0.4.11", "0.7.0", "0.8.0", "0.10.0", "0.12.0", "0.13.1", "0.13.1"), "0.13.1"
     ),
     "chainerrl": AddOn(
         ("0.1.0", "0.2.0", "0.3.0", "0.4.0", "0.6.0", "0.7.0", "0.8.0"),
-        "0.5.0",
+        "0.8.0",
         tuple(f"{name}; python_version < '3'" for name in ("fastcache", "funcsigs", "statistics")),
     ),
     # No add-on, but ChainerRL and its users need it of their time: `step` and `seed` changed later.
@@ -135,9 +136,13 @@ class Preparer:
             of_its_time = ADD_ONS[name].by_major[releases.major(self._release) - 1]
             ceiling = of_its_time if of_its_time in wanted.specifier else ADD_ONS[name].last
             wanted.specifier &= f"<={ceiling}"
-            wheel = _rebuilt(wanted, self._migrated)
             kind = "migrated" if self._migrated else "published"
-            path = wheel.write(cache_folder() / "add-ons" / __version__ / kind)
+            try:
+                wheel = _rebuilt(wanted, self._migrated)
+                path = wheel.write(cache_folder() / "add-ons" / __version__ / kind)
+            except OSError as error:
+                advice = f"make room, or name other folders in TMPDIR and {CACHE_VARIABLE}"
+                raise ToolError(f"cannot install {name}: {explain(error)}; {advice}") from error
             self._wheels[name, specifier] = path, list(wheel.requires)
         return self._wheels[name, specifier]
 

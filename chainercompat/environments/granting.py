@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from packaging.requirements import Requirement
+
 from chainercompat.environments import addons, releases
 from chainercompat.environments.dependencies import package_names
 from chainercompat.environments.installing import install
@@ -44,22 +46,26 @@ class _Granter:
         if self._attempt(wishes):
             for wish in wishes:
                 self._grant_alone(wish)
-        pinned = [wish for wish in self._granted if wish.pin]
+        pinned = [
+            wish
+            for wish in self._granted
+            if wish.pin and _may_come_from_the_index(wish.pin, wish.package)
+        ]
         broken = look_up(module for wish in pinned for module in wish.modules)
         for wish in pinned:
             if errors := [broken[it].error for it in wish.modules if it in broken]:
                 self._granted.remove(wish)
                 cause = errors[0] or "it lacks the module that the project imports"
                 self.result.remarks.append(wish.set_pin_aside(f"it cannot be imported ({cause})"))
-                self._grant_alone(wish, is_upgrade=True)
+                if add_on := addons.ADD_ONS.get(wish.package):
+                    wish.requirement = f"{wish.package}=={add_on.last}"
+                self._grant_alone(wish, is_upgrade=not add_on)
 
     def _grant_alone(self, wish: Wish, *, is_upgrade: bool = False) -> None:
         error = self._attempt([wish], is_upgrade=is_upgrade)
-        if error and wish.pin:
+        if error and wish.pin and _may_come_from_the_index(wish.pin, wish.package):
             remark = wish.set_pin_aside("it cannot be installed on this Python, beside the rest")
-            # A name that the index knows may be a stranger's, where the project gave an address.
-            is_known = package_names.modules_of(wish.package) or " @ " not in remark
-            if is_known and not (error := self._attempt([wish])):
+            if not (error := self._attempt([wish])):
                 self.result.remarks.append(remark)
         if error and wish.is_optional:
             self.result.remarks.append(f"Left out {wish.package}, which is optional: {error.cause}")
@@ -82,6 +88,11 @@ class _Granter:
             return error
         self._granted = together
         return None
+
+
+def _may_come_from_the_index(pin: str, package: str) -> bool:
+    """Where the project gave an address, the index's package of that name may be a stranger's."""
+    return not Requirement(pin).url or bool(package_names.modules_of(package))
 
 
 def _is_compiled(wish: Wish) -> bool:

@@ -7,6 +7,7 @@ import subprocess
 import sysconfig
 import textwrap
 from pathlib import Path
+from typing import NamedTuple
 
 from uv import find_uv_bin
 
@@ -16,60 +17,73 @@ from chainercompat.errors import ToolError
 sysconfig.get_config_vars()
 
 _QUOTED_LINES = 15
-_FAULTS_OF_THE_MACHINE = {
-    r"No space left|Disk quota exceeded": "the disk is full; free some space and try again",
-    (
+
+
+class _Fault(NamedTuple):
+    symptom: str
+    cause: str
+    lies_with_a_package: bool = True  # Then other packages may still be installed.
+
+
+# The first that shows is the cause.
+_FAULTS = (
+    _Fault(
+        r"No space left|Disk quota exceeded",
+        "the disk is full; free some space and try again",
+        lies_with_a_package=False,
+    ),
+    _Fault(
+        r"Git operation failed|Failed to download `\S+ @ ",
+        "the address named below cannot be fetched; check it, and the network",
+    ),
+    _Fault(
         r"Failed to (fetch|download `http)|error sending request|[Nn]etwork (connectivity|was) "
-        r"|NewConnectionError|ProxyError|CERTIFICATE_VERIFY_FAILED"
-    ): (
+        r"|NewConnectionError|ProxyError|CERTIFICATE_VERIFY_FAILED",
         "the package index cannot be reached; check the network, or name a mirror in "
-        "UV_DEFAULT_INDEX (PIP_INDEX_URL for pip)"
+        "UV_DEFAULT_INDEX (PIP_INDEX_URL for pip)",
+        lies_with_a_package=False,
     ),
-}
-_FAULTS_OF_A_PACKAGE = {
-    r"no version of chainer==|No matching distribution found for chainer==": (
-        "Chainer has no such release; give a major version alone to get its last one"
+    _Fault(
+        r"no version of chainer==|No matching distribution found for chainer==",
+        "Chainer has no such release; give a major version alone to get its last one",
     ),
-    r"(?P<package>\S+) was not found in the": (
-        "the package index has no {package}; check the spelling, or install it from its source"
+    _Fault(
+        r"(?P<package>\S+) was not found in the",
+        "the package index has no {package}; check the spelling, or install it from its source",
     ),
-    r"No matching distribution found for (?P<package>\S+)": (
-        "the package index has no {package} for this Python"
+    _Fault(
+        r"No matching distribution found for (?P<package>\S+)",
+        "the package index has no {package} for this Python",
     ),
-    r"Git operation failed": "its repository cannot be fetched; check the address and the network",
-    r"Failed to (download and )?build `(?P<package>[^`]+)`": (
+    _Fault(
+        r"Failed to (download and )?build `(?P<package>[^`]+)`",
         "{package} has no wheel for this Python, and its source does not build; "
-        "ask for another release, or install what the lines below miss"
+        "ask for another release, or install what the build misses",
     ),
-    r"No solution found|ResolutionImpossible": (
-        "the requirements cannot be met; correct or loosen the one named below"
+    _Fault(
+        r"No solution found|ResolutionImpossible",
+        "the requirements cannot be met; correct or loosen the one named below",
     ),
-}
-_FAULTS_OF_THE_LOCATION = {
-    r"Permission denied|Read-only file system|externally.managed": (
-        "the location may not be written to; use a virtual environment or a folder of your own"
+    _Fault(
+        r"Permission denied|Read-only file system|externally.managed",
+        "the location may not be written to; use a virtual environment or a folder of your own",
+        lies_with_a_package=False,
     ),
-}
+)
 
 
 class InstallerError(ToolError):
     def __init__(self, purpose: str, command: str, status: int, output: str) -> None:
-        words = " ".join(output.split())  # uv wraps its lines.
         self.cause = f"{command} ended with status {status}"
-        #: Whether other packages might still be installed.
         self.lies_with_a_package = True
-        for faults in (_FAULTS_OF_THE_LOCATION, _FAULTS_OF_A_PACKAGE, _FAULTS_OF_THE_MACHINE):
-            if cause := _first_that_shows(faults, words):  # A later table outranks an earlier one.
-                self.cause, self.lies_with_a_package = cause, faults is _FAULTS_OF_A_PACKAGE
+        words = " ".join(output.split())  # uv wraps its lines.
+        for fault in _FAULTS:
+            if match := re.search(fault.symptom, words):
+                self.cause = fault.cause.format_map(match.groupdict())
+                self.lies_with_a_package = fault.lies_with_a_package
+                break
         quoted = textwrap.indent("\n".join(output.splitlines()[-_QUOTED_LINES:]), "    ")
         super().__init__(f"cannot {purpose}: {self.cause}\n{quoted}")
-
-
-def _first_that_shows(faults: dict[str, str], output: str) -> str | None:
-    for symptom, cause in faults.items():
-        if match := re.search(symptom, output):
-            return cause.format_map(match.groupdict())
-    return None
 
 
 def call(purpose: str, *command: str | Path) -> str:

@@ -78,6 +78,8 @@ def project_wishes(project: Dependencies, release: str) -> tuple[list[Wish], lis
             wish.pin, wish.pinned_in = _spelled(declared, package), dependency.declared_in
             if reason := why_pin_cannot_stay(declared, package, release):
                 remarks.append(wish.set_pin_aside(reason))
+                if package in ADD_ONS:  # The pinned release may be installed already.
+                    wish.requirement += f">={ADD_ONS[package].oldest}"
         if package not in ("chainer", "chainercompat"):
             wishes.append(wish)
     return wishes, remarks

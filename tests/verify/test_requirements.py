@@ -19,10 +19,10 @@ def test_both_sides_get_what_is_imported_or_declared_without_pins_or_the_stack(t
 
 
 def test_an_add_on_keeps_its_pin_where_that_can_run(tmp_path):
-    write_files(tmp_path, {"requirements.txt": "chainercv==0.4.5\nchainerrl==0.6.0"})
+    write_files(tmp_path, {"requirements.txt": "chainercv==0.4.5\ngym==0.10.5"})
     packages = project_packages([tmp_path])
-    assert packages.original == ("chainercv==0.4.5", "chainerrl==0.6.0")
-    assert packages.candidate == ("chainercv", "chainerrl==0.6.0")
+    assert packages.original == ("chainercv==0.4.5", "gym==0.10.5")
+    assert packages.candidate == ("chainercv", "gym==0.10.5")
 
 
 def test_a_package_that_cannot_be_installed_is_named_and_costs_no_other(tmp_path):
