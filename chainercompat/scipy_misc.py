@@ -11,6 +11,8 @@ from typing import Any
 import numpy
 from PIL import Image
 
+from chainercompat import old_pillow
+
 __all__ = ["bytescale", "fromimage", "imread", "imresize", "imrotate", "imsave", "toimage"]
 
 
@@ -39,8 +41,8 @@ def imrotate(arr: Any, angle: float, interp: str = "bilinear") -> Any:
 def fromimage(im: Any, flatten: bool = False, mode: str | None = None) -> Any:
     if mode is None and im.mode == "P":
         mode = "RGBA" if "transparency" in im.info else "RGB"
-    if mode not in (None, im.mode):
-        im = im.convert(mode)
+    if mode is not None and mode != im.mode:
+        im = old_pillow.convert(im, mode)
     if flatten or im.mode == "1":
         im = im.convert("F" if flatten else "L")
     return numpy.array(im)

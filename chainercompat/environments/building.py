@@ -29,7 +29,7 @@ def build(spec: Spec, folder: Path) -> Path:
     purpose = f"install Chainer {spec.chainer} on Python {releases.dotted(base.minor)}"
     root = folder / "venv"
     python = interpreters.python_in(root)
-    if base.minor < (3, 6):  # Too old for uv.
+    if _needs_pip(spec, base.minor):
         tool = (f"--python={sys.executable}", f"--from={_LAST_VIRTUALENV_FOR_PYTHON_2}")
         uv(purpose, "tool", "run", *tool, "virtualenv", f"--python={base.path}", root)
     else:
@@ -49,17 +49,25 @@ def build(spec: Spec, folder: Path) -> Path:
     return python
 
 
+def _needs_pip(spec: Spec, version: releases.PythonVersion) -> bool:
+    """uv takes no Python before 3.6, and refuses the metadata of that time's pandas."""
+    return version < (3, 6) or (version == (3, 6) and bool(spec.constraints))
+
+
 def _install(
     purpose: str, spec: Spec, python: Path, version: releases.PythonVersion, folder: Path
 ) -> None:
-    if version < (3, 6):
+    constraints = folder / "libraries.txt"
+    constraints.write_text("\n".join(spec.constraints))
+    if _needs_pip(spec, version):
         pip = (python, "-m", "pip", "install", "--prefer-binary")
         if spec.requested():
-            call(purpose, *pip, *spec.installer_arguments())
+            call(purpose, *pip, f"--constraint={constraints}", *spec.installer_arguments())
         call(purpose, *pip, f"chainer=={spec.chainer}")
     else:
         ceilings = _unless_overruled(releases.ceilings(spec.chainer, version), spec.requested())
         options = uv_install_options(spec.chainer, ceilings, folder)
+        options.append(f"--constraints={constraints.as_uri()}")
         uv(purpose, "pip", "install", f"--python={python}", *options, *spec.installer_arguments())
 
 

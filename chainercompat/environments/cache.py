@@ -73,7 +73,7 @@ def _fingerprint(spec: Spec) -> str:
     relative = any(word.startswith(".") for line in requested for word in line.split())
     place = os.getcwd() if relative else None
     facts = (spec.python, requested, spec.if_possible, place, __version__, host.locations())
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
+    return hashlib.sha256(ascii(facts + spec.constraints).encode()).hexdigest()[:12]
 
 
 def _finished(home: Path) -> Environment | None:

@@ -20,6 +20,8 @@ class Spec:
     requirements: tuple[Path, ...] = ()
     #: More packages, each of which is left out if it cannot be installed.
     if_possible: tuple[str, ...] = ()
+    #: Such as "pillow<7": each holds only if that package is installed for another reason.
+    constraints: tuple[str, ...] = ()
 
     def requested(self) -> list[str]:
         """The packages, then the lines of the requirements files and of those they include."""

@@ -19,12 +19,6 @@ from chainercompat.migration.rules import (
 )
 
 
-def table(module: str, names: str, new_module: str) -> dict[str, str]:
-    """`names` holds `old:new` for a renamed one, and a bare name for one that only moved."""
-    pairs = ((name.split(":")[0], name.split(":")[-1]) for name in names.split())
-    return {f"{module}.{old}": f"{new_module}.{new}" for old, new in pairs}
-
-
 def sibling(function: ast.expr, name: str) -> Rename | Replace:
     """Another function of NumPy in this one's place, still taken from `xp` if this one is."""
     if isinstance(function, ast.Attribute):

@@ -2,7 +2,8 @@
 
 NumPy 1.25 sorts with vector instructions, and orders ties in another way on each kind of
 processor. Sorting sentences by length then gives other batches. Floats seldom tie, and are left,
-but for distances between points, which do on a grid.
+but for distances between points, which do on a grid, and for what a network computes: float32
+scores saturate, and are equal wherever the image is flat.
 """
 
 from __future__ import annotations
@@ -68,10 +69,18 @@ def _may_tie(keys: ast.expr, file: File) -> bool:
         return True
     if any(_calls(_WITH_REPEATS, *part) or _is_squared_difference(*part) for part in parts):
         return True
+    if any(_is_array_of_variable(*part) for part in parts):
+        return True
     found = array_type(keys, file)
     if found.is_floating:
         return False
     return not found.dtypes.isdisjoint(INTEGERS) or any(_calls(_COUNTS, *part) for part in parts)
+
+
+def _is_array_of_variable(node: ast.AST, file: File) -> bool:
+    if not isinstance(node, ast.Attribute):
+        return False
+    return node.attr in ("data", "array") and file.may_be_variable(node.value)
 
 
 def _is_squared_difference(node: ast.AST, file: File) -> bool:

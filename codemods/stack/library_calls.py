@@ -1,7 +1,9 @@
-"""Rewrite calls that the standard library and PyYAML no longer accept.
+"""Rewrite calls that the libraries no longer accept.
 
-These are `imp.load_source`, `cgi.escape`, `inspect.getargspec`, `open(.., 'U')`, `random.sample` of
-a set, `yaml.load` without a loader, and `pkg_resources.get_distribution(..).version`.
+Among them are `frame.as_matrix()` and `frame.append(row)`, `axes.hist(normed=True)`, scikit-learn's
+old `KFold`, `yaml.load` without a loader, `inspect.getargspec`, `open(.., 'U')` and
+`pkg_resources.get_distribution(..).version`.
+`imp.load_source` becomes a short function of that name in the file.
 """
 
 import ast
@@ -25,21 +27,17 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
+from ._driver import follow_tables
 from ._package_versions import version_lookups
+from ._source_loading import define_load_source
 
 rule = Rule(
     before="import yaml\nconfig = yaml.load(text)",
     after="import yaml\nconfig = yaml.load(text, Loader=yaml.Loader)",
     applies=Applies.ALWAYS,
 )
-
-
-@rule.calls("imp.load_source")
-def load_source(call: Call, file: File) -> Results:
-    if len(call.node.args) >= 2 and not is_guarded(call.node, file):
-        loader = call_of(Ref("importlib.machinery.SourceFileLoader"), *call.node.args[:2])
-        edit = Replace(call.node, Code("{}.load_module()", loader))
-        yield Fix(call.node, "`imp` was removed in Python 3.12", edit)
+follow_tables(rule, "library-calls")
+rule.nodes(ast.Module)(define_load_source)
 
 
 @rule.calls("pkg_resources.get_distribution")
@@ -48,13 +46,6 @@ def installed_version(call: Call, file: File) -> Results:
         lookup = call_of(Ref("importlib.metadata.version"), *call.node.args)
         edit = Replace(file.parent(call.node), lookup)
         yield Fix(call.node, "`pkg_resources` was removed from setuptools", edit)
-
-
-@rule.calls("cgi.escape")
-def escape(call: Call, file: File) -> Results:
-    quote = [] if argument(call.node, 1, "quote") else [call.set("quote", "False")]
-    edit = Replace(call.node.func, Ref("html.escape"))
-    yield Fix(call.node, "`cgi.escape` is now `html.escape`", edit, *quote)
 
 
 @rule.calls("inspect.getargspec")
@@ -92,10 +83,3 @@ def sampled_set(call: Call, file: File) -> Results:
         if file.is_a(population, "builtins.set") or (is_view and not file.is_python2):
             edit = Replace(population, call_of(Ref("builtins.list"), population))
             yield Fix(population, "`random.sample` needs a sequence since Python 3.11", edit)
-
-
-@rule.calls("yaml.load", "yaml.load_all")
-def yaml_loader(call: Call, file: File) -> Results:
-    if not argument(call.node, 1, "Loader") and not call.is_opaque:
-        message = "a loader is now required; this is the old one, so trust the file"
-        yield Fix(call.node, message, call.set("Loader", Ref("yaml.Loader")))

@@ -1,7 +1,8 @@
 """Rewrite the NumPy calls that no longer work.
 
 These are `asscalar`, `asfarray`, `in1d`, `trapz`, binary `fromstring`, `array(copy=False)`, the
-methods `tostring` and `ptp`, and stacking an iterator.
+methods `tostring` and `ptp`, `histogram(normed=)`, a print threshold of NaN, and stacking an
+iterator.
 """
 
 import ast
@@ -21,6 +22,7 @@ from chainercompat.migration.rules import (
     call_of,
 )
 
+from ._driver import follow_tables
 from ._names import defined_functions, sibling
 
 rule = Rule(
@@ -28,6 +30,7 @@ rule = Rule(
     after="loss = np.asarray(total).item()",
     applies=Applies.ALWAYS,
 )
+follow_tables(rule, "numpy-calls")
 
 
 @rule.calls("numpy.asscalar", uncertain=True)

@@ -12,9 +12,10 @@ from chainercompat.migration.inference.array_calls import ARRAY_CALLS
 from chainercompat.migration.inference.kinds import FLOAT, FLOAT_ARRAY
 from chainercompat.migration.queries.array_calls import numpy_name, operands_of, shape_of
 from chainercompat.migration.queries.arrays import array_type
-from chainercompat.migration.queries.definitions import ingredients, origins
+from chainercompat.migration.queries.definitions import ingredients
+from chainercompat.migration.queries.list_items import list_items
 from chainercompat.migration.queries.surroundings import is_call_of
-from chainercompat.migration.queries.syntax import argument
+from chainercompat.migration.queries.syntax import argument, is_constant
 from chainercompat.migration.rules import (
     Applies,
     Call,
@@ -84,7 +85,15 @@ def _means_tuple(key: ast.expr, file: File) -> bool:
     if any(is_call_of(*part, "builtins.slice") for part in ingredients(key, file)):
         return True
     return any(
-        array_type(item, home).min_rank > 0
-        for origin, home in origins(key, file)
-        for item in getattr(origin, "elts", ())
+        array_type(item, home).min_rank > 0 or _is_axis_mark(item, home)
+        for item, home in list_items(key, file)
     )
+
+
+def _is_axis_mark(item: ast.expr, file: File) -> bool:
+    """`...`, `newaxis` or a slice of an array: none of them picks a row."""
+    if isinstance(item, ast.Subscript):
+        keys = getattr(item.slice, "elts", [item.slice])
+        return any(isinstance(it, ast.Slice) or is_constant(it, Ellipsis) for it in keys)
+    is_named = file.name_of(item) in ("builtins.Ellipsis", "numpy.newaxis")
+    return is_named or is_constant(item, Ellipsis)

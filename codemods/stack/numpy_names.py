@@ -25,7 +25,8 @@ from chainercompat.migration.rules import (
 )
 
 from ._cython import numpy_members
-from ._names import moved, respell, sibling, table
+from ._driver import follow_tables, moves_of
+from ._names import moved, sibling
 
 rule = Rule(
     before="size = np.product(x.shape, dtype=np.int)",
@@ -33,26 +34,11 @@ rule = Rule(
     applies=Applies.ALWAYS,
 )
 
-_RENAMED = """
-    product:prod cumproduct:cumprod alltrue:all sometrue:any round_:round row_stack:vstack rank:ndim
-    Inf:inf Infinity:inf infty:inf PINF:inf NaN:nan NAN:nan
-    float_:float64 longfloat:longdouble complex_:complex128 cfloat:complex128 bool8:bool_
-    singlecomplex:complex64 string_:bytes_ unicode_:str_ int0:intp uint0:uintp mat:asmatrix
-    issubsctype:issubdtype
-"""
-_MOVES = {
-    **table("numpy", "float int bool object complex str unicode:str alen:len", "builtins"),
-    **table("numpy", _RENAMED, "numpy"),
-    "numpy.loads": "pickle.loads",
-    "numpy.math": "math",
-}
-_CYTHON_TYPES = table("numpy", "int_t:intp_t long_t:int64_t", "numpy")
+follow_tables(rule, "numpy-names")
+
+_MOVES = {old: new for old, new in moves_of("numpy-names").items() if old.count(".") == 1}
+_CYTHON_TYPES = {"numpy.int_t": "numpy.intp_t", "numpy.long_t": "numpy.int64_t"}
 _HIDDEN_BUILTINS = ("max", "min", "round")
-
-
-@rule.nodes(ast.Module)
-def check(_: ast.Module, file: File) -> Results:
-    yield from respell(file, _MOVES)
 
 
 @rule.attributes(*(old.partition(".")[2] for old in _MOVES))

@@ -1,18 +1,23 @@
-"""Report what has left NumPy, SciPy, scikit-learn and the standard library with no exact successor.
+"""Report what has left a library with no exact successor.
 
-Each is reported once in a file, with what to use in its place.
+Each is reported once in a file, with what to use in its place. An import of such a thing that the
+file does not need is dropped.
 """
 
 from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.queries.guards import is_guarded
+from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport, Results, Rule
 
-from ._moves import IMAGE_MOVES, MOVES
-from ._names import imports
+from ._driver import is_rewritten, rule_that_moves
 from ._package_versions import version_lookups
+from ._rows import Removed
+from ._source_loading import LOAD_SOURCE
+from ._tables import ROWS
 
 rule = Rule(
     before="import imp\nfound = imp.find_module(name)",
@@ -20,59 +25,81 @@ rule = Rule(
     applies=Applies.ALWAYS,
 )
 
-_READ_IMAGE = "`np.array(PIL.Image.open(path).convert(mode))`"
-_RESCALED = "; it first stretched any array but uint8 to 0..255"
-_NAMES = {
-    "scipy.misc.imread": _READ_IMAGE,
-    "scipy.ndimage.imread": _READ_IMAGE,
-    "scipy.misc.imsave": f"`PIL.Image.fromarray(x).save(path)`{_RESCALED}",
-    "scipy.misc.toimage": f"`PIL.Image.fromarray(x)`{_RESCALED}",
-    "scipy.misc.imresize": (
-        f"`np.array(PIL.Image.fromarray(x).resize((width, height), PIL.Image.BILINEAR))`{_RESCALED}"
-    ),
-    "scipy.misc.imrotate": f"`np.array(PIL.Image.fromarray(x).rotate(angle))`{_RESCALED}",
-    "scipy.misc.imshow": "`matplotlib.pyplot.imshow`",
-    "scipy.misc.fromimage": "`np.array(image)`",
-    "scipy.misc.bytescale": "`skimage.exposure.rescale_intensity(x, out_range=np.uint8)`",
-    "sklearn.datasets.fetch_mldata": (
-        "`fetch_openml('mnist_784', as_frame=False)` for MNIST; its rows come in another order, "
-        "and its labels are strings"
-    ),
-    "sklearn.datasets.load_boston": "`fetch_openml('boston', version=1, as_frame=False)`",
-    "numpy.find_common_type": "`np.result_type`",
-    "numpy.sctypes": "`np.issubdtype`",
-    "numpy.cast": "`np.asarray(x, dtype)`",
-    "numpy.msort": "`np.sort(x, axis=0)`",
-}
-_MODULES = {
-    "sklearn.cross_validation": "`sklearn.model_selection`, whose splitters have a `split` method",
-    "sklearn.grid_search": "`sklearn.model_selection`",
-    "imp": "`importlib`",
-    "cgi": "`urllib.parse` and `email.message`",
-    "pkg_resources": "`importlib.metadata` and `importlib.resources`",
-}
-_REWRITTEN = {*MOVES, "imp.load_source", "cgi.escape"}
+_REMOVED = {row.name: row for row in ROWS if isinstance(row, Removed)}
+_PATTERNS = (*_REMOVED, *(f"{name}.*" for name in _REMOVED))
 
 
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
-    first_uses: dict[str, ast.AST] = {}
-    for node in file.references(*_NAMES, *(f"{module}.*" for module in _MODULES)):
-        name = file.name_of(node) or ""
-        if name == "pkg_resources.get_distribution" and file.ask(version_lookups):
+    first_uses: dict[Removed, ast.AST] = {}
+    uses = [node for node in file.references(*_PATTERNS) if _is_whole_name(node, file)]
+    for node in sorted(uses, key=lambda node: node.lineno):
+        row = _row_of(file.name_of(node) or "")
+        if row and _mending_rule(node, file) is None and not is_guarded(node, file):
+            first_uses.setdefault(row, node)
+    for alias in file.nodes(ast.alias):
+        path = imported_path(alias)
+        row = _row_of(path)
+        if (
+            not row
+            or not file.name_of(alias)
+            or _moving_rule(path, file)
+            or is_guarded(alias, file)
+        ):
             continue
-        if not name.startswith(tuple(_REWRITTEN)) and not is_guarded(node, file):
-            module = next((each for each in _MODULES if name.startswith(f"{each}.")), None)
-            first_uses.setdefault(module or name, node)
-    for alias, name in imports(file, _NAMES):
-        first_uses.setdefault(name, alias)
-    for name, place in first_uses.items():
-        if file.plain or name not in IMAGE_MOVES:
-            yield Manual(place, f"`{name}` was removed; use {_NAMES.get(name) or _MODULES[name]}")
+        through_it = [node for node in uses if _root(node) == bound_name(alias)]
+        if not all(_is_mended_now(node, file) for node in through_it):
+            continue
+        if isinstance(file.parent(alias), ast.ImportFrom) and file.exports(bound_name(alias)):
+            first_uses.setdefault(row, alias)
+        else:
+            edit = MoveImport(alias, _package_still_needed(alias, through_it, file))
+            yield Fix(alias, f"`{row.name}` was removed, and is not needed here", edit)
+    for row, place in first_uses.items():
+        yield Manual(place, f"`{row.name}` was removed; use {row.successor}")
 
 
-@rule.nodes(ast.alias)
-def unused_import(alias: ast.alias, file: File) -> Results:
-    name = file.name_of(alias) if file.is_imported(alias) else None
-    if name in _MODULES and not file.references(name) and not is_guarded(alias, file):
-        yield Fix(alias, f"`{name}` was removed, and is not used here", MoveImport(alias, None))
+def _row_of(name: str) -> Removed | None:
+    while name and name not in _REMOVED:
+        name = name.rpartition(".")[0]
+    return _REMOVED.get(name)
+
+
+def _is_whole_name(node: ast.expr, file: File) -> bool:
+    """False for the `imp` of `imp.reload`."""
+    parent = file.parent(node)
+    return not (isinstance(parent, ast.Attribute) and file.name_of(parent))
+
+
+def _root(node: ast.expr) -> str | None:
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return getattr(node, "id", None)
+
+
+def _moving_rule(name: str, file: File) -> str | None:
+    moving = rule_that_moves(name)
+    return None if file.plain and moving == "scipy-images" else moving
+
+
+def _mending_rule(node: ast.expr, file: File) -> str | None:
+    name = file.name_of(node) or ""
+    is_lookup = file.is_called(node) and file.parent(node) in file.ask(version_lookups)
+    if name == LOAD_SOURCE or is_lookup or is_rewritten(node, file):
+        return "library-calls"
+    return _moving_rule(name, file)
+
+
+def _is_mended_now(node: ast.expr, file: File) -> bool:
+    mending = _mending_rule(node, file)
+    if mending is None or is_guarded(node, file) or file.directives.ignores(node, mending):
+        return False
+    return file.project.options.enables(mending)
+
+
+def _package_still_needed(alias: ast.alias, mended: list[ast.expr], file: File) -> str | None:
+    """`import sklearn.grid_search` also binds `sklearn`, unless another import does."""
+    package = bound_name(alias)
+    is_dotted = "." in alias.name and not alias.asname
+    is_sole = file.scope(alias).imported.get(package) == [alias]
+    return package if is_dotted and is_sole and len(file.names(package)) > len(mended) else None

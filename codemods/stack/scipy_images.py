@@ -11,7 +11,7 @@ import ast
 from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.rules import Applies, File, Fix, MoveImport, Results, Rule
 
-from ._moves import IMAGE_MOVES
+from ._driver import moves_of
 from ._names import imports, respell
 
 rule = Rule(
@@ -20,12 +20,14 @@ rule = Rule(
     applies=Applies.ALWAYS,
 )
 
+_MOVES = moves_of("scipy-images")
+
 
 @rule.nodes(ast.Module)
 def check(module: ast.Module, file: File) -> Results:
     if file.plain:  # Then `removed-features` says what to write.
         return
-    fixes = list(respell(file, IMAGE_MOVES))
+    fixes = list(respell(file, _MOVES))
     yield from fixes
     for alias, _ in imports(file, ["scipy.misc"]) if fixes else ():
         if alias.name == "scipy.misc" and not alias.asname and not _is_still_needed(alias, file):
@@ -37,6 +39,6 @@ def _is_still_needed(alias: ast.alias, file: File) -> bool:
     is_sole = file.scope(alias).imported.get("scipy") == [alias]
     return any(
         not isinstance(file.parent(node), ast.Attribute)
-        and (file.name_of(node) not in IMAGE_MOVES or is_guarded(node, file))
+        and (file.name_of(node) not in _MOVES or is_guarded(node, file))
         for node in file.references("scipy.*" if is_sole else "scipy.misc.*")
     )

@@ -66,7 +66,7 @@ def test_what_python_3_8_and_later_libraries_removed():
         ("import scipy.misc as m\nm.imread(a), m.imread(b)", "PIL.Image.open"),
         ("from scipy.misc import imresize", "resize((width, height)"),
         ("from sklearn import datasets\ndatasets.fetch_mldata(a)", "fetch_openml"),
-        ("from sklearn import cross_validation\ncross_validation.KFold(3)", "model_selection"),
+        ("from sklearn import cross_validation\ncross_validation.LabelKFold(3)", "model_selection"),
         ("import imp\nimp.find_module(a)", "importlib"),
     ],
 )

@@ -22,7 +22,7 @@ def rules() -> Mapping[str, Rule]:
     for info in pkgutil.walk_packages(importlib.import_module(_PACKAGE).__path__, f"{_PACKAGE}."):
         topic, _, stem = info.name.removeprefix(f"{_PACKAGE}.").rpartition(".")
         # A module or folder whose name starts with an underscore holds what rules share.
-        if info.ispkg or stem.startswith("_") or topic.startswith("_"):
+        if info.ispkg or any(part.startswith("_") for part in (*topic.split("."), stem)):
             continue
         module = importlib.import_module(info.name)
         rule: Rule = module.rule

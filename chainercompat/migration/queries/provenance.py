@@ -27,15 +27,15 @@ def comes_from(node: ast.expr, file: File, *packages: str) -> bool:
             if name.partition(".")[0] not in packages:
                 return False
             is_found = True
-        elif sources := _sources(*each):
+        elif sources := sources_of(*each):
             pending += sources
         else:
             return False
     return is_found
 
 
-def _sources(node: ast.AST, file: File) -> list[Located]:
-    """Empty where the trail ends."""
+def sources_of(node: ast.AST, file: File) -> list[Located]:
+    """What it is, or is taken out of, one step back. Empty where the trail ends."""
     if isinstance(node, _LOOPS):
         return [Located(node.iter, file)]
     if isinstance(node, ast.Call):

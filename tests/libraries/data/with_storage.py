@@ -1,0 +1,4 @@
+import yaml
+
+text = yaml.dump({'sizes': [1, 2], 'pair': (3, 4)})
+show(text, yaml.load(text), list(yaml.load_all(text)))
