@@ -116,6 +116,7 @@ def test_the_programs_try_every_row(monkeypatch):
     tried = {row for row in tried if isinstance(row, Risk)}
     for path in PROGRAMS:
         migrated(path.read_text())
+    migrate(oracle.program("import PIL\nimage.convert('L')"), from_chainer=5)
     assert [row for row in CALL_ROWS if row not in tried] == []
 
 

@@ -26,12 +26,18 @@ def test_the_diff_is_a_patch(here, tool):
         'q"uote.py': here.OLD.rstrip(),
         "日本.py": ("# coding: cp932\n" + here.OLD + "# 表\f\n").encode("cp932"),
         "async.py": here.OLD,
+        "empty/async.py": "",
+        "empty/other.py": "",
+        "run/async.py": here.OLD,
+        "z.py": here.OLD,
     }
     here.write({f"{top}/{name}": text for top in ("x", "y") for name, text in files.items()})
+    Path("x/run/async.py").chmod(0o755)
     command = [sys.executable, "-m", "chainercompat", "migrate", "x", "--diff"]
     patch = subprocess.run(command, capture_output=True, check=True).stdout
     assert patch.startswith(b"--- ") and here.contents("x") == here.contents("y")
     subprocess.run(tool, input=patch, check=True)
+    assert Path("x/run/async_.py").stat().st_mode & 0o100
     here.migrate("y")
     assert here.contents("x") == {k: v for k, v in here.contents("y").items() if k.endswith(".py")}
 

@@ -1,4 +1,7 @@
 import os
+import random
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +52,38 @@ def test_ignored_code_is_migrated_if_the_project_imports_it(here):
 def test_a_named_path_is_migrated_although_git_ignores_it(here):
     here.write({".git/HEAD": "", ".gitignore": "old/\n", "old/sub/a.py": here.OLD})
     assert here.would_change("old/sub") == here.would_change("old/sub/a.py") == ["old/sub/a.py"]
+
+
+def test_what_git_tracks_is_not_ignored(here):
+    here.write(dict.fromkeys(["a.py", "b.py", "lib/deep/a.py", "lib/deep/b.py"], here.OLD))
+    here.write({".gitignore": "/*.py\nlib/\n"})
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "--force", "a.py", "lib/deep/a.py"], check=True)
+    assert here.would_change(".") == ["a.py", "lib/deep/a.py"]
+
+
+def test_patterns_mean_what_they_mean_to_git(here):
+    names = [f"{folder}{name}.py" for folder in ("", "d/", "d/e/", "e/") for name in "ab"]
+    patterns = ["d", "d/", "d/*", "d/**", "d/**/", "d/e", "d/e/**", "e/", "**/e", "*", "*/"]
+    patterns += ["a.py", "/a.py", "d/a.py", "d/e/a.py", "*.py"]
+    here.write(dict.fromkeys(names, ""))
+    subprocess.run(["git", "init", "-q"], check=True)
+    listing = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.py"]
+    choose = random.Random(0).choice
+    drawn = ([choose(["", "!"]) + choose(patterns) for _ in range(3)] for _ in range(150))
+    for lines in [["d/**", "!d/a.py"], *drawn]:
+        here.write({".gitignore": "\n".join(lines)})
+        kept = subprocess.run(listing, capture_output=True, text=True, check=True).stdout.split()
+        assert discover(Path.cwd()).files == {Path.cwd() / name for name in kept}, lines
+
+
+def test_a_copy_of_chainer_is_kept_when_each_file_is_named(here):
+    names = ["a.py", "lib/chainer/__init__.py", "lib/chainer/variable.py", "lib/cupy/a.py"]
+    here.write({"setup.py": "", **dict.fromkeys(names, here.OLD)})
+    before = here.contents("lib")
+    here.migrate(*names)
+    assert here.contents("lib") == before
+    assert Path("a.py").read_text() != here.OLD
 
 
 def test_links_are_kept_and_never_followed(here):

@@ -6,9 +6,11 @@ import difflib
 import io
 import os
 import re
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from chainercompat.migration.output.journal import Edit
 from chainercompat.migration.output.results import RunResult
 from chainercompat.migration.project.roots import find_root
 
@@ -18,16 +20,40 @@ NOWHERE = b"/dev/null"
 def patch_lines(results: RunResult) -> Iterator[bytes]:
     """Paths start at the working directory or, for a file outside it, at its project's root."""
     here = Path.cwd()
-    for edit in (file.edit for file in results.files if file.edit):
+    edits = [file.edit for file in results.files if file.edit]
+    # Git's headers come last: `git apply` would take a plain diff below one for a part of it.
+    for edit in sorted(edits, key=_needs_git_header):
         base = here if edit.path.is_relative_to(here) else find_root(edit.path)
-        old = _label("a", edit.path.relative_to(base))
-        new = _label("b", edit.destination.relative_to(base))
-        if edit.destination == edit.path:
-            yield from _diff(edit.before, edit.after, old, new)
-        else:
-            # Git's own form of a rename applies only from the top of a repository.
-            yield from _diff(edit.before, b"", old, NOWHERE)
-            yield from _diff(b"", edit.after, NOWHERE, new)
+        old, new = edit.path.relative_to(base), edit.destination.relative_to(base)
+        if old == new:
+            yield from _diff(edit.before, edit.after, _label("a", old), _label("b", new))
+            continue
+        # Git's own form of a rename applies only from the top of a repository.
+        if _needs_git_header(edit):
+            yield _git_header(old, b"deleted", edit, edit.before)
+        yield from _diff(edit.before, b"", _label("a", old), NOWHERE)
+        if _needs_git_header(edit):
+            yield _git_header(new, b"new", edit, edit.after)
+        yield from _diff(b"", edit.after, NOWHERE, _label("b", new))
+
+
+def _needs_git_header(edit: Edit) -> bool:
+    """A plain diff can make neither an empty file nor one that can be run."""
+    is_renamed = edit.destination != edit.path
+    return is_renamed and (not edit.before or not edit.after or _is_executable(edit))
+
+
+def _is_executable(edit: Edit) -> bool:
+    return bool(edit.path.stat().st_mode & stat.S_IXUSR)
+
+
+def _git_header(path: Path, action: bytes, edit: Edit, content: bytes) -> bytes:
+    names = (_label(side, path).removesuffix(b"\t") for side in "ab")
+    mode = b"100755" if _is_executable(edit) else b"100644"
+    header = b"diff --git %s\n%s file mode %s\n" % (b" ".join(names), action, mode)
+    # Only by these hashes does `patch` tell that an empty file comes or goes.
+    hashes = b"0000000..e69de29" if action == b"new" else b"e69de29..0000000"
+    return header if content else header + b"index %s\n" % hashes
 
 
 def _diff(before: bytes, after: bytes, old: bytes, new: bytes) -> Iterator[bytes]:

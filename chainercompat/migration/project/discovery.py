@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chainercompat.migration.output.record import STORE
-from chainercompat.migration.project.gitignore import Ignores
+from chainercompat.migration.project.gitignore import Ignores, Tracked
 from chainercompat.migration.project.imported_names import may_import, paths_imported_by
 
 SUFFIXES = (".py", ".pyw", ".ipynb")
@@ -21,6 +21,7 @@ INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", 
 # A folder with more files than this that lack a suffix holds data, and they are not opened.
 MOST_SCRIPTS = 1000
 IGNORED = "ignored by git"
+COPY_OF_CHAINER = "a copy of Chainer"
 
 
 @dataclass
@@ -42,6 +43,8 @@ def discover(root: Path, named: Iterable[Path] = (), text_suffixes: tuple[str, .
         survey.skipped.pop(path, None)
         if path.is_dir():
             _walk(path, survey, visited)
+        elif _is_in_copy_of_chainer(path, root):  # As pre-commit names every file.
+            survey.skipped[path] = COPY_OF_CHAINER
         elif path.is_file() and (path.name.endswith(SUFFIXES) or _has_shebang(path)):
             survey.files.add(path)
         else:
@@ -63,7 +66,7 @@ def is_environment(folder: Path) -> bool:
 
 
 def _ignored_but_imported(survey: Survey, imported_by: Callable[[Path], set[str]]) -> list[Path]:
-    """Git tracks some of what `.gitignore` names: a submodule, or a `lib/` added by force."""
+    """A copy without its repository does not show that a `lib/` was added by force."""
     ignored = [path for path, reason in survey.skipped.items() if reason == IGNORED]
     offers = {path: names for path in ignored if (names := _modules_in(path))}
     if not offers:
@@ -91,6 +94,7 @@ def _modules_in(path: Path) -> set[str]:
 def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
     suffixes = SUFFIXES + survey.text_suffixes
     waiting = [] if top in visited else [(top, Ignores.above(top))]
+    tracked = Tracked(top)
     while waiting:
         folder, ignores = waiting.pop()
         visited.add(folder)
@@ -108,11 +112,12 @@ def _walk(top: Path, survey: Survey, visited: set[Path]) -> None:
                 continue
             if not (is_folder or entry.name.endswith(suffixes) or _has_shebang(path)):
                 continue
-            reason = _reason_to_skip(path, is_folder, ignores)
-            if reason:
-                survey.skipped[path] = reason
+            reason = _reason_to_skip(path, is_folder)
+            is_ignored = not reason and ignores.match(path, is_folder)
+            if reason or (is_ignored and path not in tracked):
+                survey.skipped[path] = reason or IGNORED
             elif is_folder:
-                waiting.append((path, ignores))
+                waiting.append((path, Ignores(hides_all=True) if is_ignored else ignores))
             elif entry.name.endswith(survey.text_suffixes):
                 survey.text_files.add(path)
             else:
@@ -142,7 +147,7 @@ def _has_shebang(path: Path) -> bool:
         return False
 
 
-def _reason_to_skip(path: Path, is_folder: bool, ignores: Ignores) -> str | None:
+def _reason_to_skip(path: Path, is_folder: bool) -> str | None:
     if path.is_symlink():
         return "a symbolic link"
     if not is_folder:
@@ -154,10 +159,17 @@ def _reason_to_skip(path: Path, is_folder: bool, ignores: Ignores) -> str | None
         return "installed packages"
     elif path.name in ("build", "dist") and not os.path.exists(path / "__init__.py"):
         return "build output"
-    elif path.name in ("chainer", "cupy") and _is_chainer(path.with_name("chainer")):
-        return "a copy of Chainer"
-    return IGNORED if ignores.match(path, is_folder) else None
+    elif _is_copy_of_chainer(path):
+        return COPY_OF_CHAINER
+    return None
 
 
-def _is_chainer(folder: Path) -> bool:
-    return all(os.path.exists(folder / name) for name in ("__init__.py", "variable.py"))
+def _is_in_copy_of_chainer(path: Path, root: Path) -> bool:
+    return any(_is_copy_of_chainer(folder) for folder in path.parents if root in folder.parents)
+
+
+def _is_copy_of_chainer(folder: Path) -> bool:
+    """Or the CuPy beside it, which v1 shipped."""
+    signs = ("chainer/__init__.py", "chainer/variable.py")
+    is_named_so = folder.name in ("chainer", "cupy")
+    return is_named_so and all(os.path.exists(folder.parent / sign) for sign in signs)

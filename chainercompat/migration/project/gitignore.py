@@ -1,8 +1,11 @@
-"""The `.gitignore` files that bear on a folder."""
+"""What git ignores in a folder: what the `.gitignore` files name, unless git tracks it."""
 
 from __future__ import annotations
 
+import functools
 import os
+import re
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,8 +14,32 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
+class Tracked:
+    """The files that git tracks under a folder. Git is asked once, and only when it matters."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+
+    def __contains__(self, path: Path) -> bool:
+        """Also true of a folder that holds one."""
+        return path.relative_to(self._top) in self._names
+
+    @functools.cached_property
+    def _names(self) -> set[Path]:
+        # A repository's settings may name a monitor, which git would start.
+        command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z"]
+        try:
+            listing = subprocess.run(command, cwd=self._top, capture_output=True).stdout
+        except OSError:  # Without git, nothing is tracked.
+            return set()
+        files = {Path(os.fsdecode(name)) for name in listing.split(b"\0") if name}
+        folders = {file.parent for file in files}
+        return files.union(folders, *(folder.parents for folder in folders))
+
+
 class Ignores(NamedTuple):
     specs: tuple[tuple[Path, GitIgnoreSpec], ...] = ()  # The nearest file comes first.
+    hides_all: bool = False  # In an ignored folder, no pattern brings a file back.
 
     @classmethod
     def above(cls, folder: Path) -> Ignores:
@@ -28,6 +55,8 @@ class Ignores(NamedTuple):
         return cls()
 
     def entering(self, folder: Path) -> Ignores:
+        if self.hides_all:
+            return self
         try:
             lines = os.fsdecode((folder / ".gitignore").read_bytes()).splitlines()
         except OSError:
@@ -37,10 +66,14 @@ class Ignores(NamedTuple):
         patterns: list[Any] = []
         for line in lines:
             with suppress(ValueError):  # Git passes over a malformed line too.
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
+                # For git, `d/**` names what is in the folder, and not the folder itself.
+                contents = re.sub(r"/\*\*(/?) *$", r"/**/*\1", line)
+                patterns += GitIgnoreSpec.from_lines([contents]).patterns
         return Ignores(((folder, GitIgnoreSpec(patterns)), *self.specs))
 
     def match(self, path: Path, is_folder: bool) -> bool:
+        if self.hides_all:
+            return True
         for base, spec in self.specs:
             name = path.relative_to(base).as_posix()
             if is_folder:  # The spec would let `*` outrank a later `!*/`; for git the last wins.

@@ -1,12 +1,31 @@
 """Pillow."""
 
 from chainercompat.migration.api.libraries import PILLOW
+from chainercompat.migration.queries.library_use import predates
+from chainercompat.migration.rules import Call
 
 from .._conditions import absent, all_of, equals, given, is_statement, unless
-from .._rows import DEFAULTS, Default, Method, Rewritten, Row, moved
+from .._rows import DEFAULTS, Condition, Default, Method, Rewritten, Row, moved
 
 _IMAGE = "PIL.Image.Image"
 _RESIZING = "image-resizing"
+
+
+def _has_decimal_weights(call: Call) -> bool:
+    return predates(call.file, PILLOW["4.3"])
+
+
+def _grey_levels(options: str, is_of_that_time: Condition) -> Row:
+    return Rewritten(
+        PILLOW["7.0"],
+        Method(_IMAGE, "convert", "mode, matrix"),
+        "{@chainercompat.old_pillow.convert}({self}, {mode}, " + options + "{...})",
+        "grey levels are rounded to the nearest, not down",
+        all_of(equals("mode", "L", "LA"), absent("matrix"), is_of_that_time),
+        DEFAULTS,
+        is_silent=True,
+    )
+
 
 ROWS: list[Row] = [
     *moved(PILLOW["3.0"], "PIL.Image", "fromstring:frombytes", "PIL.Image"),
@@ -28,15 +47,8 @@ ROWS: list[Row] = [
         "`thumbnail` shrinks in two steps",
         rule=_RESIZING,
     ),
-    Rewritten(
-        PILLOW["7.0"],
-        Method(_IMAGE, "convert", "mode, matrix"),
-        "{@chainercompat.old_pillow.convert}({self}, {mode}, {...})",
-        "grey levels are rounded to the nearest, not down",
-        all_of(equals("mode", "L", "LA"), absent("matrix")),
-        DEFAULTS,
-        is_silent=True,
-    ),
+    _grey_levels("", _has_decimal_weights),
+    _grey_levels("binary_weights=True, ", unless(_has_decimal_weights)),
     *moved(
         PILLOW["10.0"], "PIL.Image", "ANTIALIAS:LANCZOS LINEAR:BILINEAR CUBIC:BICUBIC", "PIL.Image"
     ),

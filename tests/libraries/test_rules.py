@@ -1,0 +1,160 @@
+"""When the libraries' rules apply, what they write, and what they leave alone."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from chainercompat import old_pillow
+from chainercompat.cli import main
+from support import oracle
+from support.libraries import NEW, OLD
+from support.migration import assert_same_numbers, assert_untouched, migrate, migrate_body
+
+RESIZING = "from PIL import Image\nsmall = Image.open(path).resize(size)\n"
+
+
+@pytest.mark.parametrize(
+    ("pins", "is_kept"),
+    [
+        ("chainer==1.24.0", True),
+        ("chainer==6.7.0", True),
+        ("chainer==7.8.1", False),
+        ("chainer==7.8.1\nPillow==6.2.2", True),
+        ("chainer==1.24.0\npillow>=8", False),
+    ],
+)
+def test_the_era_decides_on_an_old_default(pins, is_kept, tmp_path):
+    oracle.write_files(tmp_path, {"a.py": f"import chainer\n{RESIZING}", "requirements.txt": pins})
+    main(["migrate", str(tmp_path)])
+    assert ("NEAREST" in (tmp_path / "a.py").read_text()) == is_kept
+
+
+def test_a_default_that_keywords_may_hide_is_reported():
+    body = "from sklearn.svm import SVC\ndef make(**options):\n    return SVC(**options)\n"
+    assert migrate_body(body).manual == ["library-defaults"]
+
+
+def test_arguments_that_the_new_code_has_no_place_for_are_reported():
+    assert migrate_body("import pandas\nx = table.as_matrix(*columns)\n").manual == [
+        "library-calls"
+    ]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = table.as_matrix()\naxes.hist(x, normed=True)\ny = image.resize(size)",
+        "import pandas\nrows.append(1)\nx = [rows.append(it) for it in y]\nz = text.replace(a, b)",
+        "import pandas\nclass Pose:\n    def as_matrix(self): pass\nx = thing.as_matrix()",
+        "import pandas as pd\nx = pd.DataFrame({'a': b, 'c': d}), pd.DataFrame(e), f.drop(1, 2)",
+        "import os\nfrom PIL import Image\nx = os.path.getsize(a), image.convert('RGB')",
+        "from sklearn.svm import SVC\nx = SVC(1, 'rbf', 3, 0.1), SVC(kernel='linear')",
+        "import cv2\ncontours, hierarchy = cv2.findContours(a, b, c)",
+        "x = np.zeros((4, 4), 'uint8')\ny = x * 2, x[0] + 1, x[0, 0] * 0.5, sum(x), x.sum() + 1",
+        "x = np.zeros(4, 'uint8').astype('i')\ny = x[0] * 300, sum(x)",
+        "x = randn(3, 3)[[0] + [n for n in range(2)]]",
+        "import multiprocessing as mp\nmp.set_start_method('spawn')\nmp.Pool()",
+        "import multiprocessing as mp\nmp.get_context('spawn').Pool(), mp.cpu_count()",
+    ],
+)
+def test_leaves_alone(body):
+    assert_untouched(body + "\n", from_python=3)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("import sklearn.cross_validation\n", ""),
+        ("import sklearn.grid_search\nsklearn.clone\n", "import sklearn\nsklearn.clone\n"),
+        ("from sklearn.cross_validation import LabelKFold\n", ""),
+        ("from imp import find_module\n", ""),
+        ("import asyncore, os\n", "import os\n"),
+    ],
+)
+def test_an_unused_import_of_what_was_removed_is_dropped(before, after):
+    assert migrate(f"import chainer\n{before}").text == f"import chainer\n{after}"
+
+
+def test_a_chained_assignment_is_reported():
+    body = "import pandas as pd\nt = pd.DataFrame({'a': [1]})\nt['a'][0] = 2\nshow(t.values)\n"
+    assert migrate_body(body).manual == ["pandas-indexing"]
+    assert [oracle.run(stack, oracle.program(body)) for stack in (OLD, NEW)] == [[[[2]]], [[[1]]]]
+
+
+def test_binary_weights_round_pillows_own_grey_levels_down():
+    picture = Image.fromarray(np.random.RandomState(0).randint(0, 256, (50, 50, 3), "uint8"))
+    old = np.asarray(old_pillow.convert(picture, "L", binary_weights=True), int)
+    assert set(np.unique(np.asarray(picture.convert("L")) - old)) == {0, 1}
+
+
+def test_small_integers_do_not_wrap():
+    assert_same_numbers("""
+        from PIL import Image
+
+        def brightness(image, y, x):
+            return image[y, x, 0] * 3 + image[y, x, 1]
+
+        image = np.asarray(Image.new("RGB", (4, 4), (200, 150, 100)))
+        labels = np.array([200, 255, 7], np.uint8)
+        total = 0
+        for label in labels:
+            total += label
+        show(brightness(image, 1, 2), total, labels.max() + 1, sum(labels), sum(image.ravel()),
+             sum(image[0, 0]), sum(image[0]), image[0] * 2, sum(it for it in labels), labels[2] - 9)
+    """)
+
+
+def test_an_index_built_from_parts():
+    assert_same_numbers("""
+        grid, points = randn(2, 3, 3), np.array([[1, 2], [0, 1]])
+
+        def columns(array):
+            return [array[..., axis] for axis in range(array.shape[-1])]
+
+        grown = [Ellipsis]
+        grown += columns(points)
+        appended = []
+        for axis in range(2):
+            appended.append(points[:, axis])
+        show(grid[[Ellipsis] + columns(points)], grid[grown], grid[0][appended],
+             grid[0][columns(points)])
+    """)
+
+
+def test_a_networks_scores_tie():
+    assert_same_numbers("show(F.sigmoid(Variable(randn(99) * 50)).data.argsort())")
+
+
+def test_load_source_becomes_a_function():
+    migrated = assert_same_numbers("""
+        import imp, sys
+
+        def load(path):
+            return imp.load_source("plugin", path)
+
+        with open("plugin.cfg", "w") as file:
+            file.write("size = 3")
+        first = load("plugin.cfg")
+        show(first.size, first is load("plugin.cfg"), first is sys.modules["plugin"])
+    """)
+    assert "load_module" not in migrated.text
+    earlier = "from importlib.machinery import SourceFileLoader as S\nm = S(a, b).load_module()\n"
+    assert migrate_body(earlier).text.endswith("m = load_source(a, b)\n")
+
+
+def test_workers_are_forked_where_that_is_no_longer_the_default():
+    body = """
+        import multiprocessing as mp
+
+        def scaled(number):
+            return number * factor
+
+        if __name__ == "__main__":
+            factor = np.random.rand()
+            with mp.Pool(2) as pool:
+                show(pool.map(scaled, [1, 2]))
+    """
+    migrated = migrate(oracle.program(body), from_chainer=1)
+    default = "import multiprocessing\nmultiprocessing.set_start_method('forkserver', True)\n"
+    assert migrated.manual == []
+    assert oracle.run("today", default + migrated.text) == oracle.run("1.24", oracle.program(body))
