@@ -122,7 +122,7 @@ def test_an_index_built_from_parts():
 
 
 def test_a_networks_scores_tie():
-    assert_same_numbers("show(F.sigmoid(Variable(randn(99) * 50)).data.argsort())")
+    assert_same_numbers("show(F.relu(Variable(randn(99))).data.argsort())")
 
 
 def test_load_source_becomes_a_function():

@@ -64,7 +64,7 @@ def test_what_python_3_8_and_later_libraries_removed():
     ("body", "replacement"),
     [
         ("import scipy.misc as m\nm.imread(a), m.imread(b)", "PIL.Image.open"),
-        ("from scipy.misc import imresize", "resize((width, height)"),
+        ("from scipy.misc import imresize\nimresize(a, b)", "resize((width, height)"),
         ("from sklearn import datasets\ndatasets.fetch_mldata(a)", "fetch_openml"),
         ("from sklearn import cross_validation\ncross_validation.LabelKFold(3)", "model_selection"),
         ("import imp\nimp.find_module(a)", "importlib"),

@@ -26,6 +26,12 @@ STACKS = {
 #: The stack of each major release.
 STACK_OF = {1: "1.24", 2: "2.1", 3: "3.5", 4: "4.5", 5: "5.4", 6: "6.7", 7: "today"}
 
+_VARIABLES = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MPLBACKEND": "Agg",
+}
+
 PRELUDE = """\
 import json
 
@@ -70,12 +76,7 @@ def _server(stack):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        env={
-            **os.environ,
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-            "MPLBACKEND": "Agg",
-        },
+        env={**os.environ, **_VARIABLES},
     )
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from chainercompat.migration.api.libraries import Library, Release
 from chainercompat.migration.queries.provenance import comes_from
 from chainercompat.migration.queries.surroundings import is_library_method
+from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules.files import File, Files
 
 _END_OF_PYTHON_2 = date(2020, 1, 1)
@@ -41,7 +42,8 @@ def may_be_member_of(member: ast.Attribute, library: Library, file: File) -> boo
 
 
 def _packages(project: Files) -> set[str]:
-    return {name.partition(".")[0] for file in project for name in file.referenced_names}
+    aliases = (alias for file in project for alias in file.nodes(ast.alias))
+    return {imported_path(alias).partition(".")[0] for alias in aliases}
 
 
 def _own_methods(project: Files) -> set[str]:
