@@ -12,9 +12,6 @@ from chainercompat.environments.releases import LATEST
 from chainercompat.environments.requirements import parsed
 from chainercompat.environments.wishes import unpinned, why_pin_cannot_stay
 
-# Later ones lack what v1 code often uses, such as `Image.ANTIALIAS` and `yaml.load(file)`.
-_OF_ITS_TIME = {"pillow": "pillow<10", "pyyaml": "pyyaml<5.4"}
-
 
 class Packages(NamedTuple):
     original: tuple[str, ...] = ()
@@ -48,7 +45,3 @@ def project_packages(folders: Iterable[Path], named: Iterable[str] = ()) -> Pack
             original.append(plain)
             candidate.append(plain)
     return Packages(tuple(original), tuple(candidate))
-
-
-def for_the_original(packages: Iterable[str]) -> tuple[str, ...]:
-    return tuple(_OF_ITS_TIME.get(name.lower(), name) for name in packages)

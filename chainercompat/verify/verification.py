@@ -13,9 +13,10 @@ from chainercompat.environments.releases import LATEST
 from chainercompat.errors import ToolError
 from chainercompat.verify.execution import Executor, Job
 from chainercompat.verify.isolation import isolate
+from chainercompat.verify.old_libraries import ensure_with_libraries_of, later_libraries
 from chainercompat.verify.piped_input import PipedInput
 from chainercompat.verify.reference import Reference, find_reference
-from chainercompat.verify.requirements import Packages, for_the_original, project_packages
+from chainercompat.verify.requirements import Packages, project_packages
 from chainercompat.verify.sides import Side, Sides
 from chainercompat.verify.staging import stage
 from chainercompat.verify.trial import Trial
@@ -85,7 +86,7 @@ def _hold_trial(
     progress: Callable[[str], object],
 ) -> Verdict:
     progress(f"Preparing {reference.title} and today's stack")
-    old, new = _environments(request, sides, reference.release, python)
+    old, new = _environments(request, sides, reference, python)
 
     def job(side: Side, environment: Environment, python2: bool = False) -> Job:
         folder = Path(tempfile.mkdtemp(dir=executor.isolation.scratch))
@@ -98,20 +99,19 @@ def _hold_trial(
         for job in jobs
         for package, cause in job.environment.left_out().items()
     )
+    verdict.tally.notes.update(later_libraries(reference.era, old))
     return verdict
 
 
 def _environments(
-    request: Request, sides: Sides, release: str, python: str | None
+    request: Request, sides: Sides, reference: Reference, python: str | None
 ) -> tuple[Environment, Environment]:
     named, files = tuple(sorted({*request.packages})), tuple(request.requirements)
     folders = sides.original.folder, sides.candidate.folder
     found = Packages() if files else project_packages(folders, named)
     new = ensure(Spec(LATEST, None, named, files, found.candidate))
-    # An old Python gets old packages anyway.
-    of_its_time = tuple if python in ("2.7", "3.6") else for_the_original
-    old = ensure(Spec(release, python, of_its_time(named), files, of_its_time(found.original)))
-    return old, new
+    old = Spec(reference.release, python, named, files, found.original)
+    return ensure_with_libraries_of(reference.era, old), new
 
 
 def _needs_older_python(failure: Failure | None) -> bool:

@@ -1,6 +1,6 @@
 """Which packages `verify` installs unasked."""
 
-from chainercompat.verify.requirements import for_the_original, project_packages
+from chainercompat.verify.requirements import project_packages
 from support.command import verify
 from support.oracle import write_files
 
@@ -33,11 +33,3 @@ def test_a_package_that_cannot_be_installed_is_named_and_costs_no_other(tmp_path
     verdict = verify(tmp_path, files)
     assert verdict["status"] == 0
     assert "the original ran without lost @" in " ".join(verdict["notes"])
-
-
-def test_the_original_gets_packages_of_its_time_unless_the_user_chose():
-    assert for_the_original(["Pillow", "h5py", "pyyaml==6.0"]) == (
-        "pillow<10",
-        "h5py",
-        "pyyaml==6.0",
-    )

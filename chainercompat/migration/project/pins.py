@@ -20,15 +20,19 @@ _MANIFESTS = (
 )
 _MANIFEST = re.compile("|".join(f"(?P<rank{n}>{it})" for n, it in enumerate(_MANIFESTS, start=1)))
 _CI_FILES = ("tox.ini", ".travis.yml", ".github/workflows/*.y*ml")
-_CLAUSE = r"(?P<operator>[<>=!~]=|[<>=^~]|)\s*(?P<version>\d+(?:\.\d+)*)(?P<wildcard>\.\*)?\w*"
-_ANY_CLAUSE = r"(?:[<>=!~]=|[<>=^~]|)\s*\d[\w.*]*"
+_CLAUSE = r"(?P<operator>===|[<>=!~]=|[<>=^~]|)\s*(?P<version>\d+(?:\.\d+)*)(?P<wildcard>\.\*)?\w*"
+_ANY_CLAUSE = r"(?:===|[<>=!~]=|[<>=^~]|)\s*\d[\w.*]*"
 _CLAUSES = rf"{_ANY_CLAUSE}(?:\s*,\s*{_ANY_CLAUSE})*"
 _PIN = re.compile(
     rf"""(?<![\w./-])chainer(?:\[[\w, -]*\])?\s*(?:
         =\s*(?:\{{\s*version\s*=\s*)?["'](?P<quoted>{_CLAUSES})["']  # Pipfile, Poetry
         | \(?(?=[<>=!~])(?P<bare>{_CLAUSES})                         # pip, conda
     )
-    | (?:chainer|pfnet)/chainer(?:\.git)?[@:]v?(?P<tag>\d[\d.]*)     # a git or Docker tag
+    | (?<=-\ )chainer\ +(?P<spaced>\d[\w.*]*)(?:\ +\w+)?(?=\s*$)      # conda, with a space
+    | (?: (?:chainer|pfnet)/chainer(?:\.git)?[@:]                    # a git or Docker tag
+        | (?:chainer|pfnet)/chainer/(?:archive|tarball|zipball)/(?:refs/tags/)?
+        | (?<![\w.-])chainer-(?=[\w.]+\.(?:tar|zip)|[\w.-]+\.whl)    # a file of a release
+    )v?(?P<tag>\d+(?:\.\d+)*)(?![\da-f]{{3}})                        # but no commit's hash
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -66,7 +70,7 @@ def pins_of_ci(root: Path) -> list[Pin]:
 def pins_in(path: Path) -> Iterator[Pin]:
     for number, line in enumerate(manifest_lines(path), start=1):
         for match in _PIN.finditer(line):
-            bounds = match["quoted"] or match["bare"] or match["tag"]
+            bounds = match["quoted"] or match["bare"] or match["spaced"] or match["tag"]
             yield Pin(path, number, match.start() + 1, match[0], _majors(bounds))
 
 
@@ -100,6 +104,6 @@ def _standard_form(clause: re.Match[str]) -> str:
     operator, version = clause["operator"], clause["version"]
     if operator in ("^", "~"):
         return f"=={version.partition('.')[0]}.*"
-    if operator in ("", "="):
+    if operator in ("", "=", "==="):
         return f"=={version}.*"
     return operator + version + (clause["wildcard"] or "" if operator in ("==", "!=") else "")
