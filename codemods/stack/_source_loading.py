@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import itertools
 
+from chainercompat.migration.editing.source import first_line
 from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.rules import (
@@ -25,7 +27,8 @@ _DEFINITION = """\
 def {name}(name, path):
  loader = {{}}(name, path)
  spec = {{}}(name, loader)
- module = {{}}.setdefault(name, {{}}(spec))
+ fresh = {{}}(spec)
+ module = {{}}.setdefault(name, fresh)
  loader.exec_module(module)
  return module
 
@@ -33,8 +36,8 @@ def {name}(name, path):
 _NEEDED = (
     _LOADER,
     "importlib.util.spec_from_loader",
-    "sys.modules",
     "importlib.util.module_from_spec",
+    "sys.modules",
 )
 
 
@@ -50,9 +53,16 @@ def define_load_source(module: ast.Module, file: File) -> Results:
     edits: list[Edit] = [Replace(node, name) for node in functions]
     edits += (Replace(call, call_of(name, *arguments)) for call, arguments in loads.items())
     first_user = next(each for each in module.body if file.contains(each, uses[0]))
-    definition = Code(_DEFINITION.format(name=name), *map(Ref, _NEEDED))
+    blank_lines = "\n" * (2 - _blank_lines_above(first_user, file))
+    definition = Code(blank_lines + _DEFINITION.format(name=name), *map(Ref, _NEEDED))
     message = "`imp` was removed in Python 3.12, and `load_module` in 3.15"
     yield Fix(uses[0], message, Insert(first_user, definition, before=True), *edits)
+
+
+def _blank_lines_above(statement: ast.stmt, file: File) -> int:
+    """Up to two."""
+    above = file.source.lines[: first_line(statement) - 1][-2:]
+    return len(list(itertools.takewhile(lambda line: not line.strip(), reversed(above))))
 
 
 def _deprecated_loads(file: File) -> dict[ast.Call, list[ast.expr]]:
