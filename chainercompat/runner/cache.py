@@ -16,6 +16,7 @@ from chainercompat.runner import PREFIX_VARIABLE
 #   stamps    path -> `stamp(path)`, for every file that the result depends on
 #   code      path -> marshalled code, or None where Python should compile the file itself
 #   eras      path -> what its project was written for, as text
+#   texts     the text of a file or a notebook's cell -> its migration, for `exec`
 #   findings  path -> its manual findings, as text
 #   failures  path -> why it could not be migrated
 Index = dict[str, Any]
@@ -27,6 +28,11 @@ def stamp(path: str) -> tuple[int, ...] | None:
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def text_key(source: str) -> str:
+    """The same for any line ends, and with or without a last one."""
+    return "\n".join(source.lstrip("\ufeff").rstrip().splitlines())
 
 
 class Cache:
@@ -46,6 +52,11 @@ class Cache:
             print(failure, file=sys.stderr)
         code = index["code"].get(path)
         return code and marshal.loads(code)
+
+    def text(self, source: str) -> str:
+        """The migration of a text that a project in hand holds. Any other text as it is."""
+        key = text_key(source)
+        return next((each["texts"][key] for each in self._indexes if key in each["texts"]), source)
 
     def _file(self, *key: str) -> str:
         return os.path.join(self._folder, source_hash(ascii(key).encode()).hex())

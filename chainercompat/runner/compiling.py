@@ -7,6 +7,7 @@ import marshal
 import sys
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import metadata, util
 from pathlib import Path
@@ -20,13 +21,16 @@ from chainercompat.migration.project.loading import Project
 from chainercompat.migration.project.roots import find_root
 from chainercompat.migration.project.selection import is_excluded
 from chainercompat.migration.project.settings import load_settings
+from chainercompat.migration.queries.loaded_code import EXECUTORS
 from chainercompat.migration.sources import SourceError
-from chainercompat.runner.cache import Index, stamp
+from chainercompat.migration.sources.cells import read_cells
+from chainercompat.runner.cache import Index, stamp, text_key
 
 _MAY_APPEAR = (
     *("pyproject.toml", "requirements.txt", "setup.cfg", "setup.py"),
     *("environment.yml", "Pipfile", "Dockerfile", "README.md"),
 )
+_MIGRATED_TEXT = "__import__('chainercompat.runner.importing').runner.importing.migrated_text"
 
 
 def compile_project(entry: Path) -> Index:
@@ -60,6 +64,7 @@ def compile_project(entry: Path) -> Index:
         "stamps": {path: stamp(path) for path in depends_on},
         "code": code,
         "eras": _eras(project) if uses_chainer else {},
+        "texts": _texts(project, settings.exclude),
         "findings": findings,
         "failures": failures,
     }
@@ -82,6 +87,27 @@ def _eras(project: Project) -> dict[str, str]:
             if it.path in paths
         ]
         texts.update(dict.fromkeys(map(str, paths), "\n".join(lines)))
+    return texts
+
+
+def _texts(project: Project, exclude: Sequence[str]) -> dict[str, str]:
+    """What the program may read from a file and give to `exec`, each with its migration."""
+    if not project.engine.project.calls(*EXECUTORS, "builtins.execfile"):
+        return {}
+    texts: dict[str, str] = {}
+    for path, document in project.documents.items():
+        is_notebook = path.suffix == ".ipynb"
+        if is_excluded(path, project.root, exclude):
+            continue
+        try:
+            outcome = project.migrate(path)
+        except SourceError:
+            continue
+        if is_notebook:
+            old, new = (read_cells(it.decode())[0] for it in (document.data, outcome.data))
+            texts |= {text_key(cell.source): edited.source for cell, edited in zip(old, new)}
+        elif outcome.data != document.data:
+            texts[text_key(document.data.decode(errors="replace"))] = outcome.text
     return texts
 
 
@@ -125,7 +151,21 @@ def _compile(outcome: Outcome, path: Path) -> CodeType:
         place.update(lineno=start, end_lineno=max(start, end))
         if not (intact(first) and intact(last) and end - start == last - first):
             place.update(col_offset=-1, end_col_offset=-1)  # No carets, rather than wrong ones.
+    _migrate_executed_text(tree)
     return compile(tree, path, "exec", dont_inherit=True)
+
+
+def _migrate_executed_text(tree: ast.Module) -> None:
+    """`exec(open(path).read())` goes round the importer, and would run the file as it is saved."""
+    for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        is_builtin = isinstance(call.func, ast.Name) and name in ("exec", "compile")
+        if (is_builtin or name == "exec_") and call.args and type(call.args[0]) is not ast.Starred:
+            hook = ast.parse(_MIGRATED_TEXT, mode="eval").body
+            wrapped = ast.Call(hook, [], [])
+            for node in ast.walk(wrapped):
+                ast.copy_location(node, call.args[0])
+            wrapped.args, call.args[0] = [call.args[0]], wrapped
 
 
 def _manual_findings(outcome: Outcome, path: Path) -> str:

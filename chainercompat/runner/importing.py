@@ -44,6 +44,14 @@ def code_of(path: str) -> CodeType | None:
         raise SystemExit(2) from None
 
 
+def migrated_text(source: object) -> object:
+    """Stands round the first argument of each `exec` and `compile` in the user's code."""
+    if isinstance(source, bytes):
+        text = source.decode(errors="replace")
+        return source if (migrated := _cache.text(text)) is text else migrated
+    return _cache.text(source) if isinstance(source, str) else source
+
+
 def install() -> None:
     # One patch serves `import`, `python -m` and `spec_from_file_location` alike.
     stock_get_code = SourceFileLoader.get_code

@@ -11,6 +11,7 @@ __version__ = "1.24.0"
 # The module that defines each public name. A module is imported when first used.
 _NAMES: dict[str, tuple[str, ...]] = {
     "counterparts": ("counterpart",),
+    "look_alikes": ("eval", "exec", "look_alike", "stock"),
     "signatures": ("inspectable",),
     "initializers": ("GlorotNormal", "GlorotUniform", "Orthogonal", "get_fans", "get_initializer"),
     "connections": (

@@ -1,7 +1,6 @@
-"""Keep v1's behaviour for a link, function, initializer or hook that is chosen at run time.
+"""Keep v1's constructor for an unknown link class that is given `wscale`.
 
-`v1.counterpart` gives the shim of a stock class or function, and anything else as it is. It goes
-round `getattr(L, name)`, and round an unknown callee that is given `wscale`.
+`v1.counterpart` gives the shim of a stock class or function, and anything else as it is.
 """
 
 from __future__ import annotations
@@ -9,25 +8,16 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.externals import External
+from chainercompat.migration.inference.namespaces import LOOK_ALIKE
 from chainercompat.migration.queries.surroundings import is_call_of
-from chainercompat.migration.rules import Call, File, Fix, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, call_of, shim
 
 rule = Rule(
-    before="cell = getattr(L, kind)(3, 4)",
-    after="cell = v1.counterpart(getattr(L, kind))(3, 4)",
+    before="layer = make_layer(3, 4, wscale=2)",
+    after="layer = v1.counterpart(make_layer)(3, 4, wscale=2)",
 )
 
 _MESSAGE = "this may be something whose arguments, defaults or numbers have changed"
-_PACKAGES = [f"chainer.{name}" for name in ("links", "functions", "initializers", "optimizer")]
-
-
-@rule.calls("builtins.getattr")
-def check_lookup(call: Call, file: File) -> Results:
-    node = call.node
-    if not node.args or file.name_of(node.args[0]) not in _PACKAGES:
-        return
-    if not _is_counterpart(file.parent(node), file):
-        yield Fix(node, _MESSAGE, _wrapped(node))
 
 
 @rule.nodes(ast.keyword)
@@ -38,7 +28,7 @@ def check_unknown_callee(keyword: ast.keyword, file: File) -> Results:
     is_lookup = isinstance(node.func, ast.Call) and (
         _is_counterpart(node.func, file) or file.name_of(node.func.func) == "builtins.getattr"
     )
-    is_library = any(isinstance(value, External) for value in file.values(node.func))
+    is_library = any(isinstance(it, External) or it is LOOK_ALIKE for it in file.values(node.func))
     if None in file.facts.targets(node) and not is_lookup and not is_library:
         yield Fix(node, _MESSAGE, _wrapped(node.func))
 

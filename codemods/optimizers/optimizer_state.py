@@ -16,9 +16,9 @@ from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import is_method_of
 from chainercompat.migration.queries.objects import is_alias_of_base, stock_class
 from chainercompat.migration.queries.optimizer_state import reasons_to_own_state
-from chainercompat.migration.queries.surroundings import classes_tested_for, is_call_of
+from chainercompat.migration.queries.surroundings import classes_tested_for
 from chainercompat.migration.queries.syntax import short_name
-from chainercompat.migration.rules import File, Fix, Ref, Replace, Results, Rule, shim
+from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, shim
 
 rule = Rule(
     before="""
@@ -71,13 +71,3 @@ def _reason(node: ast.expr, name: str, file: File) -> str | None:
     elif any(stock_class(cls.instance) == name for cls in file.facts.classes):
         kin.append("the class has a subclass, and instances are tested for it")
     return needed.get(UNKNOWN) or min(kin, default=None)
-
-
-@rule.references("chainer.optimizers")
-def check_lookup(node: ast.expr, file: File) -> Results:
-    parent = file.parent(node)
-    is_lookup = is_call_of(parent, file, "builtins.getattr")
-    needed = file.project.ask(reasons_to_own_state) if is_lookup else {}
-    if reason := needed.get(UNKNOWN) or min(needed.values(), default=None):
-        message = f"the optimizer must own its state, as in v1: {reason}"
-        yield Fix(node, message, Replace(node, Ref("chainercompat.v1")))

@@ -27,6 +27,13 @@ def test_it_prints_what_it_printed_on_v1(seed):
     oracle.assert_close(oracle.run("today", migrated.files), oracle.run("1.24", program), RTOL)
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_it_does_so_too_where_it_finds_chainers_names_at_run_time(seed):
+    program = random_program(seed, indirect=True)
+    migrated = migrate(program)
+    oracle.assert_close(oracle.run("today", migrated.files), oracle.run("1.24", program), RTOL)
+
+
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_one_rule_at_a_time_in_any_order_does_what_one_run_does(seed):
     program = random_program(seed)

@@ -131,6 +131,60 @@ EVALUATIONS = [
     "loss = run(Variable(xs), Variable(ts), False)",
 ]
 
+# `M.ITSELF` is the module, however the program's imports spell it.
+INDIRECTIONS = [
+    "getattr({module}.ITSELF, '{name}')",
+    "getattr({module}.ITSELF, setting('{name}'))",
+    "{module}.__dict__[setting('{name}')]",
+    "vars({module}.ITSELF)['{name}']",
+    "operator.attrgetter(setting('{name}'))({module}.ITSELF)",
+    "Holder({module}.ITSELF).module.{name}",
+    "[module.{name} for module in ({module}.ITSELF,)][0]",
+    "dict(key={module}.ITSELF)['key'].{name}",
+    "eval('{module}.' + setting('{name}'))",
+    "locate(setting('{path}.{name}'))",
+    "importlib.import_module('{path}').{name}",
+    "__import__('{path}', fromlist=['{name}']).{name}",
+    "getattr(sys.modules['{path}'], setting('{name}'))",
+    "functools.partial({module}.{name})",
+]
+PATHS = {
+    "L": "chainer.links",
+    "F": "chainer.functions",
+    "extensions": "chainer.training.extensions",
+}
+HELPERS = """\
+import functools
+import importlib
+import operator
+import sys
+
+
+def setting(text):
+    return json.loads(json.dumps(text))
+
+
+def locate(path):
+    module, name = path.rsplit('.', 1)
+    return getattr(importlib.import_module(module), name)
+
+
+class Holder(object):
+    def __init__(self, module):
+        self.module = module
+
+
+class Wrapper(object):
+    def __init__(self, wrapped):
+        self.__dict__['wrapped'] = wrapped
+
+    def __getattr__(self, name):
+        return getattr(self.wrapped, name)
+
+    def __setattr__(self, name, value):
+        setattr(self.wrapped, name, value)
+"""
+
 PROGRAM = """\
 import json
 
@@ -203,7 +257,26 @@ def _indent(text, levels):
     return textwrap.indent(text, "    " * levels)
 
 
-def random_program(seed):
+def _indirect(rng, text):
+    """Reaches most of Chainer's classes and functions in a way that names none of them."""
+
+    def hidden(use):
+        module, name = use[1], use[2]
+        path = PATHS.get(module, module).replace("chainer", "CHAINER")
+        if rng.random() < 0.25:
+            return use[0]
+        return rng.choice(INDIRECTIONS).format(module=module, name=name, path=path) + "("
+
+    modules = r"L|F|extensions|chainer\.(?:optimizers?|iterators|training|initializers)"
+    text = re.sub(rf"\b({modules})\.(\w+)\(", hidden, text)
+    if rng.random() < 0.3:
+        text = text.replace("chainer.Variable(", "functools.partial(chainer.Variable)(")
+    if rng.random() < 0.3:
+        text = text.replace("opt.setup(model)", "opt = Wrapper(opt)\nopt.setup(model)")
+    return text.replace("scale = 0.7\n", f"{HELPERS}\n\nscale = 0.7\n")
+
+
+def random_program(seed, indirect=False):
     rng = random.Random(seed)
     layers = [[rng.choice(part) for part in kind] for kind in rng.sample(LAYERS, rng.randint(2, 4))]
     names = rng.sample(["zeta", "mid", "l10", "l2", "alpha"], len(layers))
@@ -225,6 +298,8 @@ def random_program(seed):
     )
     text = re.sub(r"\b(Variable|no_backprop_mode)\b", r"chainer.\1", text)
     imports, spellings = rng.choice(IMPORTS)
+    if indirect:
+        text = _indirect(rng, text)
     for usual, spelled in spellings.items():
         text = re.sub(rf"(?<!from )\b{re.escape(usual)}", spelled, text)
-    return text.replace("IMPORTS", imports)
+    return text.replace("IMPORTS", imports).replace(".ITSELF", "").replace("CHAINER", "chainer")

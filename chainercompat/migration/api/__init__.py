@@ -72,6 +72,13 @@ class Release:
             return self._names[path] or path
         return path if path in self.modules else None
 
+    def members(self, module: str) -> dict[str, str]:
+        """The usual name of each class and function that the module offers, by its name there."""
+        paths = (path.rpartition(".") for path in self._names if path.startswith(module))
+        return {
+            name: self.member(f"{home}.{name}") or "" for home, _, name in paths if home == module
+        }
+
     def resolve(self, path: str) -> str | None:
         """The usual name of a dotted path, or None if this release lacks it."""
         if found := self.member(path):

@@ -15,7 +15,9 @@ from chainercompat.migration.model import Options, Outcome
 from chainercompat.migration.project.dating import date_files, date_pythons
 from chainercompat.migration.project.era import Era, Guess
 from chainercompat.migration.project.imported_names import imported_paths
+from chainercompat.migration.project.loaded_files import files_at
 from chainercompat.migration.project.subprojects import find_subprojects
+from chainercompat.migration.queries.loaded_code import loads
 from chainercompat.migration.rules import File, Files
 from chainercompat.migration.sources import Document, SourceError
 
@@ -29,9 +31,12 @@ class Engine:
         recorded: Mapping[Path, Era],
         *,
         all_read: bool = True,
+        sharing: Iterable[tuple[Path, Path]] = (),
     ) -> None:
         self._all_read = all_read
         self._documents = {document.path: document for document in documents}
+        self.sharing = set(sharing)  # Each file with one that it runs in its own namespace.
+        self.loaded: set[Path] = set()  # The files that the code loads by their paths.
         self.eras: dict[Path, Era] = {}
         self._files: dict[Path, File] = {}
         self.uses_chainer = options.from_chainer is not None or any(
@@ -51,11 +56,24 @@ class Engine:
         subprojects = find_subprojects(root, by_path)
         pythons = date_pythons(by_path, subprojects, options, recorded, all_read=self._all_read)
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        self.project = files = Files(Facts(modules, root), options, subprojects)
+        facts = Facts(modules, root, sorted(self.sharing))
+        self.project = files = Files(facts, options, subprojects)
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)
         self.eras = date_files(files, pythons, recorded)
         files.set_eras(self.eras)
+        self._follow_loads(root)
+
+    def _follow_loads(self, root: Path) -> None:
+        for path, file in self._files.items():
+            for load in file.ask(loads):
+                matches = [files_at(shape, path, root) for shape in load.shapes]
+                found = {each for group in matches for each in group}
+                self.loaded |= found
+                if load.shares_names:
+                    self.sharing |= {(path, each) for each in found - {path}}
+                if all(matches) and found <= self._files.keys():
+                    self.project.followed_loads.add(load.node)
 
     def weigh_guesses(self, wanted: Iterable[Path]) -> list[Guess]:
         """Those that can change what these files compute. `eras` then notes which are acted on."""

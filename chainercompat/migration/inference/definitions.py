@@ -47,6 +47,7 @@ class Function(Value):
         self.rest = VarArgs() if args.vararg else None
         self.other_keywords = Mapping("dict") if args.kwarg else None
         self.is_called = False
+        self.is_offered = False  # A library offers it to its users.
         self.bound = Bound(self)
 
     def call(self, flow: Flow, arguments: Arguments) -> Values:
@@ -211,6 +212,15 @@ class Instance(Object):
 
     def member(self, flow: Flow, name: str) -> Values:
         return self.cls.alone if name == "__class__" else self.cls.lookup(flow, name)
+
+    def attribute(self, flow: Flow, name: str) -> Values:
+        found = super().attribute(flow, name)
+        is_missing = self.forwards(flow) and not (self.member(flow, name) or self.field(flow, name))
+        return found | UNKNOWN.alone if is_missing else found
+
+    def forwards(self, flow: Flow) -> bool:
+        """Whether its `__getattr__` may find a missing member on some other object."""
+        return bool(self.member(flow, "__getattr__"))
 
     def elements(self, flow: Flow) -> Values:
         found = self._special(flow, "__next__") | self._special(flow, "next")

@@ -30,12 +30,20 @@ from chainercompat.migration.inference.kinds import (
     text,
 )
 from chainercompat.migration.inference.modules import BUILTINS, starred
+from chainercompat.migration.inference.namespaces import (
+    LOOK_ALIKE,
+    LOOKED_UP,
+    NAMESPACES,
+    escapes_at,
+)
 from chainercompat.migration.inference.scopes import FunctionNode
 from chainercompat.migration.inference.values import (
     FOREIGN,
     NOTHING,
     UNKNOWN,
     Arguments,
+    Flow,
+    Value,
     Values,
     attribute,
     call,
@@ -63,6 +71,8 @@ class Evaluator(Binder):
                 self.flow.widened(values) if len(values) > WIDENING_LIMIT else values
             )
         node.inferred = values
+        if not NAMESPACES.isdisjoint(values) and escapes_at(node, values):
+            return LOOKED_UP | values.difference(NAMESPACES)
         return values
 
     def define(self, node: FunctionNode, role: str = "function") -> Function:
@@ -131,6 +141,8 @@ class Evaluator(Binder):
             found = found - FOREIGN.alone | SHAPE.alone
         elif node.attr == "xp" and UNKNOWN in found:  # A link's array module.
             found |= XP
+        if UNKNOWN in found and any(_wraps(each, self.flow) for each in owners):
+            self.note(node.value, owners | UNKNOWN.alone)  # Rules must allow for what it wraps.
         if found and node not in self.unresolved:
             return found
         if found or node.attr in self.state.settable_attributes:
@@ -156,6 +168,9 @@ class Evaluator(Binder):
         flow.node = node
         if type(func) is ast.Attribute:
             if UNKNOWN in callees:
+                if func.attr == "setup":  # Of an optimizer that was looked up, or is wrapped.
+                    links = frozenset(it for it in arguments.get(0) if it.is_a("chainer.Link"))
+                    UNKNOWN.store(flow, "target", links)
                 candidates = flow.read(_METHODS, func.attr)
                 call(
                     flow,
@@ -165,6 +180,8 @@ class Evaluator(Binder):
             elif func.attr == "format" and isinstance(func.value, ast.Constant):
                 return operators.formatted(str(func.value.value))
         found = call(flow, callees, arguments)
+        if UNKNOWN in callees and LOOK_ALIKE in arguments.get(0):  # As in `attrgetter(name)(L)`.
+            found |= LOOKED_UP
         return found if found and node not in self.unresolved else self.or_unknown(node, found)
 
     def _arguments(self, node: ast.Call) -> Arguments:
@@ -299,6 +316,10 @@ class Evaluator(Binder):
         return UNKNOWN.alone
 
     _YieldFrom = _Yield
+
+
+def _wraps(value: Value, flow: Flow) -> bool:
+    return type(value) is Instance and value.forwards(flow)
 
 
 _EVALUATORS: dict[type, Callable[[Evaluator, Any], Values]] = {

@@ -9,6 +9,7 @@ from typing import TypeVar
 from chainercompat.migration import api
 from chainercompat.migration.inference.containers import CONTENTS, read_named, store_named
 from chainercompat.migration.inference.kinds import FLOAT, NONE, VARIABLES, patterns
+from chainercompat.migration.inference.namespaces import LOOKED_UP, NAMESPACES, is_namespace
 from chainercompat.migration.inference.solver import Target
 from chainercompat.migration.inference.values import (
     FOREIGN,
@@ -90,6 +91,8 @@ class External(Value):
         self.is_shim = self.package == "chainercompat"
         self._members: dict[str, Values] = {}
         NAMES[self.alone] = name
+        if is_namespace(name):
+            NAMESPACES.add(self)
 
     @functools.cached_property
     def lineage(self) -> frozenset[str]:
@@ -132,6 +135,8 @@ class External(Value):
         return (external(owner), name) if is_method else None
 
     def elements(self, flow: Flow) -> Values:
+        if self.name == "sys.modules":
+            return LOOKED_UP
         return (FOREIGN if self.package in FOREIGN_PACKAGES else UNKNOWN).alone
 
 

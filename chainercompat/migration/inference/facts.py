@@ -9,7 +9,8 @@ from pathlib import Path
 
 from chainercompat.migration.inference import models  # noqa: F401  (registers the models)
 from chainercompat.migration.inference.definitions import Class, Function
-from chainercompat.migration.inference.modules import ModuleFinder
+from chainercompat.migration.inference.modules import ModuleFinder, share_names
+from chainercompat.migration.inference.packaging import offered_modules
 from chainercompat.migration.inference.project_state import ProjectState
 from chainercompat.migration.inference.scopes import ParsedModule, Scope
 from chainercompat.migration.inference.solver import Target
@@ -19,25 +20,33 @@ from chainercompat.migration.inference.widening import widen
 
 
 class Facts:
-    def __init__(self, modules: Sequence[ParsedModule], root: Path) -> None:
+    def __init__(
+        self, modules: Sequence[ParsedModule], root: Path, sharing: Iterable[tuple[Path, Path]] = ()
+    ) -> None:
+        """Each pair in `sharing` is a file and one that it runs in its own namespace."""
         self.flow = Flow(widen, lambda scope, causes: interpret(self._state, scope, causes))
         self.finder = ModuleFinder(modules, root)
         self._state = ProjectState(self.flow, self.finder, modules)
         self._targets: dict[Values, set[Target]] = {}
         self._callees: dict[Scope, set[Scope]] = {}
+        by_path = {module.path: module for module in modules}
+        for first, second in sharing:
+            share_names(self.flow, by_path[first], by_path[second])
+            share_names(self.flow, by_path[second], by_path[first])
         for module in modules:
             self.flow.schedule(module.scope)
-        self._solve()
+        self._solve(offered_modules(modules, self.finder))
         while self._state.memos:
             self._state.memos.pop().statement.memo = None
         self.flow.finish()
 
-    def _solve(self) -> None:
+    def _solve(self, offered: set[ParsedModule]) -> None:
         state, flow = self._state, self.flow
         flow.solve()
-        # What the project never calls, its users may call with anything.
+        # What the project never calls, or offers as a library, its users may call with anything.
         for function in list(state.functions.values()):
-            if not function.is_called:
+            function.is_offered = _is_public(function.scope) and function.scope.module in offered
+            if function.is_offered or not function.is_called:
                 function.escape(flow)
         flow.solve()
         # What is still not found comes from code that we cannot see.
@@ -94,3 +103,12 @@ class Facts:
     def class_members(self) -> set[str]:
         """Every name that the body of some class binds."""
         return {name for cls in self.classes for name in (*cls.scope.assigned, *cls.scope.imported)}
+
+
+def _is_public(scope: Scope) -> bool:
+    """A function of a module, or a method of one of its classes, that is not named as private."""
+    name = getattr(scope.node, "name", "_")
+    if name.startswith("_") and name not in ("__init__", "__call__"):
+        return False
+    outer = scope.parent
+    return outer is not None and (outer.parent is None or (outer.is_class and _is_public(outer)))

@@ -70,6 +70,14 @@ def starred(
     return union([source.attribute(flow, name) for source in foreign])
 
 
+def share_names(flow: Flow, reader: ParsedModule, source: ParsedModule) -> None:
+    """Let the reader see the source's names, as after `from source import *`."""
+    module = Module(source.path.with_suffix(""))
+    module.parsed = source
+    reader.scope.imported.setdefault("*", [])
+    flow.write(reader.scope, STARS, module.alone)
+
+
 def _exported(flow: Flow, source: Value, name: str, seen: frozenset[ParsedModule]) -> Values:
     if isinstance(source, Module) and source.parsed:
         if source.parsed.scope.binds(name):

@@ -214,10 +214,16 @@ class ParsedModule:
         ):
             self.scope.assigned.add(node.id)
 
+    def _is_global(self, name: str, scope: Scope) -> bool:
+        """Whether a function has declared the name to be the module's."""
+        return name in scope.outer_names and scope._find_owner(name) in (None, self.scope)
+
     def _bind(self, node: Any, scope: Scope) -> Scope:
         """Note what the node binds, and return the scope of its body."""
         if isinstance(node, ast.alias):
             scope.imported.setdefault(bound_name(node), []).append(node)
+            if self._is_global(bound_name(node), scope):
+                self.scope.imported.setdefault(bound_name(node), []).append(node)
         elif isinstance(node, (ast.Global, ast.Nonlocal)):
             scope.outer_names |= frozenset(node.names if scope.parent else ())
         elif isinstance(node, (ast.Yield, ast.YieldFrom)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,10 +31,32 @@ class Project:
                 self.documents[path] = sources.read(path)
             except sources.SourceError as error:
                 self.errors[path] = error
-        recorded = recorded_eras(root, self.survey.stores, self.documents)
-        self.engine = Engine(
-            list(self.documents.values()), root, options, recorded, all_read=not self.errors
+        self.engine = self._analyse()
+        self._follow_loads()
+
+    def _analyse(self, sharing: Iterable[tuple[Path, Path]] = ()) -> Engine:
+        recorded = recorded_eras(self.root, self.survey.stores, self.documents)
+        documents = list(self.documents.values())
+        return Engine(
+            documents, self.root, self.options, recorded, all_read=not self.errors, sharing=sharing
         )
+
+    def _follow_loads(self) -> None:
+        """Only the analysis can tell which files the code loads, so it runs again with them."""
+        analysed: tuple[int, set[tuple[Path, Path]]] = len(self.documents), set()
+        while True:
+            for path in sorted(self.engine.loaded - self.survey.files):
+                with contextlib.suppress(sources.SourceError):  # Its loader gets a finding.
+                    self.documents[path] = sources.read(path)
+                    self.survey.files.add(path)
+                    self.survey.skipped.pop(path, None)
+            sharing = {pair for pair in self.engine.sharing if pair[1] in self.documents}
+            if analysed == (len(self.documents), sharing):
+                return
+            analysed = len(self.documents), sharing
+            # An analysis leaves its results on the trees, so the next needs fresh ones.
+            self.documents = {it: sources.load(it, old.data) for it, old in self.documents.items()}
+            self.engine = self._analyse(sharing)
 
     def migrate(self, path: Path) -> Outcome:
         """What one of `survey.files` would become. Raises `SourceError` if it cannot be done."""

@@ -7,6 +7,7 @@ from collections import defaultdict
 
 from chainercompat.migration.inference.definitions import Function
 from chainercompat.migration.inference.modules import Module
+from chainercompat.migration.inference.namespaces import LOOK_ALIKE
 from chainercompat.migration.inference.scopes import Scope
 from chainercompat.migration.queries.syntax import argument
 from chainercompat.migration.rules.files import File, Files
@@ -21,6 +22,22 @@ def callers(project: Files) -> dict[Scope, list[tuple[ast.Call, File]]]:
                 if isinstance(target, Scope):
                     found[target].append((call, file))
     return found
+
+
+def looked_up_calls(project: Files) -> list[tuple[ast.Call, File]]:
+    """The calls of what was found at run time, which may be any class or function of Chainer's."""
+    return [
+        (file.parent(node), file)
+        for file in project
+        for node in file.holding_any(LOOK_ALIKE.alone)
+        if file.is_called(node)
+    ]
+
+
+def is_called_from_outside(scope: Scope, project: Files) -> bool:
+    """Whether code that is not in sight may call the function, as often as it likes."""
+    function = project.facts.function(scope)
+    return bool(function and (function.is_offered or not project.ask(callers)[scope]))
 
 
 def argument_for(parameter: str, function: Function, call: ast.Call) -> ast.expr | None:

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import ast
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from chainercompat.migration import api
 from chainercompat.migration.inference.definitions import Class, Super
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import NONE
 from chainercompat.migration.inference.models.links import LINK, descendants
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
 from chainercompat.migration.queries.definitions import Located, origins
-from chainercompat.migration.queries.functions import is_receiver
-from chainercompat.migration.queries.objects import holds_a, made_by
-from chainercompat.migration.queries.syntax import all_arguments, argument, literal, method_name
+from chainercompat.migration.queries.functions import is_receiver, looked_up_calls
+from chainercompat.migration.queries.objects import holders, holds_a, made_by
+from chainercompat.migration.queries.surroundings import is_call_of
+from chainercompat.migration.queries.syntax import (
+    all_arguments,
+    argument,
+    has_spread,
+    literal,
+    method_name,
+)
 from chainercompat.migration.rules.files import Call, File, Files
 
 _INPUT_SIZES = ("in_size", "in_channels", "size")
@@ -71,10 +79,27 @@ def lazy_links(project: Files) -> Values:
     """The links that have a parameter without a shape at first. UNKNOWN stands for any link."""
     built = project.calls("chainer.links.*", "chainercompat.v*")
     found = union([made_by(call) for call in built if is_lazy(call)])
+    for call, file in (*project.ask(looked_up_calls), *_partial_constructions(project)):
+        first = int(is_call_of(call, file, "functools.partial"))
+        sizes = call.args[first : first + 1] + [
+            it.value for it in call.keywords if it.arg in _INPUT_SIZES
+        ]
+        if any(NONE in file.values(size) for size in sizes) or has_spread(call):
+            found |= UNKNOWN.alone
     for file, method in project.attributes("add_uninitialized_param"):
         is_shim = file.is_called(method) and file.is_imported(method)
         found |= file.values(file.parent(method).args[0] if is_shim else method.value)
     return found
+
+
+def _partial_constructions(project: Files) -> Iterator[tuple[ast.Call, File]]:
+    """Each `partial` of a link's class, and each call of it."""
+    for call in project.calls("functools.partial"):
+        classes = union(map(call.file.values, call.node.args[:1]))
+        if any(LINK in api.lineage(api.stock_name(each.label)) for each in classes):
+            yield call.node, call.file
+            made = holders(call.file.values(call.node), project)
+            yield from ((file.parent(node), file) for node, file in made if file.is_called(node))
 
 
 def constructions(link: ast.expr, file: File) -> set[Located]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.models.links import CHAIN_LIST
 from chainercompat.migration.inference.values import NOTHING, UNKNOWN, Values, union
+from chainercompat.migration.queries.functions import looked_up_calls
 from chainercompat.migration.queries.links import family, has_lazy_links, link_method_call
 from chainercompat.migration.queries.members import NAME_LISTS, SET_METHODS, is_name_set
 from chainercompat.migration.queries.objects import may_share, stock_class
@@ -50,7 +51,8 @@ def names_need_order(names: ast.Attribute, file: File) -> bool:
 def ordered_links(project: Files) -> Values:
     """The links whose order reaches the program's results. UNKNOWN stands for all."""
     noise = ("chainer.optimizer.GradientNoise", "chainercompat.v1.GradientNoise")
-    if project.calls(*noise) or project.has_attribute("accumulate_grads"):
+    may_add_noise = project.has_attribute("add_hook") and project.ask(looked_up_calls)
+    if project.calls(*noise) or may_add_noise or project.has_attribute("accumulate_grads"):
         return UNKNOWN.alone
     return family(union([_ordered_in(file) for file in project]), project)
 

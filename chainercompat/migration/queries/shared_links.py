@@ -10,7 +10,12 @@ from collections.abc import Iterator
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.models.links import LINK
 from chainercompat.migration.inference.values import UNKNOWN, Values, union
-from chainercompat.migration.queries.functions import argument_for, callers, importers
+from chainercompat.migration.queries.functions import (
+    argument_for,
+    callers,
+    importers,
+    is_called_from_outside,
+)
 from chainercompat.migration.queries.links import constructions, family
 from chainercompat.migration.queries.objects import may_share, with_contents
 from chainercompat.migration.queries.places import spelled_alike, spellings
@@ -24,6 +29,7 @@ def with_shared_links(project: Files) -> Iterator[Setup]:
     """The setups whose optimizer may share a parameter with another that is still in use."""
     every = [each for setup in project.ask(setups) for each in _by_caller(setup)]
     yield from filter(_repeats_on_one_link, every)
+    yield from filter(_may_repeat_outside, project.ask(setups))
     by_program: dict[File, list[int]] = defaultdict(list)
     for index, setup in enumerate(every):
         for program in _programs(setup):
@@ -49,6 +55,15 @@ def _by_caller(setup: Setup) -> list[Setup]:
             holder = call.func if is_dropped else holder
             found.append(Setup(file, call, holder, link, setup.optimizers))
     return found or [setup]
+
+
+def _may_repeat_outside(setup: Setup) -> bool:
+    """Whether a library's user may get two optimizers for a link that is the user's own."""
+    file, scope = setup.file, setup.file.scope(setup.call)
+    if not is_called_from_outside(scope, file.project) or _is_local(setup):
+        return False
+    function = file.facts.function(scope)
+    return bool(function and names_in(setup.link) & {*function.named, function.receiver})
 
 
 def _is_kept(setup: Setup) -> bool:

@@ -16,6 +16,7 @@ from chainercompat.migration.editing.source import Source
 from chainercompat.migration.inference.externals import NAMES
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.modules import STARS, Module
+from chainercompat.migration.inference.namespaces import NAMESPACES
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.inference.values import NOTHING, Value, Values
 from chainercompat.migration.model import Options
@@ -32,6 +33,10 @@ T = TypeVar("T")
 AskedT = TypeVar("AskedT", bound="_Remembering")
 
 _HOLDERS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.IfExp)
+_READING_NAMES = (
+    *("builtins.eval", "builtins.exec", "builtins.execfile", "builtins.globals"),
+    *api.shim_names("eval", "exec"),
+)
 
 
 class _Remembering:
@@ -110,17 +115,22 @@ class File(InferredFile, _Remembering):
         )
 
     def _starts_from_import(self, node: ast.AST) -> bool:
+        is_dotted = isinstance(node, ast.Attribute)
         while isinstance(node, ast.Attribute):
             node = node.value
         if not isinstance(node, ast.Name):
             return False
+        if is_dotted and self.values(node) <= NAMESPACES:  # As after `L = chainer.links`.
+            return True
         if node.id not in self.module.assigned_names:
             return True
         owner = self.scope(node).owner_of(node.id)
         return owner is None or node.id in owner.imported
 
     def exports(self, name: str) -> bool:
-        """Whether another file may import the name from this one."""
+        """Whether another file may import the name from this one, or a lookup may find it."""
+        if self.calls(*_READING_NAMES) or self.references("sys.modules"):
+            return True
         if self.module.path.name == "__init__.py" or self.module.scope.binds("__all__"):
             return True
         return (self.module, name) in self.project.ask(_imported_names)
@@ -224,6 +234,7 @@ class Files(_Remembering):
         self.guesses: list[Guess] = []
         self.options = options
         self.by_module: dict[ParsedModule, File] = {}
+        self.followed_loads: set[ast.Call] = set()  # The calls that load only files of the project.
 
     def __iter__(self) -> Iterator[File]:
         return iter(self.by_module.values())
@@ -279,6 +290,10 @@ def _imported_names(files: Files) -> set[tuple[object, str]]:
     every_module = files.held(lambda value: type(value) is Module)
     for file in files:
         modules = file.holding_any(every_module)
+        for node in modules:  # A module that is handed on may be searched for any name.
+            if getattr(file.parent(node), "attr", "__dict__") == "__dict__":
+                homes = (it.parsed for it in file.values(node) if type(it) is Module and it.parsed)
+                found.update((home, name) for home in homes for name in home.scope.imported)
         uses: list[tuple[Any, str]] = [(n, getattr(file.parent(n), "attr", "")) for n in modules]
         uses += [(node, alias.name) for node in file.nodes(ast.ImportFrom) for alias in node.names]
         for node, name in uses:

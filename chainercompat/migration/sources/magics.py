@@ -63,3 +63,18 @@ class Mask:
         cell = cell.replace(self._whole, "").replace(self._continued, "")
         timed = rf"(?m)^([ \t]*)(.*){re.escape(self._prefix)}(.*)\|$"
         return re.sub(timed, r"\1\3\2", cell) if self._prefix in cell else cell
+
+
+def line_magic(masked_line: str) -> str:
+    """The magic that the line stands for, without its `%`. Empty for any other line."""
+    hidden = re.search(rf"{re.escape(_STAND_IN)}  #<ipython_*>%(.*)", masked_line)
+    return hidden[1] if hidden else ""
+
+
+def path_run_by(magic: str) -> str | None:
+    """The file of a `run` magic, with `*` for each variable that IPython fills in."""
+    run = re.match(r"""run(?: +-[a-ln-zA-Z]\w*)* +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))""", magic)
+    if run is None:
+        return None
+    path = re.sub(r"\$\w+|\$?\{[^}]*\}", "*", run[1] or run[2] or run[3])
+    return path if "." in path.rpartition("/")[2] else f"{path}.py"

@@ -4,10 +4,11 @@ from chainercompat.migration.inference.models import (
     arrays,
     functions,
     links,
+    lookups,
     pickles,
     python,
     python2,
     training,
 )
 
-__all__ = ["arrays", "functions", "links", "pickles", "python", "python2", "training"]
+__all__ = ["arrays", "functions", "links", "lookups", "pickles", "python", "python2", "training"]

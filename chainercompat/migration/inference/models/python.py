@@ -30,6 +30,8 @@ from chainercompat.migration.inference.kinds import (
     patterns,
     text,
 )
+from chainercompat.migration.inference.modules import Module
+from chainercompat.migration.inference.namespaces import LOOKED_UP, may_have_changed
 from chainercompat.migration.inference.operators import binary
 from chainercompat.migration.inference.values import (
     FOREIGN,
@@ -54,7 +56,6 @@ returns("builtins", "str repr chr unicode unichr format input raw_input", STR)
 returns("builtins", "bytes", BYTES)
 returns("builtins", "bool isinstance issubclass hasattr callable any all", BOOL)
 returns("builtins", "print", NONE)
-returns("builtins", "eval vars globals locals __import__", UNKNOWN)
 returns("math", "*", FLOAT)
 returns("time", "time clock perf_counter process_time", FLOAT)
 returns("random", "random uniform gauss", FLOAT)
@@ -188,7 +189,11 @@ def _getattr(flow: Flow, name: str, arguments: Arguments) -> Values:
         else attribute(flow, owners, pattern)
         for pattern in patterns(arguments.get(1))
     ]
-    return union(found) | arguments.get(2)
+    values = union(found)
+    if any(type(owner) is Module for owner in owners):
+        is_chainers = any(isinstance(it, External) and may_have_changed(it.name) for it in values)
+        values |= LOOKED_UP if is_chainers else NOTHING
+    return values | arguments.get(2)
 
 
 @models_function("builtins", "setattr")

@@ -1,0 +1,1 @@
+"""Names and code that a program finds at run time."""
