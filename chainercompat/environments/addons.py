@@ -51,7 +51,7 @@ ADD_ONS = {
     ),
     "chainerrl": AddOn(
         ("0.1.0", "0.2.0", "0.3.0", "0.4.0", "0.6.0", "0.7.0", "0.8.0"),
-        "0.8.0",
+        "0.6.0",
         tuple(f"{name}; python_version < '3'" for name in ("fastcache", "funcsigs", "statistics")),
     ),
     # No add-on, but ChainerRL and its users need it of their time: `step` and `seed` changed later.

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from support import oracle
@@ -264,3 +266,15 @@ def test_a_row_that_a_loop_takes_from_a_layers_output_becomes_a_number():
         show([float(row) for row in values], [float(each) for each in [1, 2]])
     """
     assert assert_same_numbers(code, from_python=3).manual == []
+
+
+def test_what_an_unknown_model_gives_in_an_inference_block_is_a_variable():
+    code = """
+        import chainer
+
+        def act(model, state):
+            with chainer.no_backprop_mode():
+                return float(model(state).data)
+    """
+    migrated = migrate({"main.py": textwrap.dedent(code)}, select="one-element-arrays")
+    assert "float(model(state).data.item())" in migrated.files["main.py"]

@@ -10,6 +10,7 @@ from chainercompat.migration.inference.kinds import NUMBERS, VARIABLES
 from chainercompat.migration.queries.array_calls import array_call, library_names, operands_of
 from chainercompat.migration.queries.arrays import array_type, may_be_own_attribute
 from chainercompat.migration.queries.definitions import ingredients, origins
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import argument, is_constant, method_name
 from chainercompat.migration.rules.files import File
 
@@ -105,7 +106,15 @@ def _is_array_of_variable(array: ast.expr, file: File) -> bool:
     if array.attr == "array":
         return file.may_be_variable(array.value)
     may_be_variable = not VARIABLES.isdisjoint(file.values(array.value))
+    if not may_be_variable and file.may_be_variable(array.value):
+        may_be_variable = _is_in_inference_block(array, file)
     return may_be_variable and not may_be_own_attribute(array, file)
+
+
+def _is_in_inference_block(node: ast.AST, file: File) -> bool:
+    blocks = (block for block in file.ancestors(node) if isinstance(block, ast.With))
+    managers = (item.context_expr for block in blocks for item in block.items)
+    return any(is_call_of(manager, file, "chainer.no_backprop_mode") for manager in managers)
 
 
 def _makes_columns(file: File) -> bool:
