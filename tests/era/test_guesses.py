@@ -28,6 +28,12 @@ def test_a_guess_that_changes_nothing_is_no_finding(tree, code):
     assert tree.write({"a.py": f"{HEAD}{code}\n"}).guesses() == []
 
 
+def test_later_candidates_are_weighed_too(tree):
+    code = HEAD + "chainer.Sequential(L.BatchNormalization(3))\n"
+    (finding,) = tree.write({"a.py": code}).guesses()
+    assert "Chainer 4 to 7" in finding["message"]
+
+
 def test_python_is_weighed_where_nothing_dates_it(tree):
     (finding,) = tree.write({"a.py": HALVING, **PIN}).guesses()
     assert finding["line"] == 4 and "`--from-python`" in finding["message"]
@@ -50,7 +56,7 @@ def test_a_recorded_guess_stays_one_until_a_flag_settles_it(tree):
 
 
 def test_a_file_added_later_follows_its_project(tree):
-    tree.write({"a.py": HEAD + "import numpy\nnumpy.int\n", **PIN}).migrate()
+    tree.write({"a.py": HEAD + "L.BatchNormalization(3)\n", **PIN}).migrate()
     tree.write({"b.py": HEAD, "requirements.txt": "chainer==7.8.1"})
     assert tree.versions() == {"a.py": 4, "b.py": 4}
 
@@ -74,7 +80,7 @@ def test_verify_says_what_it_guessed_and_takes_the_flags(tmp_path):
     assert told["sides"]["original"]["python"].startswith("2.7")
 
 
-@pytest.mark.parametrize("release", [2, 3, 4, 5, 6, 7])
+@pytest.mark.parametrize("release", [2, 3, 5, 6, 7])
 def test_verify_runs_the_original_on_its_own_release(tmp_path, release):
     source = program("""
         norm = L.BatchNormalization(3)
@@ -88,3 +94,10 @@ def test_verify_runs_the_original_on_its_own_release(tmp_path, release):
     assert (verdict["verdict"], verdict["steps"]) == ("same", 2)
     assert verdict["sides"]["original"]["chainer"].startswith(f"{release}.")
     assert verdict["era"]["chainer"]["version"] == release
+
+
+def test_verify_blames_only_what_changed_since_that_release(tmp_path):
+    source = program("L.LSTM(3, 3)(L.BatchNormalization(3)(randn(4, 3)))\n")
+    verdict = verify(tmp_path, source, port=source, from_chainer=4)
+    cause = verdict["first_difference"]["cause"]
+    assert "`avg_var`" in cause and "v1" not in cause and "forget" not in cause

@@ -25,7 +25,8 @@ def weigh(
     """The guesses that can change what the `wanted` files compute, one for each project."""
     eras = {file.module.path: file.era for file in project}
     groups: dict[tuple[Path | None, str, int, tuple[int, ...]], list[Path]] = defaultdict(list)
-    for path in wanted:
+    # A finding of the project can name a line only in a script.
+    for path in sorted(wanted, key=lambda path: (path.suffix == ".ipynb", path)):
         for subject, found in eras[path].by_subject.items():
             if found.is_guess:
                 groups[eras[path].folder, subject, found.version, found.candidates].append(path)
