@@ -20,12 +20,13 @@ rule = Rule(
     after="bn = v1.BatchNormalization(3)",
     changed_in=[2, 3, 4, 5],
 )
-_CAUSE = (
-    "batch normalisation's `avg_var` starts at 1 from 5.0 (0 in v1) and leaves out `eps` from "
-    "4.0; use `chainercompat.vN.BatchNormalization`"
-)
-rule.symptom("statistics", _CAUSE)
-rule.symptom("call", _CAUSE, within="*BatchNorm*", training=False)
+_CAUSES = {
+    5: "batch normalisation's `avg_var` starts at 1 from 5.0; pass `initial_avg_var=0`",
+    4: "its running variance leaves out `eps` from 4.0; use `chainercompat.vN.BatchNormalization`",
+}
+for _release, _cause in _CAUSES.items():
+    rule.symptom("statistics", _cause, changed_in=[_release])
+    rule.symptom("call", _cause, within="*BatchNorm*", training=False, changed_in=[_release])
 rule.symptom(
     "gradients",
     "test-mode batch normalisation left `eps` out of its gradient until 3.0",

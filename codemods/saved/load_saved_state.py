@@ -31,7 +31,7 @@ rule = Rule(
     changed_in=[2, 3, 4, 6],
 )
 rule.symptom(
-    "weights", "Adam reads a `t` for each parameter, which v1's files lack", changed_in=[3]
+    "weights", "Adam reads a `t` for each parameter, which older files lack", changed_in=[3]
 )
 
 _RESUMABLE = ("chainer.Optimizer", "chainer.training.Trainer", "chainer.training.Updater")
