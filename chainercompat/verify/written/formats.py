@@ -58,5 +58,7 @@ def _is_pickle(path: Path, head: bytes) -> bool:
         with path.open("rb") as file:
             operations = sum(1 for _ in pickletools.genops(file))
             return operations > 1 and file.read(1) in (b"", b"(", b"c")
+    except UnicodeDecodeError:  # `genops` cannot read Python 2's strings of bytes.
+        return bool(re.search(rb"^p\d+$", head, re.MULTILINE))
     except ValueError:
         return False
