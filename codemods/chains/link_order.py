@@ -34,17 +34,18 @@ rule = Rule(
     after="""
         model = chainer.Chain(word=L.EmbedID(5, 3), out=L.Linear(3, 2))
         flat = np.concatenate([p.grad.ravel() for p in v1.params(model)])
-    """,
-)
+    """, changed_in=[2, 5],)
 rule.symptom(
     "initial",
     "`params()`, `links()` and `children()` followed registration in v1, and are now sorted",
     arises_at_finding=True,
+    changed_in=[2],
 )
 
 _CHANGE = "no longer follows the order of registration, and the order matters here"
 
 
+@rule.only(2)
 @rule.attributes(*WALKS)
 def check(method: ast.Attribute, file: File) -> Results:
     call = link_method_call(method, file)
@@ -61,6 +62,14 @@ def check(method: ast.Attribute, file: File) -> Results:
     elif lists_params and file.project.ask(has_lazy_links):
         filled = Code("{}(include_uninit=False)", method)
         yield Fix(call, "v1 did not list a parameter that had no value yet", Replace(call, filled))
+
+
+@rule.attributes(*WALKS)
+def check_set_order(method: ast.Attribute, file: File) -> Results:
+    """On Python 3 a set's order varies between runs, so it has no numbers to keep."""
+    is_fixed_order = file.is_python2 and not file.crosses(2)
+    if is_fixed_order and link_method_call(method, file) and walk_needs_order(method, file):
+        yield Manual(method, f"`{method.attr}()` followed a set's order, and is now sorted by name")
 
 
 def _check_super(method: ast.Attribute, file: File) -> Results:
