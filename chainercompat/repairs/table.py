@@ -136,6 +136,13 @@ REPAIRS = (
         {r"(self\.(eps|k|alpha|beta|rmax|dmax) = )\2$": r"\1float(\2)"},
     ),
     Repair(
+        "deconvolution-gradient",
+        ("functions.connection.deconvolution_2d",),
+        lambda: True,
+        # Only in Chainer 7, whose next line this looks for, does the method want shapes.
+        {r"_set_cover_all\(x, W\)(?=\n.*\n +self, W\.shape)": "_set_cover_all(x.shape, W.shape)"},
+    ),
+    Repair(
         "smorms3-state",
         ("optimizers.smorms3",),
         numpy_2,

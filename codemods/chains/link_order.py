@@ -34,7 +34,9 @@ rule = Rule(
     after="""
         model = chainer.Chain(word=L.EmbedID(5, 3), out=L.Linear(3, 2))
         flat = np.concatenate([p.grad.ravel() for p in v1.params(model)])
-    """, changed_in=[2, 5],)
+    """,
+    changed_in=[2, 5],
+)
 rule.symptom(
     "initial",
     "`params()`, `links()` and `children()` followed registration in v1, and are now sorted",

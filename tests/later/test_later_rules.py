@@ -88,3 +88,13 @@ def test_a_program_resumes_from_its_own_files(release):
         show(pickle.loads(saved)(randn(1, 3)).data)
     """
     assert_same_numbers(body, oracle.STACK_OF[release], from_chainer=release)
+
+
+def test_a_deconvolution_of_a_plain_array_has_a_gradient():
+    body = """
+        up = L.Deconvolution2D(1, 2, 3)
+        up.cleargrads()
+        F.sum(up(randn(2, 1, 2, 2)) ** 2).backward()
+        show(up.W.grad)
+    """
+    assert_same_numbers(body, "6.7", from_chainer=6)
