@@ -30,11 +30,15 @@ def facts(verdict: Verdict) -> Iterator[tuple[str, str]]:
 
 
 def notes(verdict: Verdict) -> list[str]:
-    """The era, and then the others. After a difference, only warnings matter."""
-    agreed = verdict.result is Result.SAME
-    shown = (note for note in verdict.tally.notes if agreed or note.startswith("Warning"))
+    """The original's era, and then the notes on the runs."""
     era = [f"The original was written for {verdict.era.explanation}."] if verdict.era else []
-    return era + sorted(shown)
+    return [*era, *verdict.era_warnings, *_notes_on_runs(verdict)]
+
+
+def _notes_on_runs(verdict: Verdict) -> list[str]:
+    """After a difference, only warnings matter."""
+    agreed = verdict.result is Result.SAME
+    return sorted(note for note in verdict.tally.notes if agreed or note.startswith("Warning"))
 
 
 def text_lines(verdict: Verdict) -> Iterator[list[tuple[str, str]]]:
@@ -65,12 +69,12 @@ def as_json(verdict: Verdict) -> str:
         "values_compared": tally.values,
         "files_compared": tally.files,
         "not_compared": [{"what": what, "why": why} for what, why in tally.not_compared.items()],
-        "era": verdict.era and verdict.era.as_dict(),
+        "era": verdict.era and {**verdict.era.as_dict(), "warnings": verdict.era_warnings},
         "sides": {role: asdict(stack) for role, stack in verdict.stacks.items()},
         "largest_relative_difference": tally.largest if verdict.result is Result.SAME else None,
         "first_difference": first or None,
         "differences": differences,
         "failure": verdict.failure and asdict(verdict.failure),
-        "notes": notes(verdict),
+        "notes": _notes_on_runs(verdict),
     }
     return json.dumps(content, indent=2, allow_nan=False)

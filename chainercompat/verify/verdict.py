@@ -75,6 +75,7 @@ class Verdict:
     failure: Failure | None = None
     stacks: dict[str, Stack] = field(default_factory=dict)  # Of "original" and "candidate".
     era: Era | None = None  # What the original was taken to be written for.
+    era_warnings: list[str] = field(default_factory=list)
     losses: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
 
     @property

@@ -72,8 +72,7 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
     if verdict.failure and verdict.result is Result.CRASHED:
         verdict.tally.notes.update(_advice(verdict.failure, python, request.cpu))
     verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
-    verdict.era = reference.era
-    verdict.tally.notes.update(reference.warnings())
+    verdict.era, verdict.era_warnings = reference.era, list(reference.warnings())
     return verdict
 
 
@@ -126,7 +125,10 @@ def _advice(failure: Failure, python: str | None, cpu: bool) -> Iterator[str]:
     elif _KEPT_OUT.search(failure.traceback):
         yield "Warning: the program could not write there. --share opens the real files to it."
     elif failure.side == "original" and python != "2.7" and _LIKE_PYTHON2.search(failure.traceback):
-        yield "Warning: the original ran as Python 3. If it is Python 2, pass `--from-python 2`."
+        yield (
+            "Warning: the original ran as Python 3. If it is Python 2, pass `--from-python 2`, "
+            "or set `from-python = 2` under [tool.chainercompat]."
+        )
 
 
 def _shared(path: Path, sides: Sides) -> Path:

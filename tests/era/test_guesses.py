@@ -75,6 +75,7 @@ def test_verify_says_what_it_guessed_and_takes_the_flags(tmp_path):
     source = program("layer = L.Linear(3, 2, wscale=2)\nshow(layer(randn(1, 3)).data, 3 / 2)\n")
     guessed = verify(tmp_path, source)
     assert guessed["verdict"] == "same" and "a guess of Python 3" in guessed["summary"]
+    assert "`--from-python`" in guessed["era"]["warnings"][0]
     told = verify(tmp_path, source, from_python=2)
     assert told["verdict"] == "same" and "guess" not in told["summary"]
     assert told["sides"]["original"]["python"].startswith("2.7")
