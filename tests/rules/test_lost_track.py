@@ -193,6 +193,8 @@ LOADERS = {
     "    exec(compile(file.read(), 'cell', 'exec'), globals())",
     "beside the script": "here = os.path.dirname(os.path.abspath(__file__))\n"
     "exec(open('%s/out/cell.txt' % here).read())",
+    "a helper": "def load(path):\n    exec(open(path).read(), globals())\n"
+    "load(os.path.join('out', 'cell.txt'))",
     "runpy": "import runpy\ncell = runpy.run_path('out/cell.txt', {'L': L})['cell']",
 }
 

@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterable
 
 from chainercompat.migration.inference.kinds import NUMBERS, patterns
+from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.definitions import origins
+from chainercompat.migration.queries.functions import argument_for, callers
 from chainercompat.migration.queries.surroundings import callee
 from chainercompat.migration.rules.files import File
 
@@ -77,7 +79,23 @@ def _shapes(node: ast.AST, file: File, depth: int) -> list[str]:
         return _made_by(node, file, [of(part) for part in node.args], depth)
     if isinstance(node, ast.Name) and (definitions := origins(node, file)) != [(node, file)]:
         return of(node) if (node, file) not in definitions else [ANYTHING]
+    if isinstance(node, ast.Name) and (passed := _arguments_for(node, file)):
+        return [shape for each, home in passed for shape in shapes_of(each, home, depth)]
     return patterns(file.values(node))
+
+
+def _arguments_for(name: ast.Name, file: File) -> list[tuple[ast.expr, File]]:
+    """What each call passes for a parameter that is never assigned. Empty unless all are known."""
+    scope = file.scope(name)
+    function = file.facts.function(scope)
+    if function is None or name.id not in function.positional or UNKNOWN in file.values(name):
+        return []
+    if any(isinstance(each.ctx, ast.Store) for each in file.names(name.id, scope.node)):
+        return []
+    calls = file.project.ask(callers)[scope]
+    given = [(it, home) for call, home in calls if (it := argument_for(name.id, function, call))]
+    are_direct = all(scope in home.facts.targets(call) for call, home in calls)
+    return given if are_direct and len(given) == len(calls) else []
 
 
 def _made_by(call: ast.Call, file: File, given: list[list[str]], depth: int) -> list[str]:
