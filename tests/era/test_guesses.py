@@ -102,3 +102,13 @@ def test_verify_blames_only_what_changed_since_that_release(tmp_path):
     verdict = verify(tmp_path, source, port=source, from_chainer=4)
     cause = verdict["first_difference"]["cause"]
     assert "`avg_var`" in cause and "v1" not in cause and "forget" not in cause
+
+
+def test_verify_follows_a_forward_that_migration_renamed(tmp_path):
+    source = program("""
+        class Gated(L.Linear):
+            def forward(self, x):
+                return F.sigmoid(self(x))
+        show(Gated(3, 2).forward(randn(4, 3)).data)
+    """)
+    assert verify(tmp_path, source, from_chainer=4)["verdict"] == "same"

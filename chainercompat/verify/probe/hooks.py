@@ -13,7 +13,8 @@ import types
 
 
 def install(chainer, recorder):
-    link_methods = {"__call__": recorder.call, "forward": recorder.call}
+    # `migrate` renames a `forward` that would take over the calls of a built-in link.
+    link_methods = dict.fromkeys(["__call__", "forward", "forward_"], recorder.call)
     optimizer_methods = {"setup": recorder.setup, "update": recorder.update}
     wrapped = set()
 
