@@ -47,7 +47,7 @@ def ensure_with_libraries_of(era: Era, spec: Spec) -> Environment:
 
 def with_libraries_of(era: Era, spec: Spec) -> Spec:
     """A version that the user has named stays."""
-    wanted = {canonicalize_name(it.name) for it in parsed([*spec.requested(), *spec.if_possible])}
+    wanted = _wanted(spec)
     limits = [
         (f"{package}<{release.version}", release)
         for release in _next_releases(era)
@@ -65,9 +65,15 @@ def with_libraries_of(era: Era, spec: Spec) -> Spec:
     return replace(spec, python=python, constraints=constraints)
 
 
-def later_libraries(era: Era, environment: Environment) -> Iterator[str]:
+def _wanted(spec: Spec) -> set[str]:
+    return {canonicalize_name(it.name) for it in parsed([*spec.requested(), *spec.if_possible])}
+
+
+def later_libraries(era: Era, environment: Environment, spec: Spec | None = None) -> Iterator[str]:
     """A warning for each library in the original's environment that is later than its time."""
-    installed = environment.versions()
+    installed = dict(environment.versions())
+    if spec and "pyyaml" not in _wanted(spec):  # It is there only for chainercompat's own use.
+        installed.pop("pyyaml", None)
     for release in _next_releases(era):
         for version in filter(None, map(installed.get, _packages(release.library))):
             if version not in Requirement(f"library<{release.version}").specifier:

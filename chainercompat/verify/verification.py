@@ -85,7 +85,8 @@ def _hold_trial(
     progress: Callable[[str], object],
 ) -> Verdict:
     progress(f"Preparing {reference.title} and today's stack")
-    old, new = _environments(request, sides, reference, python)
+    old_spec, new_spec = _specs(request, sides, reference, python)
+    new, old = ensure(new_spec), ensure_with_libraries_of(reference.era, old_spec)
 
     def job(side: Side, environment: Environment, python2: bool = False) -> Job:
         folder = Path(tempfile.mkdtemp(dir=executor.isolation.scratch))
@@ -98,19 +99,19 @@ def _hold_trial(
         for job in jobs
         for package, cause in job.environment.left_out().items()
     )
-    verdict.tally.notes.update(later_libraries(reference.era, old))
+    verdict.tally.notes.update(later_libraries(reference.era, old, old_spec))
     return verdict
 
 
-def _environments(
+def _specs(
     request: Request, sides: Sides, reference: Reference, python: str | None
-) -> tuple[Environment, Environment]:
+) -> tuple[Spec, Spec]:
     named, files = tuple(sorted({*request.packages})), tuple(request.requirements)
     folders = sides.original.folder, sides.candidate.folder
     found = Packages() if files else project_packages(folders, named)
-    new = ensure(Spec(LATEST, None, named, files, found.candidate))
+    new = Spec(LATEST, None, named, files, found.candidate)
     old = Spec(reference.release, python, named, files, found.original)
-    return ensure_with_libraries_of(reference.era, old), new
+    return old, new
 
 
 def _needs_older_python(failure: Failure | None) -> bool:
