@@ -160,13 +160,13 @@ def test_every_class_that_a_rule_names_exists_at_run_time():
     assert sorted(named) == sorted(listed)
 
 
-def test_later_code_gets_the_function_and_no_shim():
+def test_code_for_chainer_7_gets_the_function_and_no_shim():
     assert_rewrites(
         "y = F.leaky_relu(F.LeakyReLU(0.1)(x))\n",
         "y = F.leaky_relu(F.leaky_relu(x, slope=0.1))\n",
-        from_chainer=2,
+        from_chainer=7,
     )
-    assert migrate_body("pool = F.MaxPooling2D(2)\n", from_chainer=2).manual == ["removed-names"]
+    assert migrate_body("pool = F.MaxPooling2D(2)\n", from_chainer=7).manual == ["removed-names"]
 
 
 @pytest.mark.parametrize(

@@ -318,9 +318,9 @@ def test_a_seeded_orthogonal_matrix_of_the_projects_own_is_reported(body, expect
     assert migrate(f"import chainer\nimport numpy as np\n{body}\n").manual == expected
 
 
-def test_later_code_keeps_its_own_defaults():
+def test_code_for_chainer_7_keeps_its_own_defaults():
     body = "L.LSTM(3, 4), L.GRU(3, 4), L.BatchNormalization(3), initializers.Orthogonal()\n"
-    assert_untouched(body, from_chainer=2)
+    assert_untouched(body, from_chainer=7)
 
 
 def test_plain_starts_the_running_variance_at_zero():

@@ -213,6 +213,8 @@ def later_program(release, seed):
         optimizer=rng.choice(OPTIMIZERS),
         training=_training(rng, release),
     )
+    if release == 4 and "Sequential" in used:
+        text = text.replace("twin.copyparams(model)\n", "")  # It raises on 4.5 itself.
     imports, spellings = rng.choice(IMPORTS)
     for usual, spelled in spellings.items():
         text = re.sub(rf"(?<!from )\b{re.escape(usual)}", spelled, text)
