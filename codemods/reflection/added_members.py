@@ -49,11 +49,9 @@ def check(call: Call, file: File) -> Results:
 
 def _classes_that_gained(name: str, file: File) -> list[str]:
     old, new = api.release(file.chainer), api.release(file.target)
-    by_method = [
-        cls
-        for base in _PROPERTIES
-        for cls in old.subclasses(base)
-        if new.has_method(cls, name) and not old.has_method(cls, name)
-    ]
+    # The shims deny whatever Chainer supplies, so no class of that kind may have had the name.
+    kinds = (old.subclasses(base) for base in _PROPERTIES)
+    lacking = (kin for kin in kinds if not any(old.has_method(cls, name) for cls in kin))
+    by_method = [cls for kin in lacking for cls in kin if new.has_method(cls, name)]
     by_property = [cls for cls, since in _PROPERTIES.items() if file.crosses(since.get(name, 0))]
     return by_method + by_property

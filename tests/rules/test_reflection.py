@@ -78,6 +78,7 @@ CLASS_TESTS = [
     "hasattr(Own(), 'forward')",
     "hasattr(a.W, 'array')",
     "hasattr(a, 'init_scope')",
+    "[hasattr(link, 'reset_state') for link in (L.LSTM(2, 2), L.StatefulGRU(2, 2), L.GRU(2))]",
 ]
 
 
