@@ -4,6 +4,8 @@ import importlib
 
 import pytest
 
+from chainercompat.migration.project.settings import rules_named
+
 DOCUMENTED = {
     "codemod": "Migrate",
     "pipeline": "Migration",
@@ -40,3 +42,7 @@ def test_a_former_path_gives_the_same_objects():
 def test_a_module_that_never_existed_is_still_missing():
     with pytest.raises(ModuleNotFoundError):
         importlib.import_module("chainercompat.migration.analysis.nothing")
+
+
+def test_a_rule_that_moved_is_selected_by_its_released_topic_too():
+    assert "image-resizing" in rules_named(["python2"]) & rules_named(["stack"])

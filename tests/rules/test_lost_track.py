@@ -6,6 +6,8 @@ import pytest
 
 from chainercompat.cli import main
 from chainercompat.migration import api
+from chainercompat.migration.model import Options
+from chainercompat.migration.project import load_project
 from support import oracle
 from support.migration import (
     assert_rewrites,
@@ -273,6 +275,20 @@ def test_a_library_serves_callers_that_it_does_not_show(library):
     migrated = migrate(library, from_chainer=1).files
     got, want = oracle.run("today", migrated | user), oracle.run("1.24", library | user)
     oracle.assert_close(got, want)
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"pyproject.toml": "[project]\nname = 'mylib'\n"},
+        {"setup.cfg": "[options]\npackages = find:\n"},
+    ],
+    ids=["pyproject.toml", "setup.cfg"],
+)
+def test_a_declarative_manifest_makes_a_library_too(tmp_path, manifest):
+    oracle.write_files(tmp_path, {"mylib/__init__.py": LIBRARY + OWN_USE, **manifest})
+    project = load_project(tmp_path, Options(from_chainer=1))
+    assert "v1." in project.migrate(tmp_path / "mylib/__init__.py").text
 
 
 def test_a_program_that_is_not_installed_stays_a_closed_world():

@@ -20,6 +20,8 @@ CHOICES: dict[str, tuple[int, ...]] = {
     "from-python": (2, 3),
 }
 LISTS = ("select", "ignore", "exclude")
+# A rule that has moved is still selected by the topic that it was released in.
+_FORMER_TOPICS = {"image-resizing": "python2"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def rules_named(names: Iterable[str]) -> frozenset[str]:
     known = rules()
     found: set[str] = set()
     for name in names:
-        matches = [name] if name in known else [n for n in known if known[n].topic == name]
+        in_topic = [n for n in known if name in (known[n].topic, _FORMER_TOPICS.get(n))]
+        matches = [name] if name in known else in_topic
         if not matches:
             hint = _suggestion(name, {*known, *(rule.topic for rule in known.values())})
             raise ToolError(f"unknown rule {name!r}{hint}; `chainercompat rules` lists them")
