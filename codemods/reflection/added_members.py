@@ -35,6 +35,8 @@ def check(call: Call, file: File) -> Results:
     function, arguments = short_name(call.name), call.node.args
     if len(arguments) != (2 if function == "hasattr" else 3) or not (name := literal(arguments[1])):
         return
+    if (function, name) == ("getattr", "array"):
+        return  # It asks for the data, which any release gives under one name or the other.
     values = file.values(arguments[0])
     if file.name_of(arguments[0]) or values <= file.project.ask(owners_of_reserved).get(
         name, set()

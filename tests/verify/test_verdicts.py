@@ -170,3 +170,13 @@ def test_cpu_fills_the_bins_that_a_gpu_fills(tmp_path):
         print(F.roi_pooling_2d(image, np.array([[0, 0, 0, 5, 5]], 'f'), 3, 3, 1.0).data.sum())
     """)
     assert verify(tmp_path, main, cpu=True)["verdict"] == "same"
+
+
+def test_parameters_that_chainer_2_left_in_any_order_are_filled_in_one(tmp_path):
+    main = program("""
+        model = chainer.Chain(**{name: L.Linear(2, 2) for name in 'gfedcba'})
+        for parameter in model.params():
+            parameter.data[...] = randn(*parameter.shape)
+        model.copy().a(randn(1, 2))
+    """)
+    assert verify(tmp_path, main, from_chainer=2)["verdict"] == "same"
