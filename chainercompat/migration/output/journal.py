@@ -31,7 +31,7 @@ _BATCH = 40  # Each edit holds two files open, and macOS allows 256.
 
 
 @dataclass(frozen=True)
-class Edit:
+class FileChange:
     path: Path
     before: bytes
     after: bytes
@@ -62,7 +62,7 @@ class Journal:
         self._options = json.dumps(asdict(options), default=sorted)
 
     def commit(
-        self, edits: Sequence[Edit], eras: Mapping[Path, Era], stores: Iterable[Path]
+        self, edits: Sequence[FileChange], eras: Mapping[Path, Era], stores: Iterable[Path]
     ) -> dict[Path, str]:
         """Saves the record, the originals and the plan, then edits. Returns why any edit failed."""
         moved = {edit.destination: eras[edit.path] for edit in edits}
@@ -85,7 +85,7 @@ class Journal:
             self._file.unlink(missing_ok=True)
         return failures
 
-    def resume(self, wanted: Callable[[Path], bool]) -> list[Edit]:
+    def resume(self, wanted: Callable[[Path], bool]) -> list[FileChange]:
         """Applies what is left of a plan made with the same options, and returns that."""
         applied = []
         plan = self._load()
@@ -101,7 +101,7 @@ class Journal:
             self._file.unlink(missing_ok=True)
         return applied
 
-    def _as_json(self, edits: Sequence[Edit]) -> Iterator[bytes]:
+    def _as_json(self, edits: Sequence[FileChange]) -> Iterator[bytes]:
         """Row by row, since the whole is twice the size of the project."""
         yield f"{{{json.dumps(self._options)}: [".encode()
         for index, edit in enumerate(edits):
@@ -111,18 +111,20 @@ class Journal:
             yield b", " * bool(index) + json.dumps(row).encode()
         yield b"]}"
 
-    def _load(self) -> list[Edit]:
+    def _load(self) -> list[FileChange]:
         try:
             rows = json.loads(self._file.read_bytes())[self._options]
         except (OSError, ValueError, KeyError):
             return []
         return [
-            Edit((self._root / name).resolve(), old.encode("latin-1"), new.encode("latin-1"), moved)
+            FileChange(
+                (self._root / name).resolve(), old.encode("latin-1"), new.encode("latin-1"), moved
+            )
             for name, old, new, moved in rows
         ]
 
 
-def _apply(edits: Sequence[Edit], failures: dict[Path, str]) -> None:
+def _apply(edits: Sequence[FileChange], failures: dict[Path, str]) -> None:
     with ExitStack() as stack:
         drafts = []
         for edit in edits:

@@ -10,7 +10,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from chainercompat.migration.output.journal import Edit
+from chainercompat.migration.output.journal import FileChange
 from chainercompat.migration.output.results import RunResult
 from chainercompat.migration.project.roots import find_root
 
@@ -37,17 +37,17 @@ def patch_lines(results: RunResult) -> Iterator[bytes]:
         yield from _diff(b"", edit.after, NOWHERE, _label("b", new))
 
 
-def _needs_git_header(edit: Edit) -> bool:
+def _needs_git_header(edit: FileChange) -> bool:
     """A plain diff can make neither an empty file nor one that can be run."""
     is_renamed = edit.destination != edit.path
     return is_renamed and (not edit.before or not edit.after or _is_executable(edit))
 
 
-def _is_executable(edit: Edit) -> bool:
+def _is_executable(edit: FileChange) -> bool:
     return bool(edit.path.stat().st_mode & stat.S_IXUSR)
 
 
-def _git_header(path: Path, action: bytes, edit: Edit, content: bytes) -> bytes:
+def _git_header(path: Path, action: bytes, edit: FileChange, content: bytes) -> bytes:
     names = (_label(side, path).removesuffix(b"\t") for side in "ab")
     mode = b"100755" if _is_executable(edit) else b"100644"
     header = b"diff --git %s\n%s file mode %s\n" % (b" ".join(names), action, mode)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from chainercompat.migration.engine.deep_stack import with_deep_stack
 from chainercompat.migration.engine.project_rules import check_project, check_text_file
-from chainercompat.migration.output.journal import Edit
+from chainercompat.migration.output.journal import FileChange
 from chainercompat.migration.output.results import FileResult, RunResult
 from chainercompat.migration.project.loading import Project
 from chainercompat.migration.project.selection import Selection, is_excluded
@@ -88,7 +88,7 @@ def _plan_file(project: Project, file: FileResult, notes: set[str]) -> None:
     elif outcome.renamed or outcome.data != before:
         file.changed, file.lines = True, outcome.lines
         new_name = os.path.relpath(outcome.renamed or file.path, file.path.parent)
-        file.edit = Edit(file.path, before, outcome.data, new_name)
+        file.edit = FileChange(file.path, before, outcome.data, new_name)
 
 
 def _add_project_findings(project: Project, scope: SelectedPart, results: RunResult) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chainercompat.migration.model import Finding, Tier
-from chainercompat.migration.output.journal import Edit
+from chainercompat.migration.output.journal import FileChange
 from chainercompat.migration.project.era import Era
 
 
@@ -22,7 +22,7 @@ class FileResult:
     path: Path
     name: str  # As the user spelled it.
     changed: bool = False
-    edit: Edit | None = None
+    edit: FileChange | None = None
     era: Era | None = None
     findings: tuple[Finding, ...] = ()
     lines: tuple[int, ...] = ()  # For each line of the new file, the line that it came from.
