@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.inference.externals import External
-from chainercompat.migration.inference.kinds import INT, NONE, SHAPE
+from chainercompat.migration.inference.kinds import INT, INTEGRAL, NONE, SHAPE
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.functions import function_name_at
 from chainercompat.migration.queries.links import lazy_names
@@ -16,13 +16,18 @@ _PARAMETER = Ref("chainer.Parameter")
 
 
 def parameter_of_keyword(value: ast.expr, file: File) -> Code | None:
-    """`Link(W=value)`, where the value is a shape or a pair of a shape and a dtype."""
+    """`Link(W=value)`, where the value is a shape or a pair of a shape and a dtype.
+
+    None if the code does not show which.
+    """
     if not isinstance(value, (ast.Tuple, ast.List)):
         is_shape = file.values(value) <= {INT, SHAPE} or isinstance(value, ast.BinOp)
         return _unfilled(value, None, file) if is_shape else None
-    if len(value.elts) == 2 and _may_be_dtype(value.elts[1], file):
-        return _unfilled(value.elts[0], value.elts[1], file)
-    return _unfilled(value, None, file)
+    if len(value.elts) != 2 or _is_size(value.elts[1], file):
+        return _unfilled(value, None, file)
+    first, second = value.elts
+    is_pair = _is_shape(first, file) or _is_dtype(second, file)
+    return _unfilled(first, second, file) if is_pair else None
 
 
 def parameter_of_add_param(call: Call, file: File) -> Code | None:
@@ -50,7 +55,17 @@ def _is_default(dtype: ast.expr | None, file: File) -> bool:
     return dtype is None or file.name_of(dtype) == "numpy.float32"
 
 
-def _may_be_dtype(node: ast.expr, file: File) -> bool:
-    values = file.values(node)
-    is_named = any(isinstance(value, External) or value.is_a("builtins.str") for value in values)
-    return is_named or "type" in ast.unparse(node).lower()
+def _is_size(node: ast.expr, file: File) -> bool:
+    return isinstance(node, ast.BinOp) or file.values(node) <= INTEGRAL
+
+
+def _is_shape(node: ast.expr, file: File) -> bool:
+    return isinstance(node, (ast.Tuple, ast.List)) or file.values(node) == SHAPE.alone
+
+
+def _is_dtype(node: ast.expr, file: File) -> bool:
+    return all(
+        value.is_a("builtins.str")
+        or (isinstance(value, External) and value.package in ("builtins", "numpy", "cupy"))
+        for value in file.values(node)
+    )

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 
 from chainercompat.migration.queries.function_sets import FUNCTION_SET, becomes_chain
+from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.rules import (
     Call,
     Edit,
@@ -45,9 +46,8 @@ rule = Rule(
 @rule.nodes(ast.Module)
 def check(_: ast.Module, file: File) -> Results:
     calls = file.calls(*CONSTRUCTORS, "chainer.Chain.add_link", "chainer.Link.add_param")
-    found = filter(
-        None, (registration_of(call, file) for call in calls if _is_convertible(call, file))
-    )
+    registrations = (registration_of(call, file) for call in calls if _is_convertible(call, file))
+    found = [each for each in registrations if each and not _may_assign_to_a_link(each, file)]
     runs: list[list[Registration]] = []
     for each in sorted(found, key=lambda each: each.statement.lineno):
         if runs and _continues(runs[-1][-1], each, file):
@@ -76,14 +76,17 @@ def _is_convertible(call: Call, file: File) -> bool:
         and isinstance(statement, (ast.Expr, ast.Assign))
         and file.source.stands_alone(statement)
         and not file.directives.ignores(statement, rule.name)
-        and not _may_assign_to_a_link(call, file)
     )
 
 
-def _may_assign_to_a_link(call: Call, file: File) -> bool:
-    """Under `init_scope`, a method run by an argument would register what it assigns to `self`."""
-    inner = [node for node in file.within(call.node, ast.Call) if node is not call.node]
-    own = [node for node in inner if any(map(_is_self, [root_of(node.func), *node.args]))]
+def _may_assign_to_a_link(registration: Registration, file: File) -> bool:
+    """Under `init_scope`, a call in an argument would register what it assigns to the link."""
+    statement = registration.statement
+    holders = {registration.owner.partition(".")[0], receiver_at(statement, file)}
+    inner = [
+        node for node in file.within(statement, ast.Call) if file.parent(node) is not statement
+    ]
+    own = [node for node in inner if not holders.isdisjoint(_names_given(node))]
     return any(
         isinstance(node.ctx, ast.Store)
         for scope in file.facts.reachable(own)
@@ -92,5 +95,7 @@ def _may_assign_to_a_link(call: Call, file: File) -> bool:
     )
 
 
-def _is_self(node: ast.expr) -> bool:
-    return isinstance(node, ast.Name) and node.id == "self"
+def _names_given(call: ast.Call) -> set[str]:
+    """The variables that the callee gets, as its receiver or as an argument."""
+    given = [root_of(call.func), *call.args, *(keyword.value for keyword in call.keywords)]
+    return {node.id for node in given if isinstance(node, ast.Name)}

@@ -154,3 +154,38 @@ def test_data_of_anything_else_is_kept(body):
 
 def test_target_2_has_no_array():
     assert_untouched("Variable(randn(1)).data\n", target=2)
+
+
+@pytest.mark.parametrize(
+    ("setup", "shape", "parameter"),
+    [
+        ("n_types = 4", "(3, n_types)", "shape=(3, n_types)"),
+        ("k = np.float16", "(3, k)", "initializers.NaN(k), 3"),
+        ("from settings import k", "((3, 2), k)", "initializers.NaN(k), (3, 2)"),
+    ],
+)
+def test_a_dtype_is_told_from_a_size_by_its_value(setup, shape, parameter):
+    source = f"import chainer\nimport numpy as np\n{setup}\nlink = chainer.Link(W={shape})\n"
+    assert migrate(source, from_chainer=1, **ONLY_SCOPE).text.endswith(f"{parameter})\n")
+
+
+def test_what_may_be_a_size_or_a_dtype_is_kept():
+    assert_untouched("from settings import k\nlink = chainer.Link(W=(3, k))\n", **ONLY_SCOPE)
+
+
+def test_an_argument_that_assigns_to_the_link_is_kept_whatever_the_link_is_called():
+    assert_untouched(
+        """
+        class Net(chainer.Chain):
+            def __init__(this):
+                super(Net, this).__init__(a=this.make())
+
+            def make(this):
+                this.last = L.Linear(2, 2)
+                return this.last
+
+        net = Net()
+        net.add_link('b', net.make())
+        """,
+        **ONLY_SCOPE,
+    )
