@@ -15,6 +15,7 @@ EXTRAS = ("h5py", "pillow", "pytest")
 STACKS = {
     "1.24": Spec("1.24.0", packages=EXTRAS),
     "1.24-py2": Spec("1.24.0", python="2.7"),
+    "1.24-numpy-1.12": Spec("1.24.0", python="3.6", packages=("numpy<1.13",)),
     "2.1": Spec("2.1.0", packages=EXTRAS),
     "3.5": Spec("3.5.0", packages=EXTRAS),
     "4.5": Spec("4.5.0", packages=EXTRAS),
