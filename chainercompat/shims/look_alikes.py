@@ -56,6 +56,8 @@ class Release:
         return next((stock for shim, stock in _STOCK.items() if shim is thing), thing)
 
     def stand_in(self, thing: Any) -> Any:
+        if thing is len:
+            return self._adapt(len)
         is_module = type(thing) is ModuleType and _offers_chainer(thing)
         if not is_module and not _is_stock(thing):
             return thing

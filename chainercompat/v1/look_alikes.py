@@ -69,11 +69,19 @@ class _TakingUseCudnn:
         return _adapt, (self._function,)
 
 
+def _split_axis(x: Any, indices_or_sections: Any, axis: int, force_tuple: bool = False) -> Any:
+    return chainer.functions.split_axis(x, indices_or_sections, axis, force_tuple)
+
+
 @functools.cache
 def _adapt(definition: Any) -> Any:
     name = definition.__name__
     if name in _LOADERS:
         return getattr(chainercompat, name)
+    if definition is len:
+        return v1.len_of
+    if definition is chainer.functions.split_axis:
+        return _split_axis
     is_trimmed = name in PARAMETERS and definition is getattr(chainer.functions, name)
     return _TakingUseCudnn(definition) if is_trimmed else definition
 

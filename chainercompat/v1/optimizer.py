@@ -134,7 +134,13 @@ class GradientMethod(Optimizer, chainer.GradientMethod):
 
     def _backward(self, loss: chainer.Variable) -> None:
         (self.target.cleargrads if self._use_cleargrads else self.target.zerograds)()
+        arrays = [(param, param.grad) for param in self.target.params(include_uninit=False)]
         loss.backward()
+        # v1 added into these arrays, and a hook may have kept one.
+        for param, array in arrays:
+            if array is not None and param.grad is not array:
+                array[...] = param.grad
+                param.grad = array
 
     def reallocate_cleared_grads(self) -> None:
         for param in order.params(self.target):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sized
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.arguments import is_written_for_later
-from chainercompat.migration.queries.surroundings import is_in_isinstance, names_used_as_values
+from chainercompat.migration.queries.surroundings import is_only_tested_for, names_used_as_values
 from chainercompat.migration.queries.syntax import short_name
 from chainercompat.migration.rules import File, Files, Fix, Replace, Results
 
@@ -59,5 +59,5 @@ def swap(node: ast.expr, file: File, message: str) -> Results:
     name = file.name_of(node) or ""
     call = file.call_at(node)
     is_ported = call and is_written_for_later(call)
-    if not is_ported and not is_in_isinstance(node, file):
+    if not is_ported and not is_only_tested_for(node, file):
         yield Fix(node, message, to_shim(node, name, file))

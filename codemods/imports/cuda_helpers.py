@@ -14,7 +14,7 @@ import functools
 from chainercompat.migration.inference.externals import XP
 from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.inference.values import UNKNOWN
-from chainercompat.migration.queries.syntax import imported_path, short_name
+from chainercompat.migration.queries.syntax import imported_path, literal, short_name
 from chainercompat.migration.rules import (
     Call,
     Code,
@@ -84,6 +84,14 @@ def check_init(call: Call, file: File) -> Results:
     """`moved-names` respells the function itself."""
     if "arg" in call:
         yield Fix(call.node, "the argument was ignored", call.drop("arg"))
+
+
+@rule.calls("builtins.hasattr")
+def check_probe(call: Call, file: File) -> Results:
+    for module, name in zip(call.node.args, call.node.args[1:]):
+        if file.name_of(module) == "chainer.cuda" and literal(name) == "cupy":
+            message = "`cuda.cupy` now exists without a GPU too"
+            yield Fix(call.node, message, Replace(call.node, Code("{}.available", module)))
 
 
 @rule.references(*_MOVES)

@@ -13,7 +13,7 @@ from chainercompat.migration.queries.arguments import is_written_for_later
 from chainercompat.migration.queries.surroundings import (
     is_call_of,
     is_compared,
-    is_in_isinstance,
+    is_only_tested_for,
     names_used_as_values,
 )
 from chainercompat.migration.rules import (
@@ -75,7 +75,7 @@ def edit_or_swap(
     @rule.references(*names)
     def check_class(node: ast.expr, file: File) -> Results:
         name = file.name_of(node) or ""
-        if file.is_called(node) or is_in_isinstance(node, file):
+        if file.is_called(node) or is_only_tested_for(node, file):
             return
         shimmed = [call for call in file.project.ask(needing_shim) if call.name == name]
         if is_compared(node, file):
@@ -86,9 +86,17 @@ def edit_or_swap(
         if (
             (by_default and not file.plain)
             or not all(call.is_by_name for call in shimmed)
+            or (_is_offered_constructor(node, file) and not file.plain)
             or (partial and (len(partial.node.args) > 1 or rewrite(partial) != []))
         ):
             yield Fix(node, message, to_shim(node, name, file))
+
+
+def _is_offered_constructor(base: ast.expr, file: File) -> bool:
+    """Whether a library's class inherits it, so that the library's users may pass it anything."""
+    cls = file.parent(base)
+    is_offered = isinstance(cls, ast.ClassDef) and file.module in file.facts.offered
+    return is_offered and not file.module.scopes[cls].binds("__init__")
 
 
 def _accept_shim(node: ast.expr, name: str, file: File) -> Results:

@@ -30,10 +30,18 @@ rule = Rule(
 
 _FOUND = "what is found here at run time may have other arguments, defaults or numbers now"
 _COMPARED = "this may be a shim, and is tested against Chainer's own classes or functions"
+_OFFERED = (
+    "programs that take this name from here get today's behaviour, and `migrate` cannot tell from "
+    "their code that it is Chainer's: let them import it from Chainer, and migrate them"
+)
 _UNSEEN = (
     "this runs code that cannot be found from here; if that code uses Chainer and lies outside "
     "the migrated files, name its file to `migrate` too"
 )
+_LISTED = (
+    "these classes have today's behaviour, and shims may be among them: name the ones you need"
+)
+_REPORTED = {Way.LISTED: _LISTED, Way.OFFERED: _OFFERED, Way.UNSEEN_CODE: _UNSEEN}
 
 
 @rule.nodes(ast.Module)
@@ -51,4 +59,4 @@ def check(_: ast.Module, file: File) -> Results:
             builtin = "eval" if file.name_of(node.func) == "builtins.eval" else "exec"
             yield Fix(node, _FOUND, Replace(node.func, file.shim(builtin)))
         else:
-            yield Manual(node, _UNSEEN)
+            yield Manual(node, _REPORTED[way])

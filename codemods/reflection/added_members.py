@@ -2,16 +2,30 @@
 
 `hasattr(link, 'forward')` picked out the project's own links, and is now true of every built-in
 one. So are `array` of a Variable and `hyperparam` of an optimizer. `has_own` and `get_own` pass
-over what Chainer supplies.
+over what Chainer supplies. A `try` that asks the same question is reported.
 """
 
 from __future__ import annotations
 
+import ast
+
 from chainercompat.migration import api
+from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.queries.guards import is_tried
 from chainercompat.migration.queries.members import owners_of_reserved
 from chainercompat.migration.queries.syntax import literal, short_name
-from chainercompat.migration.rules import Call, File, Fix, Ref, Replace, Results, Rule
+from chainercompat.migration.rules import (
+    Call,
+    File,
+    Fix,
+    Manual,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+)
 
 rule = Rule(
     before="is_mine = hasattr(L.Linear(3, 4), 'forward')",
@@ -47,6 +61,26 @@ def check(call: Call, file: File) -> Results:
     if is_known or (classes and name in _TELLING):
         edit = Replace(call.node.func, Ref(_SHIMS[function]))
         yield Fix(call.node, f"later Chainer gives such an object a `{name}` of its own", edit)
+
+
+@rule.only(2)
+@rule.calls("builtins.hasattr")
+def check_lost(call: Call, file: File) -> Results:
+    """The reverse: of the things that a program passes round, only a Variable had `volatile`."""
+    for thing, name in zip(call.node.args, call.node.args[1:]):
+        if literal(name) == "volatile" and not VARIABLES.isdisjoint(file.values(thing)):
+            test = call_of(Ref("builtins.isinstance"), thing, Ref("chainer.Variable"))
+            yield Fix(call.node, "a Variable no longer has `volatile`", Replace(call.node, test))
+
+
+@rule.attributes(*_TELLING, *(name for names in _PROPERTIES.values() for name in names))
+def check_tried(node: ast.Attribute, file: File) -> Results:
+    if not isinstance(node.ctx, ast.Load) or not is_tried(node, file):
+        return
+    values = file.values(node.value) - file.project.ask(owners_of_reserved).get(node.attr, set())
+    if any(value.is_a(*_classes_that_gained(node.attr, file)) for value in values - {UNKNOWN}):
+        message = f"`{node.attr}` exists now, so the `except` no longer runs"
+        yield Manual(node, f"{message}: see that this branch computes the same")
 
 
 def _classes_that_gained(name: str, file: File) -> list[str]:

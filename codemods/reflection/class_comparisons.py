@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.api import shim_names
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.definitions import uses
 from chainercompat.migration.queries.optimizer_state import reasons_to_own_state
-from chainercompat.migration.queries.surroundings import member_taken
+from chainercompat.migration.queries.surroundings import is_call_of, member_taken
 from chainercompat.migration.queries.syntax import literal
 from chainercompat.migration.queries.type_tests import (
     class_reads,
@@ -41,6 +42,7 @@ rule = Rule(
 )
 
 _VARIABLES = ("chainer.Variable", "chainercompat.v1.Variable")
+_OTHER_CLASS = "migration gives some of these objects another class"
 _EQUAL, _UNEQUAL = (ast.Is, ast.Eq), (ast.IsNot, ast.NotEq)
 
 
@@ -52,7 +54,16 @@ def check(_: ast.Module, file: File) -> Results:
             message = "a weight is now a `Parameter`, a subclass of `Variable`"
             yield Fix(read, message, _as_isinstance(read, thing, file) or faithful)
         elif meets_another_objects_class(read, file) and _may_have_changed_class(thing, file):
-            yield Fix(read, "migration gives some of these objects another class", faithful)
+            yield Fix(read, _OTHER_CLASS, faithful)
+
+
+@rule.attributes("__module__")
+def check_module(node: ast.Attribute, file: File) -> Results:
+    """An object answers for its class."""
+    thing = node.value
+    is_class = thing in dict(class_reads(file)) or is_call_of(thing, file, *shim_names("type_of"))
+    if isinstance(node.ctx, ast.Load) and not is_class and _may_have_changed_class(thing, file):
+        yield Fix(node, _OTHER_CLASS, Replace(thing, call_of(file.shim("type_of"), thing)))
 
 
 def _may_be_parameter(thing: ast.expr, file: File) -> bool:

@@ -64,7 +64,10 @@ def _tests(block: ast.AST, file: File) -> list[ast.expr]:
     for call in file.calls("builtins.isinstance"):
         for thing, classes in zip(call.node.args, call.node.args[1:]):
             names = (file.name_of(it) or "" for it in getattr(classes, "elts", [classes]))
-            if any(name.startswith(("chainer.function", "chainercompat")) for name in names):
+            if any(
+                name.startswith(("chainer.function", "chainer.Function", "chainercompat"))
+                for name in names
+            ):
                 asked.append((call.node, thing))
     return [
         test

@@ -45,6 +45,10 @@ def _patches(file: File) -> Iterator[tuple[ast.AST, str, str]]:
     for call in file.calls(*patchers):
         for owner, name in zip(call.node.args, call.node.args[1:2]):
             yield call.node, file.name_of(owner) or "", literal(name) or ""
+    for call in file.calls("mock.patch", "unittest.mock.patch"):
+        for target in call.node.args[:1]:
+            path, _, member = (literal(target) or "").rpartition(".")
+            yield call.node, api.usual_name(path), member
 
 
 def _is_code(owner: str, name: str, file: File) -> bool:

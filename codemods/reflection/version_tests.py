@@ -2,24 +2,25 @@
 
 Migrated code keeps the behaviour of the branch that the old release took, and an assertion that
 asks for that release has to go on passing. A version that is only printed, or whose tests come out
-the same today, is left. A `hasattr` that now skips a call with a `train` or `test` flag
-is reported.
+the same today, is left. A `hasattr` or a tried import that now picks the other branch is reported,
+unless it only guards a name that one of the releases lacks.
 """
 
 from __future__ import annotations
 
 import ast
 
-from chainercompat.migration.queries.guards import parts_of_test
-from chainercompat.migration.queries.surroundings import is_call_of
+from chainercompat.migration.queries.release_probes import (
+    chooses_names,
+    flipped_switches,
+    may_probe,
+)
 from chainercompat.migration.queries.training_mode import obeying_calls, parameter_of
 from chainercompat.migration.queries.version_tests import (
     may_decide_otherwise,
-    outcome,
-    tests_in,
     version_reads,
 )
-from chainercompat.migration.rules import File, Fix, Replace, Results, Rule, Todo
+from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, Todo
 
 rule = Rule(
     before="is_old = chainer.__version__.startswith('1.')",
@@ -39,16 +40,13 @@ def check(_: ast.Module, file: File) -> Results:
 @rule.only(2)
 @rule.nodes(ast.Module)
 def check_probes(_: ast.Module, file: File) -> Results:
-    if not file.calls("builtins.hasattr") or file.directives.has_todo(rule.name):
+    if not file.project.ask(may_probe) or file.directives.has_todo(rule.name):
         return
-    flagged = [node for node, call in obeying_calls(file).items() if parameter_of(call) in call]
-    for switch in tests_in(file) if flagged else ():
-        parts = list(parts_of_test(switch.test, file))
-        if not any(is_call_of(*part, "builtins.hasattr") for part in parts):
+    for switch in flipped_switches(file):
+        flagged = [node for node, call in obeying_calls(file).items() if parameter_of(call) in call]
+        if any(file.contains(switch, it) for it in file.attributes("using_config", "config")):
             continue
-        old, new = (outcome(switch.test, file, release) for release in (file.chainer, file.target))
-        sets_mode = any(
-            file.contains(switch, it) for it in file.attributes("using_config", "config")
-        )
-        if old != new and not sets_mode and any(file.contains(switch, node) for node in flagged):
+        if any(file.contains(switch, node) for node in flagged):
             yield Todo(switch.test, "the other branch runs now: see that it sets the training mode")
+        elif not chooses_names(switch, file):
+            yield Manual(switch.test, "the other branch runs now: see that it computes the same")

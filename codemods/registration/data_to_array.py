@@ -8,6 +8,7 @@ import ast
 
 from chainercompat.migration.inference.containers import Collection
 from chainercompat.migration.inference.kinds import INPUT, NONE, NUMBERS, VARIABLES
+from chainercompat.migration.queries.guards import is_tried
 from chainercompat.migration.rules import File, Fix, Rename, Results, Rule
 
 rule = Rule(
@@ -24,5 +25,6 @@ def check(node: ast.Attribute, file: File) -> Results:
         v for v in file.values(node.value) - NUMBERS - NONE.alone if type(v) is not Collection
     }
     is_raw_array = file.plain and INPUT in owners
-    if file.target > 2 and owners and owners <= VARIABLES and not is_raw_array:
+    is_renamed = file.target > 2 and owners and owners <= VARIABLES and not is_raw_array
+    if is_renamed and not is_tried(node, file):  # There `.array` would read as a probe.
         yield Fix(node, "a Variable's `.data` is now `.array`", Rename(node, "array"))

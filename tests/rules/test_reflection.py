@@ -46,7 +46,7 @@ def test_a_version_that_decides_nothing_is_left():
     )
 
 
-def test_a_probe_that_skips_the_training_flag_is_reported_unless_the_mode_is_set():
+def test_a_probe_that_picks_another_branch_is_reported_unless_the_mode_is_set():
     body = """
         def f(x, train):
             if hasattr(chainer, 'using_config'):
@@ -58,7 +58,7 @@ def test_a_probe_that_skips_the_training_flag_is_reported_unless_the_mode_is_set
             else:
                 OTHER
     """
-    assert migrate_body(body.replace("OTHER", "F.dropout(x)")).manual == ["version-tests"]
+    assert migrate_body(body.replace("OTHER", "F.dropout(x)")).manual == ["version-tests"] * 2
     assert not migrate_body(body.replace("OTHER", "chainer.config.train = train")).manual
 
 

@@ -32,11 +32,12 @@ class Engine:
         *,
         all_read: bool = True,
         sharing: Iterable[tuple[Path, Path]] = (),
+        loaded: Iterable[Path] = (),
     ) -> None:
         self._all_read = all_read
         self._documents = {document.path: document for document in documents}
         self.sharing = set(sharing)  # Each file with one that it runs in its own namespace.
-        self.loaded: set[Path] = set()  # The files that the code loads by their paths.
+        self.loaded = set(loaded)  # The files that the code loads by their paths.
         self.eras: dict[Path, Era] = {}
         self._files: dict[Path, File] = {}
         self.uses_chainer = options.from_chainer is not None or any(
@@ -56,7 +57,8 @@ class Engine:
         subprojects = find_subprojects(root, by_path)
         pythons = date_pythons(by_path, subprojects, options, recorded, all_read=self._all_read)
         modules = [ParsedModule(d.path, d.tree, pythons[d.path].version == 2) for d in documents]
-        facts = Facts(modules, root, sorted(self.sharing))
+        apart = self.loaded - {path for _, path in self.sharing}
+        facts = Facts(modules, root, sorted(self.sharing), apart)
         self.project = files = Files(facts, options, subprojects)
         for module, document in zip(modules, documents):
             self._files[module.path] = files.by_module[module] = File(module, document.text, files)

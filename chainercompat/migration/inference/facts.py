@@ -21,9 +21,16 @@ from chainercompat.migration.inference.widening import widen
 
 class Facts:
     def __init__(
-        self, modules: Sequence[ParsedModule], root: Path, sharing: Iterable[tuple[Path, Path]] = ()
+        self,
+        modules: Sequence[ParsedModule],
+        root: Path,
+        sharing: Iterable[tuple[Path, Path]] = (),
+        loaded: Iterable[Path] = (),
     ) -> None:
-        """Each pair in `sharing` is a file and one that it runs in its own namespace."""
+        """Each pair in `sharing` is a file and one that it runs in its own namespace.
+
+        The calls into a file that is `loaded` by its path are out of sight, as a library's are.
+        """
         self.flow = Flow(widen, lambda scope, causes: interpret(self._state, scope, causes))
         self.finder = ModuleFinder(modules, root)
         self._state = ProjectState(self.flow, self.finder, modules)
@@ -35,7 +42,8 @@ class Facts:
             share_names(self.flow, by_path[second], by_path[first])
         for module in modules:
             self.flow.schedule(module.scope)
-        self._solve(offered_modules(modules, self.finder))
+        self.offered = offered_modules(modules, self.finder)
+        self._solve(self.offered | {by_path[path] for path in loaded})
         while self._state.memos:
             self._state.memos.pop().statement.memo = None
         self.flow.finish()

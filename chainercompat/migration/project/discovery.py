@@ -21,6 +21,7 @@ INSTALLED = {"site-packages", "dist-packages", "node_modules", ".eggs", ".tox", 
 # A folder with more files than this that lack a suffix holds data, and they are not opened.
 MOST_SCRIPTS = 1000
 IGNORED = "ignored by git"
+BUILD_OUTPUT = "build output"
 COPY_OF_CHAINER = "a copy of Chainer"
 
 
@@ -69,6 +70,8 @@ def _ignored_but_imported(survey: Survey, imported_by: Callable[[Path], set[str]
     """A copy without its repository does not show that a `lib/` was added by force."""
     ignored = [path for path, reason in survey.skipped.items() if reason == IGNORED]
     offers = {path: names for path in ignored if (names := _modules_in(path))}
+    for path in (path for path, reason in survey.skipped.items() if reason == BUILD_OUTPUT):
+        offers[path] = _modules_in(path) | _modules_in(path / "lib")
     if not offers:
         return []
     # A folder of results often holds a copy of the model's file, which nothing imports.
@@ -158,7 +161,7 @@ def _reason_to_skip(path: Path, is_folder: bool) -> str | None:
     elif path.name in INSTALLED:
         return "installed packages"
     elif path.name in ("build", "dist") and not os.path.exists(path / "__init__.py"):
-        return "build output"
+        return BUILD_OUTPUT
     elif _is_copy_of_chainer(path):
         return COPY_OF_CHAINER
     return None

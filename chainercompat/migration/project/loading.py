@@ -34,16 +34,24 @@ class Project:
         self.engine = self._analyse()
         self._follow_loads()
 
-    def _analyse(self, sharing: Iterable[tuple[Path, Path]] = ()) -> Engine:
+    def _analyse(
+        self, sharing: Iterable[tuple[Path, Path]] = (), loaded: Iterable[Path] = ()
+    ) -> Engine:
         recorded = recorded_eras(self.root, self.survey.stores, self.documents)
         documents = list(self.documents.values())
         return Engine(
-            documents, self.root, self.options, recorded, all_read=not self.errors, sharing=sharing
+            documents,
+            self.root,
+            self.options,
+            recorded,
+            all_read=not self.errors,
+            sharing=sharing,
+            loaded=loaded,
         )
 
     def _follow_loads(self) -> None:
         """Only the analysis can tell which files the code loads, so it runs again with them."""
-        analysed: tuple[int, set[tuple[Path, Path]]] = len(self.documents), set()
+        analysed: tuple[set[Path], set[tuple[Path, Path]]] = set(), set()
         while True:
             for path in sorted(self.engine.loaded - self.survey.files):
                 with contextlib.suppress(sources.SourceError):  # Its loader gets a finding.
@@ -51,12 +59,13 @@ class Project:
                     self.survey.files.add(path)
                     self.survey.skipped.pop(path, None)
             sharing = {pair for pair in self.engine.sharing if pair[1] in self.documents}
-            if analysed == (len(self.documents), sharing):
+            loaded = self.engine.loaded & self.documents.keys()
+            if analysed == (loaded, sharing):
                 return
-            analysed = len(self.documents), sharing
+            analysed = loaded, sharing
             # An analysis leaves its results on the trees, so the next needs fresh ones.
             self.documents = {it: sources.load(it, old.data) for it, old in self.documents.items()}
-            self.engine = self._analyse(sharing)
+            self.engine = self._analyse(sharing, loaded)
 
     def migrate(self, path: Path) -> Outcome:
         """What one of `survey.files` would become. Raises `SourceError` if it cannot be done."""

@@ -7,9 +7,10 @@ import enum
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chainercompat.migration import api
+from chainercompat.migration.inference.definitions import Class, Instance
 from chainercompat.migration.inference.externals import External
 from chainercompat.migration.inference.modules import STARS, Module
 from chainercompat.migration.inference.namespaces import (
@@ -22,8 +23,8 @@ from chainercompat.migration.inference.namespaces import (
 )
 from chainercompat.migration.inference.scopes import Scope, bound_name
 from chainercompat.migration.inference.values import Values
-from chainercompat.migration.queries.definitions import lasting_uses
-from chainercompat.migration.queries.loaded_code import EXECUTORS, loads
+from chainercompat.migration.queries.definitions import lasting_uses, uses
+from chainercompat.migration.queries.loaded_code import EXECUTORS, archives, commands, loads
 from chainercompat.migration.queries.objects import holders
 from chainercompat.migration.queries.string_shapes import ANYTHING, NUMBER, shapes_of
 from chainercompat.migration.queries.surroundings import (
@@ -31,10 +32,12 @@ from chainercompat.migration.queries.surroundings import (
     is_call_of,
     is_compared,
     is_in_isinstance,
+    is_used_as_value,
     member_taken,
     method_call,
 )
 from chainercompat.migration.queries.syntax import has_spread
+from chainercompat.migration.queries.type_tests import class_reads
 from chainercompat.migration.rules.files import File, Files
 
 
@@ -42,11 +45,13 @@ class Way(enum.Enum):
     VALUE = "an expression may give one of Chainer's modules, classes or functions"
     TEXT = "`eval` or `exec` runs text that may name one"
     COMPARED = "what was found at run time meets a stock class or function in a test"
+    LISTED = "the subclasses of one of Chainer's classes are listed"
+    OFFERED = "a library hands one of Chainer's classes or functions on to its users"
     UNSEEN_CODE = "code arrives that was not migrated"
 
 
 class Escape(NamedTuple):
-    node: ast.expr
+    node: Any  # An expression, or the alias of an import.
     way: Way
 
 
@@ -70,12 +75,17 @@ def escapes(file: File) -> list[Escape]:
             *_modules_by_name(file),
             *_searched_scopes(file),
             *_searched_modules(file),
+            *_searched_classes(file),
+            *_classes_of_links(file),
             *_imported_either_way(file),
             *_partly_applied(file),
+            *_mended_at_each_call(file),
         ]
     )
     found = [Escape(node, Way.VALUE) for node in values if not _is_answered(node, file)]
     found += [Escape(node, Way.COMPARED) for node in _compared(file) if node not in values]
+    found += [Escape(node, Way.LISTED) for node in _listed_subclasses(file)]
+    found += [Escape(node, Way.OFFERED) for node in _offered(file)]
     return found + list(_code(file))
 
 
@@ -169,6 +179,38 @@ def _searched_modules(file: File) -> Iterator[ast.expr]:
             yield node
 
 
+def _searched_classes(file: File) -> Iterator[ast.expr]:
+    """`getattr(self, name)`, where the body of the class has imported from Chainer."""
+    for call in (each.node for each in file.calls("builtins.getattr") if each.node.args[1:]):
+        owners = (it.cls if isinstance(it, Instance) else it for it in file.values(call.args[0]))
+        classes = (it for cls in owners if isinstance(cls, Class) for it in cls.ancestors)
+        names = {
+            name
+            for cls in classes
+            if isinstance(cls, Class)
+            for name, aliases in cls.scope.imported.items()
+            if any(_usual_names(file.values(alias)) for alias in aliases)
+        }
+        if names and _may_be_among(shapes_of(call.args[1], file), names):
+            yield call
+
+
+def _classes_of_links(file: File) -> Iterator[ast.expr]:
+    """`type(link)(3, 4)` makes another built-in link, without the edits that the first one got."""
+    for read, thing in class_reads(file):
+        values = file.values(thing)
+        is_built_in = any(it.is_a("chainer.Link") and not isinstance(it, Instance) for it in values)
+        if is_built_in and any(map(file.is_called, uses(read, file))):
+            yield read
+
+
+def _listed_subclasses(file: File) -> Iterator[ast.expr]:
+    for node in file.attributes("__subclasses__"):
+        name = file.name_of(node.value) or ""
+        if name.startswith("chainer.") and may_have_changed(name):
+            yield node
+
+
 def _may_be_among(shapes: list[str], names: set[str]) -> bool:
     globs = [shape.replace("[", "?").replace(NUMBER, "[0-9]*") for shape in shapes]
     return any(fnmatchcase(name, glob) for glob in globs for name in names)
@@ -239,6 +281,15 @@ def _partly_applied(file: File) -> Iterator[ast.expr]:
                 yield function
 
 
+def _mended_at_each_call(file: File) -> Iterator[ast.expr]:
+    """A function whose default changed, put where its calls may not be told from others."""
+    for node in file.references("chainer.functions.split_axis") if file.crosses(2) else ():
+        calls = file.project.calls("chainer.functions.split_axis")
+        is_lost = not all(call.is_certain and not call.is_opaque for call in calls)
+        if is_used_as_value(node, file) and (is_lost or not calls):
+            yield node
+
+
 def _calls_of(values: Values, project: Files) -> list[ast.Call]:
     return [file.parent(it) for it, file in holders(values, project) if file.is_called(it)]
 
@@ -256,7 +307,20 @@ def _compared(file: File) -> Iterator[ast.expr]:
             yield node
 
 
+def _offered(file: File) -> Iterator[ast.alias]:
+    """What a library imports only for its users, who see no sign of Chainer in the name."""
+    if file.module not in file.facts.offered:
+        return
+    if file.module.path.name != "__init__.py" and not file.names("__all__"):
+        return
+    for alias in file.nodes(ast.alias):
+        names = _usual_names(file.values(alias)) if _is_from_chainer(alias, file) else []
+        if any(not is_namespace(it) for it in names) and not file.names(bound_name(alias)):
+            yield alias
+
+
 def _code(file: File) -> Iterator[Escape]:
+    yield from (Escape(node, Way.UNSEEN_CODE) for node in (*archives(file), *commands(file)))
     loaders = {load.node: load for load in file.ask(loads)}
     for node in loaders:
         if node not in file.project.followed_loads:

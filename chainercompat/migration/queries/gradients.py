@@ -5,9 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.kinds import PARAMETER, patterns
 from chainercompat.migration.inference.values import UNKNOWN
-from chainercompat.migration.queries.definitions import latest_assignment, taken_out_of, uses
+from chainercompat.migration.queries.definitions import (
+    latest_assignment,
+    origins,
+    taken_out_of,
+    uses,
+)
 from chainercompat.migration.queries.functions import function_name_at
 from chainercompat.migration.queries.places import occurrences, same
 from chainercompat.migration.queries.surroundings import (
@@ -17,7 +22,7 @@ from chainercompat.migration.queries.surroundings import (
     loops_around,
     member_taken,
 )
-from chainercompat.migration.queries.syntax import precedes
+from chainercompat.migration.queries.syntax import method_name, precedes
 from chainercompat.migration.rules.files import File, Files
 
 _CONTAINERS = (ast.List, ast.Tuple, ast.Dict, ast.ListComp, ast.DictComp)
@@ -70,7 +75,7 @@ def needs_root_gradient(call: ast.Call, root: ast.expr, file: File) -> bool:
 
 
 def holds_gradient_array(call: ast.Call, file: File) -> bool:
-    if file.project.ask(_keeps_gradient_arrays):
+    if file.project.ask(keeps_gradient_arrays):
         return True
     for statement, target in file.ask(_saved_gradients):
         if file.scope(statement) is file.scope(call) and precedes(statement, call):
@@ -110,7 +115,7 @@ def _saved_gradients(file: File) -> list[tuple[ast.Assign, ast.Name | ast.Attrib
     return found
 
 
-def _keeps_gradient_arrays(project: Files) -> bool:
+def keeps_gradient_arrays(project: Files) -> bool:
     """Whether one outlives the call that took it, and a later backward would add into it."""
     is_stored_at_first = any(
         isinstance(target, ast.Attribute) and function_name_at(statement, file) == "__init__"
@@ -121,12 +126,40 @@ def _keeps_gradient_arrays(project: Files) -> bool:
     return is_stored_at_first or (
         is_reused
         and any(
-            isinstance(node.ctx, ast.Load)
-            and not file.values(node.value).isdisjoint({PARAMETER, UNKNOWN})
-            and _outlives_its_call(node, file, set())
-            for file, node in project.attributes("grad")
+            _outlives_its_call(node, file, set())
+            if isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            else _is_bound_to_buffer(node, file)
+            for node, file in _parameter_gradients(project)
         )
     )
+
+
+def _parameter_gradients(project: Files) -> Iterator[tuple[ast.expr, File]]:
+    """Each `p.grad` and `getattr(p, 'grad')` whose `p` may be a parameter."""
+    found: list[tuple[ast.expr, ast.expr, File]] = [
+        (node, node.value, file) for file, node in project.attributes("grad")
+    ]
+    for call in project.calls("builtins.getattr"):
+        for owner, name in zip(call.node.args, call.node.args[1:2]):
+            if "grad" in patterns(call.file.values(name)):
+                found.append((call.node, owner, call.file))
+    for node, owner, file in found:
+        if not file.values(owner).isdisjoint({PARAMETER, UNKNOWN}):
+            yield node, file
+
+
+def _is_bound_to_buffer(gradient: ast.expr, file: File) -> bool:
+    """As in `p.grad = flat[start:end].reshape(shape)`, where backward filled `flat`."""
+    statement = file.parent(gradient)
+    if not isinstance(statement, ast.Assign):
+        return False
+    return any(_is_part_of_array(origin) for origin, _ in origins(statement.value, file))
+
+
+def _is_part_of_array(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call) and method_name(node) in _VIEWS:
+        return _is_part_of_array(getattr(node.func, "value", node.func))
+    return isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
 
 
 def _outlives_its_call(array: ast.expr, file: File, seen: set[ast.AST]) -> bool:
@@ -135,7 +168,7 @@ def _outlives_its_call(array: ast.expr, file: File, seen: set[ast.AST]) -> bool:
     if array in seen:
         return False
     seen.add(array)
-    if isinstance(parent, (ast.Return, ast.Yield)) or consumer(array, file) in _STORING:
+    if isinstance(parent, (ast.Return, ast.Yield, ast.Lambda)) or consumer(array, file) in _STORING:
         return True
     if isinstance(parent, ast.Assign):
         return any(_holds_on_to(place, file) for place in parent.targets) or any(

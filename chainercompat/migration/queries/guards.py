@@ -64,6 +64,18 @@ def python_switches(node: ast.AST, file: File) -> list[ast.AST]:
     return found
 
 
+def is_tried(member: ast.Attribute, file: File) -> bool:
+    """Whether a `try` in the same function has another way for an object without this member."""
+    for part, guard in _enclosing(member, file):
+        if guard in file.module.scopes:
+            break
+        if isinstance(guard, ast.Try) and part in guard.body:
+            types = (it for each in guard.handlers if each.type for it in ast.walk(each.type))
+            if any(file.name_of(it) == "builtins.AttributeError" for it in types):
+                return True
+    return False
+
+
 def _enclosing(node: ast.AST, file: File) -> Iterator[tuple[ast.AST, ast.AST]]:
     """Each node round this one, after its child that holds this one."""
     return zip([node, *file.ancestors(node)], file.ancestors(node))

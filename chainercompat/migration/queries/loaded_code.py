@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from chainercompat.migration.queries.definitions import bound_from, origins, reaching_definitions
 from chainercompat.migration.queries.string_shapes import ANYTHING, NUMBER, shapes_of
-from chainercompat.migration.queries.surroundings import callee, is_call_of
+from chainercompat.migration.queries.surroundings import callee, is_call_of, method_call
 from chainercompat.migration.queries.syntax import argument, literal
 from chainercompat.migration.rules.files import File
 from chainercompat.migration.sources import magics
@@ -24,6 +25,7 @@ _LOADERS = {
 }
 EXECUTORS = ("builtins.exec", "six.exec_", "future.utils.exec_")
 _OPENERS = ("builtins.open", "io.open", "codecs.open")
+_CHAINER_IMPORT = re.compile(r"\b(import|from)\b[^;\n]*\bchainer\b")
 _TEXT_KEEPING = (".read", ".decode", ".encode", ".strip", ".rstrip", ".replace")
 
 
@@ -46,6 +48,24 @@ def loads(file: File) -> list[Load]:
             shapes = [shape.replace(NUMBER, "[0-9]*") for shape in shapes]
             found.append(Load(node, shapes, "exec" in call.name and _shares_names(node, file)))
     return found + list(_run_magics(file))
+
+
+def archives(file: File) -> Iterator[ast.Call]:
+    """The calls that let imports take code out of a zip file or an egg."""
+    yield from (call.node for call in file.calls("zipimport.zipimporter"))
+    for path in file.references("sys.path"):
+        call = method_call(path, file, "append", "insert", "extend")
+        shapes = shapes_of(call.args[-1], file) if call and call.args else []
+        if call and any(shape.endswith((".zip", ".egg")) for shape in shapes):
+            yield call
+
+
+def commands(file: File) -> Iterator[ast.expr]:
+    """The code in `[python, '-c', code]`, if it imports Chainer."""
+    for words in file.nodes(ast.List) if file.references("subprocess.*") else ():
+        for option, code in zip(words.elts, words.elts[1:]):
+            if literal(option) == "-c" and any(map(_CHAINER_IMPORT.search, shapes_of(code, file))):
+                yield code
 
 
 def _shares_names(call: ast.Call, file: File) -> bool:

@@ -10,7 +10,7 @@ from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.models.training import OPTIMIZER, UPDATER
 from chainercompat.migration.inference.values import UNKNOWN, Value, Values, union
-from chainercompat.migration.queries.gradients import zeroes_gradients
+from chainercompat.migration.queries.gradients import keeps_gradient_arrays, zeroes_gradients
 from chainercompat.migration.queries.late_members import with_late_members, with_tied_parameters
 from chainercompat.migration.queries.objects import (
     defines,
@@ -62,6 +62,9 @@ def reasons_to_own_state(project: Files) -> dict[Value, str]:
     for file in project:
         for node in _v1_uses(file):
             found |= dict.fromkeys(_receivers(node, file), f"the program uses its `{node.attr}`")
+    if project.ask(keeps_gradient_arrays):
+        reason = "it runs backward, and the program keeps gradient arrays that backward filled"
+        found |= dict.fromkeys(_running_backward(project), reason)
     listed = [call.file.values(it) for call in project.calls(*_LISTING) for it in call.node.args]
     for value in union([*listed, owners_of(project, "__dict__")]):
         if value.is_a(OPTIMIZER):
@@ -71,6 +74,15 @@ def reasons_to_own_state(project: Files) -> dict[Value, str]:
         if literal(file.parent(node).args[1]):
             found |= dict.fromkeys(optimizers, "the program sets its `t` or its `target`")
     return found
+
+
+def _running_backward(project: Files) -> Iterator[Value]:
+    """The optimizers that are given a loss function, by the program or by an updater."""
+    if project.calls(UPDATER, "chainer.training.updater.*"):
+        yield UNKNOWN
+    for file, method in project.attributes("update"):
+        if file.is_called(method) and file.parent(method).args:
+            yield from (it for it in file.values(method.value) if it.is_a(OPTIMIZER))
 
 
 def _v1_uses(file: File) -> Iterator[ast.Attribute]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import itertools
 
-from chainercompat.migration.inference.containers import Collection
+from chainercompat.migration.inference.containers import Collection, Mapping
 from chainercompat.migration.inference.values import Values, union
 from chainercompat.migration.queries.syntax import LOOPS
 from chainercompat.migration.rules.files import File, Files
@@ -112,6 +112,35 @@ def is_in_isinstance(node: ast.expr, file: File) -> bool:
     return is_call_of(parent, file, *_TYPE_TESTS) and node in parent.args[1:]
 
 
+def is_only_tested_for(node: ast.expr, file: File) -> bool:
+    """Of a class: in an `isinstance`, or in a table in which the program only looks classes up."""
+    return is_in_isinstance(node, file) or _is_key_of_table(node, file)
+
+
+def _is_key_of_table(node: ast.expr, file: File) -> bool:
+    table = file.parent(node)
+    is_dict = isinstance(table, ast.Dict) and node in table.keys
+    is_listed = isinstance(table, (ast.Tuple, ast.List, ast.Set)) and not is_compared(table, file)
+    if not is_dict and not is_listed:
+        return False
+    values = frozenset(it for it in file.values(table) if isinstance(it, (Collection, Mapping)))
+    reads = [
+        (read, home)
+        for home in file.project
+        for read in home.holding_any(values)
+        if read is not table and not isinstance(getattr(read, "ctx", None), ast.Store)
+    ]
+    return bool(reads) and all(
+        is_searched(read, home) or (is_dict and _is_read_by_key(read, home)) for read, home in reads
+    )
+
+
+def _is_read_by_key(table: ast.expr, file: File) -> bool:
+    parent = file.parent(table)
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is table
+    return is_indexed or member_taken(table, file) == "get"
+
+
 def _tested_for(project: Files) -> Values:
     tests = project.calls(*_TYPE_TESTS)
     return union(call.file.values(node) for call in tests for node in call.node.args[1:])
@@ -126,7 +155,7 @@ def classes_tested_for(project: Files) -> set[str | None]:
 
 def is_used_as_value(node: ast.expr, file: File) -> bool:
     """Whether a class or a function is handed on, rather than called or tested for."""
-    return not (file.is_called(node) or is_in_isinstance(node, file) or is_compared(node, file))
+    return not (file.is_called(node) or is_only_tested_for(node, file) or is_compared(node, file))
 
 
 def names_used_as_values(project: Files) -> set[str | None]:

@@ -15,6 +15,7 @@ FUNCTION_HOOK = ("chainer.FunctionHook", "chainer.function.FunctionHook")
 HOOK_METHODS = [
     f"{way}_{when}process" for way in ("forward", "backward") for when in ("pre", "post")
 ]
+_PEDIGREE = ("__module__", "__base__", "__bases__", "__mro__", "mro")
 
 
 def class_reads(file: File) -> Iterator[tuple[ast.expr, ast.expr]]:
@@ -42,9 +43,18 @@ def meets_another_objects_class(read: ast.expr, file: File) -> bool:
         is_key = getattr(file.parent(use), "slice", None) is use or consumer(use, file) == ".get"
         is_tested_for = consumer(use, file) in ("builtins.isinstance", "builtins.issubclass")
         is_second = is_tested_for and use in file.parent(use).args[1:]
-        if not all(is_named) or is_key or is_second or member_taken(use, file) == "__module__":
+        is_examined = member_taken(use, file) in _PEDIGREE or _is_searched_as_text(use, file)
+        if not all(is_named) or is_key or is_second or is_examined:
             return True
     return False
+
+
+def _is_searched_as_text(cls: ast.expr, file: File) -> bool:
+    """As in `'chainer.links' in str(type(link))`."""
+    if consumer(cls, file) not in ("builtins.str", "builtins.repr"):
+        return False
+    texts = uses(file.parent(cls), file)
+    return any(compared_with(text, file) or member_taken(text, file) for text in texts)
 
 
 def _is_own_class(node: ast.expr, file: File) -> bool:

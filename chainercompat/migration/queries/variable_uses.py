@@ -6,12 +6,14 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from chainercompat.migration import api
+from chainercompat.migration.inference.definitions import Function
 from chainercompat.migration.inference.kinds import VARIABLES
 from chainercompat.migration.queries.definitions import reads, uses
 from chainercompat.migration.queries.functions import is_method_of, parameter_uses
 from chainercompat.migration.queries.objects import owners_of
 from chainercompat.migration.queries.places import occurrences
 from chainercompat.migration.queries.surroundings import consumer, loop_over, member_taken
+from chainercompat.migration.queries.syntax import method_name
 from chainercompat.migration.rules.files import File, Files
 
 _TAKE_SEQUENCES = ("concat", "stack", "_sequence")
@@ -33,11 +35,23 @@ _TAKE_ARRAYS = {
 
 def is_applied_to_variables(node: ast.expr, file: File) -> bool:
     """As in `map(len, xs)` and `sorted(xs, key=len)`."""
+    if _may_be_called_elsewhere(node, file):
+        return True
     call = next((each for each in file.ancestors(node) if isinstance(each, ast.Call)), None)
     if call is None:
         return False
     groups = [*call.args, *([call.func.value] if isinstance(call.func, ast.Attribute) else [])]
     return any(VARIABLES & file.facts.elements(file.values(group)) for group in groups)
+
+
+def _may_be_called_elsewhere(function: ast.expr, file: File) -> bool:
+    """With a Variable, through a table or a parameter that holds it."""
+    return any(
+        isinstance(given, ast.Starred) or not VARIABLES.isdisjoint(call.file.values(given))
+        for call in file.project.calls(file.name_of(function) or "")
+        if not call.is_certain
+        for given in call.node.args
+    )
 
 
 def looks_like_a_variable(node: ast.expr, file: File) -> bool:
@@ -47,10 +61,30 @@ def looks_like_a_variable(node: ast.expr, file: File) -> bool:
     uses = [each for each in occurrences(node, file) if each is not node]
     if any(_is_used_as_variable(use, file) for use in uses):
         return True
+    if function and _is_dispatched_on_variables(node, function, file):
+        return True
     is_link_method = is_method_of(scope, file, "chainer.Link")
+    is_offered = function and _may_be_offered_variables(function, file)
     is_parameter = function and isinstance(node, ast.Name) and node.id in function.named
-    return bool(is_link_method and is_parameter) and not any(
+    return bool((is_link_method or is_offered) and is_parameter) and not any(
         _is_used_as_container(use, file) for use in uses
+    )
+
+
+def _may_be_offered_variables(function: Function, file: File) -> bool:
+    """By a library's users. The methods of a Function are Chainer's to call, with arrays."""
+    is_on_arrays = is_method_of(function.scope, file, "chainer.Function", "chainer.FunctionNode")
+    uses_chainer = bool(file.references("chainer", "chainer.*"))
+    return function.is_offered and uses_chainer and not is_on_arrays
+
+
+def _is_dispatched_on_variables(node: ast.expr, function: Function, file: File) -> bool:
+    """The first parameter under `@generic.register(Variable)`."""
+    decorators = getattr(function.scope.node, "decorator_list", ())
+    classes = (it for each in decorators if method_name(each) == "register" for it in each.args)
+    is_first = [getattr(node, "id", None)] == list(function.positional[:1])
+    return is_first and any(
+        api.stock_name(file.name_of(it) or "") == "chainer.Variable" for it in classes
     )
 
 
