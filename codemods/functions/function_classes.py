@@ -11,7 +11,9 @@ import ast
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.moved_names import broken_references
+from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import short_name
+from chainercompat.migration.queries.type_tests import is_function_of_the_graph
 from chainercompat.migration.rules import (
     Applies,
     Code,
@@ -73,7 +75,7 @@ def check(node: ast.expr, file: File) -> Results:
         if any(node is broken for broken, _ in file.ask(broken_references)):
             yield Fix(node, f"`{short_name(name)}` is now `{path}`", Replace(node, Ref(path)))
     elif file.chainer < 6 and name in SHIMMED_CLASSES and not _is_derived_node(node, name, file):
-        if _is_compared_with_creators(node, file):
+        if _is_compared_with_creators(node, file) and not _is_reported_as_a_test(node, file):
             yield Manual(
                 node, f"a Variable's creator is no longer a v{file.chainer} `{short_name(name)}`"
             )
@@ -108,3 +110,10 @@ def _is_pyramid_pooling_argument(node: ast.expr, file: File) -> bool:
 def _is_compared_with_creators(node: ast.expr, file: File) -> bool:
     is_made_or_derived = file.is_called(node) or isinstance(file.parent(node), ast.ClassDef)
     return not is_made_or_derived and bool(file.attributes("creator"))
+
+
+def _is_reported_as_a_test(node: ast.expr, file: File) -> bool:
+    """`function-hooks` reports `isinstance(y.creator, ..)`, and one finding is enough."""
+    test = file.parent(node)
+    is_test = file.crosses(3) and is_call_of(test, file, "builtins.isinstance")
+    return is_test and is_function_of_the_graph(test.args[0], file)

@@ -55,7 +55,7 @@ def test_a_symptom_keeps_to_the_releases_before_its_change():
     rule = rules()["batch-normalization"]
     assert "gradients" in [symptom.kind for symptom in rule.symptoms_after(2)]
     assert "gradients" not in [symptom.kind for symptom in rule.symptoms_after(3)]
-    assert "v3.BatchNormalization" in rule.symptoms_after(3)[0].cause
+    assert any("v3.BatchNormalization" in each.cause for each in rule.symptoms_after(3))
     assert rule.symptoms_after(5) == []
 
 

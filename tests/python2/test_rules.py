@@ -199,7 +199,8 @@ PACKAGE = {
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_same_results_as_python2(name):
     migrated = assert_same_numbers(PROGRAMS[name], "1.24-py2", from_python=2)
-    assert not migrated.manual
+    # That program runs a file which it has just written, and which `migrate` cannot see.
+    assert migrated.manual == (["lost-track"] if name == "builtins" else [])
 
 
 def test_a_package_with_implicit_imports():

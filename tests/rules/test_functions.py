@@ -220,7 +220,7 @@ def test_the_usual_elu_after_batch_normalization_needs_no_shim():
         ("y = F.Clip(0.0, 1.0)(x)", "function-classes", {"plain": True}),
         ("y = F.split_axis(*args)", "split-axis", {}),
         ("f = F.Zoneout(0.5)", "removed-names", {}),
-        ("found = isinstance(y.creator, F.ReLU)", "function-classes", {}),
+        ("found = isinstance(y.creator, F.ReLU)", "function-hooks", {}),
         ("class Own(chainer.Function):\n    type_check_enable = False", "type-checks", {}),
     ],
 )

@@ -40,7 +40,9 @@ PROGRAMS = {
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_prints_what_it_printed(name):
-    assert assert_same_numbers(PROGRAMS[name], from_python=3).manual == []
+    # That program loads a file which it has just written, and which `migrate` cannot see.
+    manual = ["lost-track"] if name == "calls" else []
+    assert assert_same_numbers(PROGRAMS[name], from_python=3).manual == manual
 
 
 def test_what_python_3_8_and_later_libraries_removed():

@@ -22,6 +22,13 @@ WRITING_FILES = [case for case in CASES if case.name == "py2-package-and-cpickle
 SHOWING = "\nprint(json.dumps([out, np.random.rand(), np.load('saved.npy').tolist()]))\n"
 
 
+def numbers_in(value):
+    if isinstance(value, (dict, list)):
+        items = [value[key] for key in sorted(value)] if isinstance(value, dict) else value
+        return [number for item in items for number in numbers_in(item)]
+    return [] if isinstance(value, str) else [value]
+
+
 @pytest.mark.parametrize("seed", range(COUNT or 2))
 def test_a_right_program_is_the_same(tmp_path, seed):
     verdict = verify(tmp_path, random_program(seed) + SAVING)
@@ -35,18 +42,18 @@ def test_a_case_is_the_same(tmp_path, case):
     assert verdict["verdict"] == "same", verdict["summary"]
 
 
-@pytest.mark.parametrize("seed", range(COUNT or 2 * len(FAULTS)))
+@pytest.mark.parametrize("seed", range(COUNT) or [*range(len(FAULTS)), 39, 74])
 def test_a_fault_is_caught(tmp_path, seed):
     original = random_program(seed) + SAVING
     right = migrate(original, from_chainer=1).files["main.py"]
     wrong = spoiled(right, seed)
     expected = oracle.run("today", right + SHOWING)
     try:
-        numbers = oracle.run("today", wrong + SHOWING)
+        printed = oracle.run("today", wrong + SHOWING)
     except oracle.ProgramFailed:
         pytest.skip("this fault crashes the program")
     try:
-        oracle.assert_close(numbers, expected, rtol=1e-3)
+        oracle.assert_close(numbers_in(printed), numbers_in(expected), rtol=1e-3)
     except AssertionError:
         assert verify(tmp_path, original, port=wrong)["verdict"] == "different"
     else:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from chainercompat.migration.engine.deep_stack import with_deep_stack
-from chainercompat.migration.engine.file_migration import migrate_file
+from chainercompat.migration.engine.file_migration import findings_of, migrate_file
 from chainercompat.migration.engine.guesses import weigh
 from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
-from chainercompat.migration.model import Options, Outcome
+from chainercompat.migration.model import Options, Outcome, Tier
 from chainercompat.migration.project.dating import date_files, date_pythons
 from chainercompat.migration.project.era import Era, Guess
 from chainercompat.migration.project.imported_names import imported_paths
@@ -83,18 +83,25 @@ class Engine:
             return []
         paths = [path for path in wanted if path in self.eras]
         guesses = with_deep_stack(lambda: weigh(self.project, self._documents, paths))
-        self.project.guesses = [self._act_on(guess) for guess in guesses]
+        self.project.guesses = with_deep_stack(lambda: list(map(self._act_on, guesses)))
         return self.project.guesses
 
     def _act_on(self, guess: Guess) -> Guess:
         subject, found = guess.subject, guess.detected
-        if found.version == max(found.candidates):  # The others get every edit that it gets.
+        # An older Chainer gets every edit that the newest gets. An edit for Python 3 can erase
+        # what would differ in Python 2, such as the order of a constructor's keywords.
+        is_newest = found.version == max(found.candidates)
+        if is_newest and (subject == "Chainer" or not self._is_edited(guess)):
             return guess
         acted_on = replace(found, is_acted_on=True)
         for path, era in self.eras.items():
             if era.by_subject[subject] == found and era.folder == self.eras[guess.path].folder:
                 self.eras[path] = era.with_version(subject, acted_on)
         return replace(guess, detected=acted_on)
+
+    def _is_edited(self, guess: Guess) -> bool:
+        findings = findings_of(self._files[guess.path], self._documents[guess.path])
+        return any(finding.tier is not Tier.MANUAL for finding in findings)
 
     def migrate(self, document: Document) -> Outcome:
         try:

@@ -27,6 +27,8 @@ Arrays = dict[str, Callable[[], Any]]
 
 # A single value may be off by these shares of itself, of the typical value and of the largest.
 _OF_ITSELF, _OF_TYPICAL, _OF_LARGEST = 5e-4, 2e-4, 2e-6
+# So few values may be unlike results side by side, and rounding has no long tail among them.
+_FEW_VALUES = 256
 # Bytes below this are labels or a mask, in which rounding can tip only a few.
 _DIMMEST_PICTURE, _MOST_TIPPED = 32, 1e-3
 # What a lossy format makes of a grey level: on average, and within one of its blocks.
@@ -131,7 +133,8 @@ def _wrong_values(first: Any, second: Any) -> Any:
     scale = numpy.where(is_exact, numpy.minimum(size, 1), size)
     typical = numpy.quantile(scale[scale > 0], 0.5, method="lower") if scale.any() else 0
     coarseness = 100 if numpy.float16 in (first.dtype, second.dtype) else 1
-    allowed = _OF_ITSELF * size + _OF_TYPICAL * typical + _OF_LARGEST * scale.max(initial=0)
+    of_typical = _OF_TYPICAL / 10 if first.size <= _FEW_VALUES else _OF_TYPICAL
+    allowed = _OF_ITSELF * size + of_typical * typical + _OF_LARGEST * scale.max(initial=0)
     wrong = distance > coarseness * (allowed + RELATIVE_TOLERANCE * SMALLEST_SCALE)
     if not wrong.any() and _relative(first, distance) > coarseness * RELATIVE_TOLERANCE:
         return distance > 0

@@ -25,7 +25,7 @@ NOT_IN_A_MODEL = """
     links load_hdf5 load_npz load_pickle make_extension namedlinks namedparams
     no_backprop_mode params ragged_array registered_children registered_params reorder set_volatile
     snapshot snapshot_object str_of volatile_of with_child_list writable
-    FunctionSet Pooling2D function_classes
+    FunctionSet Pooling2D function_classes eval exec look_alike stock
 """.split()
 # These take minutes, and consist of the blocks that are tried. `EXPORT_LARGE=1` tries them too.
 LARGE = {"GoogLeNet", "ResNet50Layers", "ResNet101Layers", "ResNet152Layers", "ResNetLayers", "VGG16Layers"}
