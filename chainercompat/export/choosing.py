@@ -44,6 +44,9 @@ class Candidate:
     link: Any = None  # Set with the outcome, as is the checksum of its weights.
     checksum: int = 0
 
+    def is_like(self, other: Candidate) -> bool:
+        return (self.name, self.mode) == (other.name, other.mode)
+
 
 class Names:
     """Names a link after its class: `MLP`, then `MLP:2`, in the order of their first use."""

@@ -73,6 +73,8 @@ class Watcher:
         self._outermost: dict[str, Candidate] = {}
         self._named: Candidate | None = None
         self._last_training_call: Call | None = None
+        self._exported: Candidate | None = None
+        self._last_call_like_exported: Call | None = None
 
     def start(self) -> None:
         intercept_links(self._intercept)
@@ -136,6 +138,8 @@ class Watcher:
             self._consider_named(candidate, call, result)
         elif call and mode is not Mode.TRAINING and self._is_best_so_far(candidate):
             self._export(candidate, frame.link, call, result)
+        if call and self._exported and candidate.is_like(self._exported):
+            self._last_call_like_exported = call
         keep_better(siblings, candidate)
 
     def _is_best_so_far(self, candidate: Candidate) -> bool:
@@ -151,6 +155,7 @@ class Watcher:
                 self._export(candidate, call.links["/"], call, result)
 
     def _export(self, candidate: Candidate, link: Any, call: Call, result: Any) -> None:
+        self._exported = candidate
         candidate.link, candidate.checksum = link, _checksum(link)
         source = f"{candidate.name}, as called at {candidate.place}"
         path = self._folder / f"export-{threading.get_ident()}"
@@ -190,27 +195,37 @@ class Watcher:
             )
         chosen = self._named or only_choice(outermost)
         if chosen.outcome is None:
-            return self._outcome_in_test_mode(chosen)
+            if self._last_training_call is None:
+                raise ExportError(f"name the link with --link:{listing(outermost)}")
+            return _final_outcome(chosen, self._last_training_call)
         others = [each.name for each in outermost if each.name != chosen.name]
         choices = [] if self._wanted else [*chosen.inner_chains, *others]
         hint = f"--link can also choose {', '.join(choices)}."
         if isinstance(chosen.outcome, ExportError):
             return ExportError(f"{chosen.outcome}\n{hint}") if choices else chosen.outcome
+        exported = chosen.outcome
         if _checksum(chosen.link) != chosen.checksum:
-            chosen.outcome.report.notes.append(
+            exported.report.notes.append(
                 "Warning: the script changed the weights after that call. For the final ones, "
                 "export from a script that loads them."
             )
+            exported = self._after_training(chosen) or exported
         if choices:
-            chosen.outcome.report.notes.append(hint)
-        return chosen.outcome
+            exported.report.notes.append(hint)
+        return exported
 
-    def _outcome_in_test_mode(self, chosen: Candidate) -> Exported | ExportError:
-        if self._last_training_call is None:
-            raise ExportError(f"name the link with --link:{listing(self._outermost.values())}")
-        source = f"{chosen.name}, in test mode and with its final weights"
-        with chainer.using_config("train", False):
-            return _outcome_of(self._last_training_call.with_current_links(), None, source)
+    def _after_training(self, chosen: Candidate) -> Exported | None:
+        """Without dropout or batch statistics, a training step passes for a prediction."""
+        if chosen.mode is not Mode.WITH_BACKPROP or self._last_call_like_exported is None:
+            return None
+        outcome = _final_outcome(chosen, self._last_call_like_exported)
+        return outcome if isinstance(outcome, Exported) else None
+
+
+def _final_outcome(chosen: Candidate, last_call: Call) -> Exported | ExportError:
+    source = f"{chosen.name}, in test mode and with its final weights"
+    with chainer.using_config("train", False):
+        return _outcome_of(last_call.with_current_links(), None, source)
 
 
 def _outcome_of(call: Call, result: Any, source: str) -> Exported | ExportError:

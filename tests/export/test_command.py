@@ -176,3 +176,24 @@ def test_a_link_that_only_trained_is_exported_on_request_with_its_final_weights(
     body = "net = Net(0.5); net(x); net.set(7)\n"
     assert "only in training mode" in choose(body)[1]
     assert choose(body, "Net")[0] == 7
+
+
+TRAINING = """
+    net = Net()
+    optimizer = chainer.optimizers.SGD(1).setup(net)
+    for _ in range(3):
+        optimizer.update(lambda: -F.mean(net(x * 0)))
+"""
+
+
+@pytest.mark.parametrize("link", [None, "Net"])
+def test_a_link_that_trains_without_dropout_is_exported_with_its_final_weights(choose, link):
+    value, text = choose(TRAINING, link)
+    assert value == 3
+    assert "with its final weights" in text and "Warning" not in text
+
+
+def test_the_first_call_serves_with_a_warning_if_the_link_cannot_be_called_again(choose):
+    value, text = choose(TRAINING + "    del net.layer\n")
+    assert value == 0
+    assert "changed the weights after that call" in text
