@@ -19,6 +19,7 @@ from chainercompat.migration.output.patch import patch_lines
 from chainercompat.migration.output.results import Mode, RunResult
 from chainercompat.migration.output.text_report import describe_error, report_lines
 from chainercompat.migration.pipeline import Migration
+from chainercompat.migration.project.era import FLAGS
 from chainercompat.migration.project.flags import add_settings, given_settings
 
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -106,7 +107,10 @@ def _next_step(results: RunResult, options: argparse.Namespace) -> str | None:
         return f"mend the errors, then run: {again}"
     if results.mode is Mode.PREVIEW and results.changed:
         return again
-    if results.findings(Tier.MANUAL):
+    manual_rules = {finding.rule for _, finding in results.findings(Tier.MANUAL)}
+    if manual_rules == {"era-guess"} and (flags := _guesses_as_flags(results)):
+        return f"if what was detected is right, run: {again} {shlex.join(flags)}"
+    if manual_rules:
         return f"mend the places above, then run: {again} --check"
     if not results.changed:
         return None
@@ -114,6 +118,19 @@ def _next_step(results: RunResult, options: argparse.Namespace) -> str | None:
     likely = (sorted(Path(folder).glob(glob)) for glob in ("train.py", "train*.py", "main.py"))
     script = next((found[0].name for found in likely if found), "YOUR_SCRIPT.py")
     return shlex.join(["chainercompat", "verify", folder, "--", "python", script])
+
+
+def _guesses_as_flags(results: RunResult) -> list[str]:
+    """Empty where files differ in a guessed version, since a flag would date them all alike."""
+    flags = []
+    for subject, flag in FLAGS.items():
+        detected = [file.era.by_subject[subject] for file in results.files if file.era]
+        if any(each.is_guess for each in detected):
+            version, *others = {each.version for each in detected}
+            if others:
+                return []
+            flags.append(f"{flag}={version}")
+    return flags
 
 
 def _settings_as_typed(options: argparse.Namespace) -> Iterator[str]:

@@ -55,6 +55,20 @@ def test_a_recorded_guess_stays_one_until_a_flag_settles_it(tree):
     assert tree.guesses("--from", "1") == tree.guesses() == []
 
 
+def test_the_next_command_settles_a_guess(tree):
+    report = tree.write({"a.py": LSTM}).report(".")
+    arguments = report.splitlines()[-1].partition("run: chainercompat migrate ")[2].split()
+    assert "--from=1" in arguments
+    tree.report(*arguments)
+    assert tree.guesses() == []
+
+
+def test_the_next_command_does_not_date_several_projects_alike(tree):
+    later = {"later/b.py": LSTM, "later/requirements.txt": "chainer==4.5.0"}
+    report = tree.write({"a.py": LSTM, **later}).report(".")
+    assert "era-guess" in report and "--from" not in report.splitlines()[-1]
+
+
 def test_a_file_added_later_follows_its_project(tree):
     tree.write({"a.py": HEAD + "L.BatchNormalization(3)\n", **PIN}).migrate()
     tree.write({"b.py": HEAD, "requirements.txt": "chainer==7.8.1"})
