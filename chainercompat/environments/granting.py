@@ -9,6 +9,7 @@ from packaging.requirements import Requirement
 from chainercompat.environments import addons, releases
 from chainercompat.environments.dependencies import package_names
 from chainercompat.environments.installing import install
+from chainercompat.environments.inventory import main_modules
 from chainercompat.environments.lookups import look_up
 from chainercompat.environments.processes import InstallerError
 from chainercompat.environments.wishes import FLOORS, Wish
@@ -51,9 +52,11 @@ class _Granter:
             for wish in self._granted
             if wish.pin and _may_come_from_the_index(wish.pin, wish.package)
         ]
-        broken = look_up(module for wish in pinned for module in wish.modules)
+        # Another library may import what the project only declares.
+        modules = {wish.package: wish.modules or main_modules(wish.package) for wish in pinned}
+        broken = look_up(module for each in modules.values() for module in each)
         for wish in pinned:
-            if errors := [broken[it].error for it in wish.modules if it in broken]:
+            if errors := [broken[it].error for it in modules[wish.package] if it in broken]:
                 self._granted.remove(wish)
                 cause = errors[0] or "it lacks the module that the project imports"
                 self.result.remarks.append(wish.set_pin_aside(f"it cannot be imported ({cause})"))

@@ -20,6 +20,13 @@ def installed_versions(folders: Iterable[str]) -> dict[str, str]:
     return versions
 
 
+def main_modules(package: str) -> list[str]:
+    """The modules of an installed package that bear its name. Others may be tests or plug-ins."""
+    files = (file for each in metadata.distributions(name=package) for file in each.files or ())
+    modules = {file.parts[0].removesuffix(".py") for file in files if file.suffix == ".py"}
+    return sorted(each for each in modules if canonicalize_name(each) == canonicalize_name(package))
+
+
 def source_of(package: str) -> list[str]:
     """The arguments by which pip installs `package` again from where it came (PEP 610)."""
     records = (each.read_text("direct_url.json") for each in metadata.distributions(name=package))

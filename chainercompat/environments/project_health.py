@@ -9,24 +9,28 @@ from collections.abc import Iterator
 from chainercompat.environments.dependencies import Dependencies, Dependency, Need, package_names
 from chainercompat.environments.dependencies.standard_library import MODULES
 from chainercompat.environments.health import Check
-from chainercompat.environments.inventory import installed_versions
+from chainercompat.environments.inventory import installed_versions, main_modules
 from chainercompat.environments.lookups import Missing, look_up
 
 
 def examine_libraries(project: Dependencies, spelling: str) -> list[Check]:
     """`spelling` is the project's folder as the user typed it."""
     libraries = [each for each in project.all if each.package not in package_names.PROVIDED]
-    missing = look_up(module for each in libraries for module in each.modules)
+    missing = look_up(module for each in libraries for module in _modules_to_try(each))
     versions = installed_versions(sys.path)
     install = shlex.join(["chainercompat", "install", "--project", spelling])
     checks = [_library(each, missing, versions, install) for each in libraries]
     return checks + [Check("Skipped", cause, is_warning=True) for cause in project.unread]
 
 
+def _modules_to_try(library: Dependency) -> list[str]:
+    return library.modules or main_modules(library.name)
+
+
 def _library(
     library: Dependency, missing: dict[str, Missing], versions: dict[str, str], install: str
 ) -> Check:
-    faults = [missing[module] for module in library.modules if module in missing]
+    faults = [missing[module] for module in _modules_to_try(library) if module in missing]
     variants = package_names.variants_of(library.name)
     found = next((f"{name} {versions[name]}" for name in variants if name in versions), None)
     if not faults and (found or library.modules):
@@ -35,6 +39,8 @@ def _library(
     detail = f"{found or library.name} {fault} ({library.place})"
     if library.need is not Need.REQUIRED:
         return Check("Library", f"{detail}, and {library.need.value}", is_warning=True)
+    if found and not library.modules:
+        return Check("Library", f"{detail}, and the project does not import it", is_warning=True)
     if library.package is None:
         cure = "chainercompat install PACKAGE, for each import whose package is not known"
         return Check("Library", f"{detail}, and no manifest names its package", cure)

@@ -17,7 +17,8 @@ PROJECT = {
     "setup.py": "open('ran', 'w')\nfrom setuptools import setup\n"
     "setup(name='Kit', version='1.0', install_requires=['cc-kept==1'],\n"
     "      entry_points='[console_scripts]\\nkit-train=kit.train:main')",
-    "requirements.txt": "chainer==1.24.0\nnumpy==1.11.0\ncupy-cuda80\ncc-broken==1\ncc-gone==1\n",
+    "requirements.txt": "chainer==1.24.0\nnumpy==1.11.0\ncupy-cuda80\ncc-broken==1\ncc-gone==1\n"
+    "cc-unused==1\ncc-dead\n",
     "kit/__init__.py": "",
     "kit/train.py": "import chainer, cc_kept, cc_broken, cc_gone\n"
     "def main():\n    print(chainer.__version__, cc_kept.n, cc_broken.n, cc_gone.n)\n",
@@ -71,8 +72,9 @@ class Bare:
         uv("fill", "pip", "install", f"--python={folder / 'venv'}", host.write_wheel(folder))
         for name, version, code in [
             *(("cc_kept", n, f"n = {n}") for n in "12"),
+            *((name, "1", "import cc_absent") for name in ("cc_unused", "cc_dead")),
             ("cc_broken", "1", "from collections import Gone"),
-            *((name, "2", "n = 2") for name in ("cc_broken", "cc_gone", "cc_fine")),
+            *((name, "2", "n = 2") for name in ("cc_broken", "cc_gone", "cc_fine", "cc_unused")),
         ]:
             Wheel(name, version, {f"{name}.py": code}).write(folder / "index")
         write_files(folder / "cc_unbuilt-1", UNBUILT)
@@ -119,7 +121,10 @@ def check_project(bare):
     done = bare.install_locally("--project", "my kit")
     assert done.returncode == 0, done.stdout + done.stderr
     set_aside = [line.split()[2] for line in done.stdout.splitlines() if line.startswith("Set as")]
-    assert sorted(set_aside) == ["cc-broken==1", "cc-gone==1", "chainer==1.24.0", "numpy==1.11.0"]
+    unusable = {"cc-broken==1", "cc-gone==1", "cc-unused==1"}
+    assert sorted(set_aside) == sorted({*unusable, "chainer==1.24.0", "numpy==1.11.0"})
+    assert "Installed cc-unused 2" in done.stdout
+    assert "WARN   Library   cc-dead 1 cannot be imported" in done.stdout
     assert "serves only a GPU" in done.stdout
     assert bare.run("kit-train").stdout == "7.8.1 1 2 2\n"
     assert not list(bare.folder.glob("**/ran"))
