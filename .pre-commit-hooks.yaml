@@ -1,6 +1,6 @@
 - id: chainercompat
   name: chainercompat migrate
-  description: Rewrite Chainer v1 code so that it runs today and prints the same numbers.
+  description: Rewrite old Chainer code so that it runs today and prints the same numbers.
   entry: chainercompat migrate
   language: python
   types_or: [python, jupyter]

@@ -20,7 +20,7 @@ from chainercompat.migration.project.settings import load_settings
 
 
 class Migrate(CodemodCommand):
-    DESCRIPTION = "Rewrite Chainer v1 code so that it runs today and prints the same numbers."
+    DESCRIPTION = "Rewrite old Chainer code so that it runs today and prints the same numbers."
 
     def __init__(self, context: CodemodContext, **arguments: Any) -> None:
         super().__init__(context)

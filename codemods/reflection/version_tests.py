@@ -13,7 +13,6 @@ import ast
 from chainercompat.migration.queries.release_probes import (
     chooses_names,
     flipped_switches,
-    may_probe,
 )
 from chainercompat.migration.queries.training_mode import obeying_calls, parameter_of
 from chainercompat.migration.queries.version_tests import (
@@ -40,7 +39,7 @@ def check(_: ast.Module, file: File) -> Results:
 @rule.only(2)
 @rule.nodes(ast.Module)
 def check_probes(_: ast.Module, file: File) -> Results:
-    if not file.project.ask(may_probe) or file.directives.has_todo(rule.name):
+    if file.directives.has_todo(rule.name):
         return
     for switch in flipped_switches(file):
         flagged = [node for node, call in obeying_calls(file).items() if parameter_of(call) in call]

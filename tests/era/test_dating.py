@@ -150,6 +150,7 @@ def test_in_half_ported_code_a_files_own_proof_counts(tree):
         ({"environment.yml": "- python=3.6"}, 3),
         ({"Dockerfile": "FROM python:2.7"}, 2),
         ({"Dockerfile": "RUN apt-get install python2.7 python3-pip"}, 3),
+        ({"Dockerfile": "RUN pip2 install chainer"}, 2),
         ({"requirements.txt": "opencv-python==3.4\nipython==2.0"}, (3, [2, 3])),
         ({"README.md": "Python 2.7 or 3.5"}, 3),
         ({"requirements.txt": "chainer==7.0"}, 3),

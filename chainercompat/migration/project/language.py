@@ -83,7 +83,7 @@ def _declared_in(manifest: Path) -> Detected | None:
     ]
     if not found:
         return None
-    major = max(3 if match["operator"].startswith(">") else int(match["major"]) for match in found)
+    major = max(3 if ">" in (match["operator"] or "") else int(match["major"]) for match in found)
     return Detected(
         major, f"{manifest.name} {'allows' if major == 3 else 'asks for'} Python {major}"
     )

@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.guards import parts_of_test
 from chainercompat.migration.queries.surroundings import is_call_of
 from chainercompat.migration.queries.syntax import imported_path, literal
-from chainercompat.migration.queries.version_tests import outcome, tests_in
+from chainercompat.migration.queries.version_tests import outcome, switches_fed_by
 from chainercompat.migration.rules.files import File, Files
 
 
-def may_probe(project: Files) -> bool:
-    """A quick test that spares most projects the search below."""
+def _probing_switches(project: Files) -> dict[Any, File]:
+    """Those that may rest on a `hasattr` of Chainer's, or on a flag set by trying an import."""
+    sources: list[tuple[ast.AST, File]] = []
     for file in project:
-        asked = (it for call in file.calls("builtins.hasattr") for it in call.node.args[:1])
-        if any((file.name_of(it) or "").startswith("chainer") for it in asked):
-            return True
-        tried = (it for block in file.nodes(ast.Try) for it in file.within(block, ast.alias))
-        if any(_is_in_one_release(imported_path(alias), file) for alias in tried):
-            return True
-    return False
+        for call in file.calls("builtins.hasattr"):
+            owners = (file.name_of(it) or "" for it in call.node.args[:1])
+            if any(it.startswith("chainer") for it in owners) and _is_probe(call.node, file):
+                sources.append((call.node, file))
+        for handler in file.nodes(ast.ExceptHandler):
+            flags = file.within(handler, ast.Constant)
+            sources += ((it, file) for it in flags if _is_set_by_new_import(it, file))
+    return switches_fed_by(sources, project)
 
 
 def flipped_switches(file: File) -> Iterator[ast.If | ast.IfExp | ast.While | ast.Assert]:
     """Those that a `hasattr`, or a flag set by trying an import, now decides otherwise."""
-    for switch in tests_in(file):
+    for switch in [it for it, home in file.project.ask(_probing_switches).items() if home is file]:
         parts = list(parts_of_test(switch.test, file))
         if any(_is_set_by_new_import(*part) for part in parts):
             yield switch

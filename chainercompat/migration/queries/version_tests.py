@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from packaging.version import Version
 
 from chainercompat.migration import api
 from chainercompat.migration.queries.definitions import lasting_uses, origins, returned_values
+from chainercompat.migration.queries.functions import callers
 from chainercompat.migration.queries.guards import parts_of_test
+from chainercompat.migration.queries.places import mentions
 from chainercompat.migration.queries.surroundings import consumer, is_call_of, member_taken
-from chainercompat.migration.queries.syntax import literal, method_name, short_name
+from chainercompat.migration.queries.syntax import last_name, literal, method_name, short_name
 from chainercompat.migration.rules.files import File, Files
 
 LAST_VERSIONS = {
@@ -77,19 +79,51 @@ def outcome(test: ast.expr, file: File, release: int) -> bool | None:
         return None
 
 
-def tests_in(file: File) -> Iterator[Any]:
-    return (node for kind in _TESTS for node in file.nodes(kind))
+def switches_fed_by(sources: Iterable[tuple[ast.AST, File]], project: Files) -> dict[Any, File]:
+    """The `if`s and assertions whose tests these may go into, through variables and results."""
+    found: dict[Any, File] = {}
+    pending = list(sources)
+    seen: set[ast.AST] = set()
+    while pending:
+        node, file = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            switches = (it for it in file.ancestors(node) if isinstance(it, _TESTS))
+            found.update({it: file for it in switches if file.contains(it.test, node)})
+            pending += _next_readers(node, file)
+    return found
+
+
+def _next_readers(node: ast.AST, file: File) -> Iterator[tuple[ast.AST, File]]:
+    """Of what the node's statement assigns or returns. Between files, it goes by name."""
+    statement, scope = file.statement(node), file.scope(node)
+    if isinstance(statement, ast.Return):
+        yield from file.project.ask(callers).get(scope, ())
+    for target in getattr(statement, "targets", ()):
+        for place in getattr(target, "elts", [target]):
+            yield from ((it, file) for it in mentions(place, file, ast.Load))
+            is_shared = isinstance(place, ast.Attribute) or scope is file.module.scope
+            if is_shared and (name := last_name(place)):
+                yield from ((it, home) for home, it in file.project.attributes(name))
+                for alias, home in file.project.ask(_aliases_by_name).get(name, ()):
+                    yield from ((it, home) for it in home.names(alias.asname or name))
+
+
+def _aliases_by_name(project: Files) -> dict[str, list[tuple[ast.alias, File]]]:
+    found: dict[str, list[tuple[ast.alias, File]]] = {}
+    for file in project:
+        for alias in file.nodes(ast.alias):
+            found.setdefault(alias.name, []).append((alias, file))
+    return found
 
 
 def _tests_by_read(project: Files) -> dict[ast.AST, list[tuple[ast.expr, File]]]:
-    found: dict[ast.AST, list[tuple[ast.expr, File]]] = {
-        read: [] for file in project for read in version_reads(file)
-    }
-    for file in project:
-        for statement in tests_in(file):
-            for part, _ in parts_of_test(statement.test, file):
-                if part in found:
-                    found[part].append((statement.test, file))
+    reads = [(read, file) for file in project for read in version_reads(file)]
+    found: dict[ast.AST, list[tuple[ast.expr, File]]] = {read: [] for read, _ in reads}
+    for switch, file in switches_fed_by(reads, project).items():
+        for part, _ in parts_of_test(switch.test, file):
+            if part in found:
+                found[part].append((switch.test, file))
     return found
 
 
