@@ -78,6 +78,8 @@ def python3_trait(document: Document) -> Detected | None:
     backported = _uses_future(document)
     prints = "print_function" not in future_features(document.tree)
     for node in unconditional_nodes(document.tree):
+        if type(node) in (ast.Attribute, ast.Name):  # Most nodes, and never a sign.
+            continue
         trait = _new_syntax(node, prints) or (None if backported else _new_name(node))
         if trait:
             return Detected(3, f"{document.path.name} uses {trait}, which needs Python 3")

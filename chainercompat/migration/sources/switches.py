@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Iterator
+from typing import Any
 
 # As `sys`, `platform` and `six` call them.
 _VERSIONS = {"PY2", "PY3", "PY34", "hexversion", "version_info"}
@@ -23,28 +25,55 @@ def is_version_switch(node: ast.AST) -> bool:
 
 
 def unconditional_nodes(tree: ast.Module) -> Iterator[ast.AST]:
-    """Leaves out what is under a test of the version, or under a flag that may be one."""
+    """Leaves out what is under a test of the version, or under a flag that may be one.
+
+    Constants are left out too, since they are half of some trees and show nothing.
+    """
     flags, imported = set[str](), set[str]()
-    pending: list[ast.AST] = [tree]
+    pending: list[Any] = [tree]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.alias):
+        kind = type(node)
+        if kind is ast.alias:
             imported.add(node.asname or node.name)
             flags.update([node.asname or node.name] if node.name in _VERSIONS else ())
-        elif isinstance(node, ast.Assign) and _reads_version(node.value, flags):
-            flags.update(target.id for target in node.targets if isinstance(target, ast.Name))
-        test = node.test if isinstance(node, (ast.If, ast.IfExp)) else None
-        is_chosen = test and (_reads_version(test, flags) or _root(test) in imported)
-        if not is_chosen and not is_version_switch(node):
-            yield node
-            pending += reversed(list(ast.iter_child_nodes(node)))
+        elif kind is ast.Assign:
+            names = [target.id for target in node.targets if isinstance(target, ast.Name)]
+            flags.update(names if names and _reads_version(node.value, flags) else ())
+        elif kind is ast.If or kind is ast.IfExp:
+            if _reads_version(node.test, flags) or _root(node.test) in imported:
+                continue
+        elif kind is ast.Constant or (kind is ast.Try and is_version_switch(node)):
+            continue
+        yield node
+        pending += _children(node)
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """Last first. Every tree is walked, and `ast.iter_child_nodes` is slow."""
+    found: list[ast.AST] = []
+    for name in _fields_from_last(node._fields):
+        child = getattr(node, name)
+        if type(child) is list:
+            found += [each for each in reversed(child) if isinstance(each, ast.AST)]
+        elif isinstance(child, ast.AST):
+            found.append(child)
+    return found
+
+
+@functools.cache
+def _fields_from_last(fields: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in reversed(fields) if name not in ("attr", "ctx", "id"))
 
 
 def _reads_version(node: ast.expr, flags: set[str]) -> bool:
-    return any(
-        getattr(part, "attr", None) in _VERSIONS or getattr(part, "id", None) in flags
-        for part in ast.walk(node)
-    )
+    pending: list[Any] = [node]
+    while pending:
+        part = pending.pop()
+        if getattr(part, "attr", None) in _VERSIONS or getattr(part, "id", None) in flags:
+            return True
+        pending += _children(part)
+    return False
 
 
 def _root(test: ast.expr) -> str | None:
