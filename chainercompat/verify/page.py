@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib import resources
 from string import Template
@@ -15,34 +16,53 @@ from chainercompat.verify.verdict import Result, Row, Verdict
 
 
 def render(verdict: Verdict, command: Sequence[str]) -> str:
-    facts = "".join(_element("dt", a) + _element("dd", b) for a, b in report.facts(verdict))
-    notes = "".join(_element("li", note) for note in report.notes(verdict))
     template = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    sections = [*_findings(verdict), *_notes(verdict)]
     return Template(template).substitute(
         status=verdict.exit_status,
         headline=escape(report.headline(verdict).capitalize()),
-        summary=escape(verdict.summary[:1].upper() + verdict.summary[1:]),
+        summary=_prose(_capitalized(verdict.summary)),
         command=escape(shlex.join(command)),
-        facts=f"<dl>{facts}</dl><ul>{notes}</ul>",
-        body=_element("pre", verdict.failure.traceback) if verdict.failure else _body(verdict),
+        facts="".join(_fact(label, text) for label, text in report.facts(verdict)),
+        body="".join(_element("h2", title) + content for title, content in sections),
     )
 
 
-def _body(verdict: Verdict) -> str:
-    chart = loss_chart(*verdict.losses)
-    original = escape(str(verdict.stacks.get("original", "the original")))
-    legend = (
-        f'<p class="legend"><span class="original">{original}</span>'
-        '<span class="candidate">today\'s stack</span></p>'
-    )
-    curves = legend + chart if chart else "<p>The program computed no finite scalar loss.</p>"
-    table = "<p>None.</p>" if verdict.result is Result.SAME else "<p>Nothing was compared.</p>"
+def _fact(label: str, text: str) -> str:
+    is_source_line = label.startswith("in ")
+    content = _element("code", text) if is_source_line else _prose(text)
+    return f"{_element('dt', label)}<dd>{content}</dd>"
+
+
+def _findings(verdict: Verdict) -> Iterator[tuple[str, str]]:
+    """Sections, as (title, HTML)."""
+    if verdict.failure:
+        yield "Last output", _element("pre", verdict.failure.traceback)
+        return
+    if chart := loss_chart(*verdict.losses):
+        yield "Loss", _legend(verdict) + chart
     if verdict.rows:
         candidate = verdict.candidate.removeprefix("the ").capitalize()
-        heads = ("Step", "What", "Original", candidate, "Relative", "Where")
+        heads = ("Step", "What", "Original", candidate, "Relative difference", "Where")
         rows = "".join(_row("td", _cells(row)) for row in verdict.rows)
-        table = f'<div class="wide"><table>{_row("th", heads)}{rows}</table></div>'
-    return f"<h2>Loss</h2>{curves}<h2>First differences</h2>{table}"
+        table = f"<table>{_row('th', heads)}{rows}</table>"
+        yield "First differences", f'<div class="wide">{table}</div>'
+
+
+def _notes(verdict: Verdict) -> Iterator[tuple[str, str]]:
+    if notes := report.notes(verdict):
+        yield "Notes", f"<ul>{''.join(f'<li>{_prose(note)}</li>' for note in notes)}</ul>"
+
+
+def _legend(verdict: Verdict) -> str:
+    # Where two runs of the original disagree, the curves are still those of the two sides.
+    other = "the other side" if verdict.result is Result.NOT_DETERMINISTIC else verdict.candidate
+    entries = []
+    for role, title in (("original", "the original"), ("candidate", other)):
+        stack = verdict.stacks.get(role)
+        text = _capitalized(f"{title}, on {stack}" if stack else title)
+        entries.append(f'<span class="{role}">{escape(text)}</span>')
+    return f'<p class="legend">{"".join(entries)}</p>'
 
 
 def _cells(row: Row) -> list[str]:
@@ -63,3 +83,12 @@ def _row(tag: str, cells: Iterable[str]) -> str:
 
 def _element(tag: str, text: str) -> str:
     return f"<{tag}>{escape(text)}</{tag}>"
+
+
+def _prose(text: str) -> str:
+    """Our messages quote code between backticks."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
