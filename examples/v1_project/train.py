@@ -4,7 +4,7 @@ import numpy as np
 
 import chainer
 import chainer.functions as F
-from chainer import optimizers
+from chainer import optimizers, serializers
 
 from net import ShapeNet
 
@@ -47,6 +47,7 @@ def main():
             total += float(loss.data) * len(batch)
         print('epoch {}  loss {:.3f}  test accuracy {:.3f}'.format(
             epoch, total / len(labels), accuracy(model, test_images, test_labels)))
+    serializers.save_npz('model.npz', model)
 
 
 if __name__ == '__main__':
