@@ -1,4 +1,4 @@
-"""Make Chainer v1 projects run today and print the same numbers."""
+"""Make projects written for Chainer 1 to 7 run today and print the same numbers."""
 
 import importlib
 

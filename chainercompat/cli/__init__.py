@@ -14,10 +14,10 @@ COMMANDS = {
     "migrate": "rewrite old Chainer code so that it runs today and prints the same numbers",
     "rules": "list the migration rules, or explain one",
     "verify": "compare a program on its own Chainer release with its migrated copy",
-    "run": "execute old Chainer code as it is",
-    "convert": "turn a file saved by Chainer v1 into one that stock Chainer loads",
+    "run": "run an old Chainer script without changing its files",
+    "convert": "turn a file saved by Chainer 1 into one that Chainer 7 loads",
     "export": "write the model that a script uses to ONNX, with its numbers checked",
-    "install": "install Chainer into this environment",
+    "install": "install Chainer, and a project's libraries, into this environment",
     "doctor": "say whether Chainer works here, and how to cure it",
     "matrix": "run a command under several Chainer versions",
 }
@@ -27,7 +27,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="chainercompat",
-        description="Make old Chainer projects run today and print the same numbers.",
+        description="Make projects written for Chainer 1 to 7 run today "
+        "and print the same numbers.",
+        epilog="In a project's folder, run `migrate .`, then `install --project .`, "
+        "then `verify . -- python train.py`. Each command has its own --help.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")

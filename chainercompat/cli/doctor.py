@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--project",
         metavar="DIR",
-        help="also check that its libraries are here, and have the names that it uses",
+        help="also check that this project's libraries are installed and have the names it uses",
     )
 
 

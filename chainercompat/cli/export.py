@@ -25,7 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--link", metavar="NAME", help="which of the script's links to export")
+    parser.add_argument(
+        "--link", metavar="NAME", help="the link to export, if the script calls several"
+    )
     parser.add_argument("--cpu", action="store_true", help="run GPU code on NumPy")
     parser.add_argument("-m", dest="module", action="store_true", help="run a module")
 

@@ -29,7 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="more to install, such as chainercv, chainerrl, chainer-chemistry or chainermn",
     )
     parser.add_argument(
-        "--project", metavar="DIR", help="also install all that it imports or declares"
+        "--project",
+        metavar="DIR",
+        help="also install the libraries that this project imports or declares",
     )
     parser.add_argument(
         "--chainer",

@@ -33,20 +33,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="Python versions or paths (default: the newest installed for 7.8.1, else 3.9)",
     )
     add_package_options(parser)
-    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="the report's format")
     parser.add_argument(
         "-j",
         "--jobs",
         type=int,
         default=os.cpu_count() or 1,
         metavar="N",
-        help="cells to run at once, all in this folder (default: %(default)s)",
+        help="how many runs at once; they share the working directory (default: %(default)s)",
     )
     parser.add_argument(
-        "--logs", type=Path, metavar="DIR", help="where to keep the logs (default: a temporary one)"
+        "--logs",
+        type=Path,
+        metavar="DIR",
+        help="where to keep the logs (default: a temporary folder)",
     )
     parser.add_argument("--rebuild", action="store_true", help="make the environments anew")
-    parser.add_argument("command", nargs="+", metavar="COMMAND", help="run without a shell")
+    parser.add_argument(
+        "command", nargs="+", metavar="COMMAND", help="the command; it runs without a shell"
+    )
 
 
 def run(options: argparse.Namespace) -> int:

@@ -26,10 +26,13 @@ DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 all is well, 1 work remains, 2 an error."
+    parser.epilog = (
+        "Exit status: 0 if nothing is left to do, 1 if a place must be mended by hand "
+        "or --check found a change, 2 after an error."
+    )
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders to migrate")
     parser.add_argument(
-        "--format", choices=["text", "json", "github"], default="text", help="of the report"
+        "--format", choices=["text", "json", "github"], default="text", help="the report's format"
     )
 
     add = parser.add_argument_group("instead of rewriting in place").add_argument

@@ -20,5 +20,5 @@ def add_package_options(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="FILE",
-        help="also install these; a pin on Chainer among them is set aside",
+        help="also install the requirements in this file, except for Chainer itself",
     )

@@ -21,7 +21,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s SRC [options] -- python train.py ..."
     parser.add_argument("source", type=Path, metavar="SRC", help="the folder of the project")
     parser.add_argument(
-        "--against", type=Path, metavar="DIR", help="check this port instead of the migration"
+        "--against",
+        type=Path,
+        metavar="DIR",
+        help="check your own port in DIR, instead of the migration",
     )
     parser.add_argument(
         "--from",
@@ -29,13 +32,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=int,
         choices=CHOICES["from"],
         metavar="N",
-        help="the Chainer that the original was written for, instead of detecting it",
+        help="the Chainer, 1 to 7, that the original was written for (default: detect it)",
     )
     parser.add_argument(
-        "--from-python", type=int, choices=CHOICES["from-python"], help="likewise its Python"
+        "--from-python",
+        type=int,
+        choices=CHOICES["from-python"],
+        help="the Python that the original was written for (default: detect it)",
     )
-    parser.add_argument("--cpu", action="store_true", help="run GPU code on NumPy, on both sides")
-    parser.add_argument("--steps", type=int, metavar="N", help="stop after N updates")
+    parser.add_argument(
+        "--cpu", action="store_true", help="run GPU code on NumPy, in both programs"
+    )
+    parser.add_argument("--steps", type=int, metavar="N", help="stop after N optimizer updates")
     parser.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="give up on a run that takes longer"
     )
@@ -47,16 +55,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="PATH",
-        help="let both sides use, and change, the real files there",
+        help="let both programs read and change your real files under PATH",
     )
     parser.add_argument(
         "--isolation",
         choices=METHODS,
         help="how your files are kept safe (default: an overlay if the system has one)",
     )
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument("command", nargs="+", metavar="COMMAND", help="run in SRC, on both sides")
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="also write the result as a web page"
+    )
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="the report's format"
+    )
+    parser.add_argument(
+        "command",
+        nargs="+",
+        metavar="COMMAND",
+        help="the command that starts the program; it runs in SRC",
+    )
 
 
 def run(options: argparse.Namespace) -> int:

@@ -28,7 +28,10 @@ def _search(thing: Any, path: str, parents: tuple[Any, ...]) -> Entries:
     if isinstance(attributes.get("_params"), list):
         yield from _link(thing, path)
     elif "_params" in attributes:
-        raise ValueError("a later Chainer than v1 pickled it, so `pickle.load` reads it as it is")
+        raise ValueError(
+            "a later Chainer than v1 pickled it: use `pickle.load` if that was Chainer 7, and "
+            "otherwise the loader of its release, such as `chainercompat.v4.load_pickle`"
+        )
     elif "_states" in attributes and "target" in attributes:
         yield from _optimizer(attributes, path)
     elif isinstance(thing, Record) and thing.module.startswith("chainer.functions."):

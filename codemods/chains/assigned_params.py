@@ -1,6 +1,7 @@
 """Make what is assigned over a link's parameter a `chainer.Parameter`.
 
-v1 trained any Variable that was put there, and ran with a bare array, as its first releases asked.
+In v1, `link.W = Variable(..)` gave the link a parameter that was trained. A bare array worked too,
+since the first releases kept their weights so. Later Chainer raises for both.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Walk a link in the order of registration, where the order reaches the results.
 
 `params()`, `links()`, `children()` and their named forms follow a set's order in Chainer 2 to 4,
-and the alphabet from 5. A walk that only sums, looks up by name or treats each member alike is
-left as it is, but for skipping lazy parameters, which v1 did not list before they had a value.
+and the alphabet from 5. A loop that only sums, looks up by name or treats each member alike keeps
+the stock method. If the link is lazy, it gets `include_uninit=False`, because v1 did not list a
+parameter before it had a value.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
 """Show v1's signatures to code that reads those of its layers.
 
-v1 code did so to see whether a layer takes `test`. That argument went in 2.0, and from 5.0 the
-`__call__` of every built-in link takes `*args`, so the answer no longer tells the layers apart.
+Some v1 code inspects a layer's `__call__` to see whether it takes `test`. That argument went in
+2.0, and from 5.0 the `__call__` of every built-in link takes `*args`, so the answer no longer tells
+the layers apart.
 """
 
 from __future__ import annotations

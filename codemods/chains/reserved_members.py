@@ -1,8 +1,9 @@
 """Rename a link's own member whose name later Chainer took.
 
-`device` (6) and `update_enabled` (2) are read-only properties. A built-in link's `__call__` runs
-`forward` (5), and `ChainList.add_link` runs `append` and `insert` (5). `add_link` and `add_param`
-run `init_scope` (2). The new name ends in `_`.
+`update_enabled` is a read-only property from Chainer 2, and `device` from 6. From 2, `add_link` and
+`add_param` call `init_scope`. From 5, a built-in link's `__call__` calls `forward`, and
+`ChainList.add_link` calls `append` and `insert`. A member of the project's own with such a name
+gets `_` added to it.
 """
 
 from __future__ import annotations

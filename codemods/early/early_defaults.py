@@ -1,8 +1,8 @@
 """Report where code from before Chainer 1.9 meant other numbers than it gives on 1.24.
 
-Until then `wscale=s` scaled the weights by `s`, and not by its root. The migration keeps what 1.24
-computes. Code counts as early if it pins such a release, or if it has the habits of one
-(`FunctionSet`, `F.Linear`), uses nothing that came later, and asks for no later
+Before 1.9, `wscale=s` scaled the weights by `s`. Since then it has scaled them by the square root
+of `s`, and the migration keeps that. Code counts as early if it pins a release before 1.9. It also
+does if it uses `FunctionSet` or `F.Linear`, uses nothing that came later, and asks for no later
 release in its requirements or its README.
 """
 

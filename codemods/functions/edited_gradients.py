@@ -1,7 +1,8 @@
 """Let a Function's `backward` write to the gradients that it is given.
 
-From Chainer 2 the gradient that comes from `F.sum` is read-only. A copy would not do the same:
-in v1 other branches of the graph could share the array, and saw the change.
+From Chainer 2 the gradient that comes from `F.sum` is read-only, so `v1.writable` makes it
+writable. Simply copying each gradient would change the numbers: in v1 other branches of the graph
+could share the array, and saw what was written to it.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
 """Rename the attributes of the project's own Functions that are now read-only.
 
-Chainer 3 made `inputs`, `outputs`, `rank`, `node` and `output_data` properties. v1 overwrote the
-first three after `forward`, so what `backward` reads under those names is Chainer's, and stays.
+Chainer 3 made `inputs`, `outputs`, `rank`, `node` and `output_data` properties, so a Function's own
+attribute of such a name gets an underscore. Reads of the first three in `backward` are not renamed:
+by then v1 had overwritten them with its own values.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Replace calls of built-in Function objects, which Chainer 3 made uncallable.
 
 An object that is called at once, or has no settings, becomes the lower-case function. One that is
-kept, read (`pool.indexes`) or derived from becomes its namesake in `chainercompat.v1.functions`,
-or in that of the project's later release. A class that only left `chainer.functions` gets its path.
+stored, has an attribute read (`pool.indexes`) or is subclassed needs the old class, which comes
+from `v1.functions`, or from `v4.functions` and so on in a later project. A class that has only
+moved out of `chainer.functions` is imported from its new place.
 """
 
 from __future__ import annotations

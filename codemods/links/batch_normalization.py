@@ -1,8 +1,9 @@
 """Keep BatchNormalization's running variance.
 
-In v1 `avg_var` started at 0 and accumulated `eps`; now it starts at 1 and does not, so test mode
-prints other numbers. v1's test-mode gradient also left `eps` out. `--plain` restores the start,
-which is all that code for Chainer 4 needs.
+In v1 `avg_var` started at 0 and accumulated `eps`. Now it starts at 1 and leaves `eps` out, so test
+mode prints other numbers. The gradient in test mode has changed too. Code for Chainer 4 mostly
+needs only `initial_avg_var=0`. Older code needs the shim; under `--plain` it gets that argument and
+a finding.
 """
 
 from __future__ import annotations

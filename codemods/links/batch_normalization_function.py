@@ -1,8 +1,9 @@
-"""Keep what `F.batch_normalization` and `F.fixed_batch_normalization` did in v1.
+"""Keep what `F.batch_normalization` and `F.fixed_batch_normalization` used to do.
 
-The first updated copies of `running_mean` and `running_var` that the caller never saw; from
-Chainer 3 on it updates the caller's arrays, so the arguments go. The gradient of the second left
-`eps` out.
+Before Chainer 3, `F.batch_normalization` updated only copies of `running_mean` and `running_var`.
+Now it updates the caller's arrays, so those arguments are dropped. Code for Chainer 3 gets a shim
+instead, which still adds `eps` to the running variance. `F.fixed_batch_normalization` gets a shim
+in code from before Chainer 3, when its gradient left `eps` out.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
 """Keep BatchRenormalization's running variance.
 
-It started at 0 until Chainer 5, and accumulated `eps` until Chainer 7. Training reads it too.
+The variance started at 0 before Chainer 5, and accumulated `eps` before Chainer 7. This layer reads
+it in training mode too, so the change affects training as well as testing.
 """
 
 import ast

@@ -1,7 +1,8 @@
 """Keep LayerNormalization's formula.
 
-v1 divided by `std + eps`, and Chainer 3 divides by `sqrt(var + eps)`. The two part by 1e-5 at unit
-scale, and wholly for inputs near 1e-3. Chainer 5 changed the gradient, of the function too.
+v1 divided by `std + eps`, and Chainer 3 divides by `sqrt(var + eps)`. The results differ by 1e-5
+for inputs near 1, and completely for inputs near 1e-3. Chainer 5 also changed the gradient, both of
+the link and of `F.layer_normalization`.
 """
 
 import ast

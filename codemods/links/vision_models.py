@@ -1,8 +1,8 @@
 """Keep the mode and the statistics of InceptionBN and the pretrained models.
 
-`VGG16Layers`, `GoogLeNet` and the ResNets ran in test mode unless told otherwise; now their
-features are random by default. `InceptionBN.train` is ignored. InceptionBN and the ResNets also
-hold BatchNormalization links, whose running variance has changed.
+`VGG16Layers`, `GoogLeNet` and the ResNets ran in test mode unless told otherwise. Now they run in
+training mode by default, and give other features. `InceptionBN.train` is ignored. InceptionBN and
+the ResNets also hold BatchNormalization links, whose running variance has changed.
 """
 
 import ast

@@ -1,8 +1,8 @@
 """Keep the old behaviour of whatever a program finds in Chainer at run time.
 
 `getattr(L, name)`, `eval`, `import_module` and a module kept in a table hide which class is meant,
-so no rule can edit its call. The place where that happens gets a look-alike, whose members are the
-shims. Code that is loaded from a file which cannot be found is reported.
+so no rule can edit its call. The module is wrapped in `look_alike` instead, which gives the shim
+for each name that has one. If the program runs a file that `migrate` cannot find, that is reported.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Turn `volatile=` into `with chainer.no_backprop_mode()`.
 
-Chainer 2 removed the flag, and ignores an assignment to `.volatile`. A block serves where the
-volatile Variables stay in a few statements. Where they travel, or the program looks at the flag,
-`v1.Variable` carries it through every function as v1 did.
+Chainer 2 removed the flag, and ignores an assignment to `.volatile`. The block is written if the
+volatile Variables are used only within a few statements. If they are passed further on, or the
+program reads the flag, they become `v1.Variable`, which carries the flag through every function as
+v1 did.
 """
 
 from __future__ import annotations

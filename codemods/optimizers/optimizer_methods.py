@@ -1,7 +1,9 @@
 """Replace the optimizer's gradient methods, which Chainer 2 removed.
 
-Each still acts once, where it is called; a hook added in its place would run at every update.
-`zero_grads` becomes `zerograds` and never `cleargrads`, after which gradients may share an array.
+These are `zero_grads`, `clip_grads`, `weight_decay`, `compute_grads_norm` and `accumulate_grads`.
+Each replacement acts once, where the method was called; adding a hook to the optimizer would run it
+at every update. `zero_grads` becomes `zerograds` and not `cleargrads`, after which two gradients
+may share an array.
 """
 
 from __future__ import annotations

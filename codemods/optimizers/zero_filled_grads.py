@@ -1,8 +1,8 @@
 """Keep `update(lossfun)` filling the gradients with zeros, where clearing them would show.
 
-After clearing, two parameters that are added get one gradient array, and one that is summed gets a
-read-only array. That matters only if something then writes to the gradients, as a hook does, and
-only to a parameter that is used outside the built-in layers.
+Later optimizers clear the gradients instead. Then `a + b` gives both parameters the same gradient
+array, and `F.sum(a)` gives a read-only one. That matters only if something writes to the gradients,
+as a hook does, and only for a parameter that is used outside the built-in layers.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Keep `hasattr` false for a member that later Chainer adds.
 
-`hasattr(link, 'forward')` picked out the project's own links, and is now true of every built-in
-one. So are `array` of a Variable and `hyperparam` of an optimizer. `has_own` and `get_own` pass
-over what Chainer supplies. A `try` that asks the same question is reported.
+Programs used `hasattr(link, 'forward')` to pick out their own links, but it is now true of every
+built-in link too. The same goes for a Variable's `array` and an optimizer's `hyperparam`. `has_own`
+and `get_own` ignore the members that Chainer supplies. A `try` that asks the same question is
+reported.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Keep a comparison of classes true where migration gives an object another class.
 
-A weight was a `Variable` and is now a `Parameter`, so `type(w) is Variable` fails. A link that
-became `v1.Linear` is no longer of the class of one that stayed `L.Linear`, so code that copies
-weights between links of one class would pass over it. `v1.type_of` gives the class of old.
+A weight was a `Variable` and is now a `Parameter`, so `type(w) is Variable` is false. Also, one
+link may become a `v1.Linear` while another stays an `L.Linear`. Code that copies weights between
+links of the same class would then skip them. `v1.type_of` gives the class that the object had
+before the migration.
 """
 
 from __future__ import annotations

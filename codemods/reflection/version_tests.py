@@ -1,9 +1,10 @@
 """Let a test of Chainer's version come out as it did.
 
-Migrated code keeps the behaviour of the branch that the old release took, and an assertion that
-asks for that release has to go on passing. A version that is only printed, or whose tests come out
-the same today, is left. A `hasattr` or a tried import that now picks the other branch is reported,
-unless it only guards a name that one of the releases lacks.
+The migration keeps the behaviour of the branch that the old release took, so the test must go on
+choosing that branch. It reads `v1.__version__` instead, or that of the project's later release. A
+version that is only printed, or whose tests come out the same today, is left alone. A `hasattr` or
+an import in a `try` that now picks the other branch is reported, unless it only guards a name that
+one of the releases lacks.
 """
 
 from __future__ import annotations

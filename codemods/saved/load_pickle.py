@@ -1,8 +1,9 @@
-"""Read pickles of v1 or of Python 2 with `chainercompat.load_pickle`.
+"""Read old pickles with `chainercompat.load_pickle`.
 
-Later Chainer cannot unpickle a v1 link, optimizer or Variable, and Python 3 cannot unpickle Python
-2's arrays and text. In Python 3 code a load is left alone if the project pickles only plain data
-and uses the result as plain data.
+Today's Chainer cannot use a link, optimizer or Variable that an earlier release pickled, and Python
+3 cannot unpickle Python 2's arrays and text. A project for Chainer 2 to 6 gets its release's
+loader, such as `v4.load_pickle`. In Python 3 code a load is left alone if the project pickles only
+plain data and uses the result as plain data.
 """
 
 from __future__ import annotations

@@ -1,8 +1,9 @@
 """Load optimizers and snapshots with `chainercompat.load_npz` or `load_hdf5`.
 
-Later Chainer wants keys that v1 never saved, such as a step count for each parameter. A model's
-file needs nothing, unless the model has lazy links: filling those now draws random numbers, which
-shifts every later draw.
+Chainer 7 wants keys that earlier releases did not save, such as a step count for each parameter. A
+project for Chainer 2 to 5 gets its release's loader, such as `v3.load_npz`. A model's file needs
+nothing, unless a v1 model has lazy links: loading into those now draws random numbers, which
+changes every later draw.
 """
 
 from __future__ import annotations
@@ -66,7 +67,10 @@ def check(node: ast.expr, file: File) -> Results:
 def check_deserializer(node: ast.Attribute, file: File) -> Results:
     is_load = file.is_called(node) and file.is_a(node.value, "chainer.Deserializer")
     if is_load and any(file.is_a(target, *_RESUMABLE) for target in file.parent(node).args):
-        yield Manual(node, f"{_NEW_KEYS}: use `chainercompat.load_npz`, or {_CONVERT}")
+        if file.crosses(2):
+            yield Manual(node, f"{_NEW_KEYS}: use `chainercompat.load_npz`, or {_CONVERT}")
+        else:
+            yield Manual(node, f"{_new_keys(file)}: use `{file.shim('load_npz').path}`")
 
 
 @rule.references(*LOADERS)
@@ -77,7 +81,7 @@ def check_later(node: ast.expr, file: File) -> Results:
         return
     if not (file.crosses(4) or file.project.calls(*BEST_VALUE_TRIGGERS)):
         return
-    message = f"later Chainer wants keys that v{file.chainer} did not save"
+    message = _new_keys(file)
     if call and "ignore_names" in call:
         yield Manual(node, f"{message}: add them to `ignore_names`")
         return
@@ -85,3 +89,7 @@ def check_later(node: ast.expr, file: File) -> Results:
     if call and "filename" in call and not call.is_positional("filename"):
         edits.append(call.rename("filename", "file"))
     yield Fix(node, message, *edits)
+
+
+def _new_keys(file: File) -> str:
+    return f"later Chainer wants keys that v{file.chainer} did not save"

@@ -1,9 +1,9 @@
 """Keep the order in which `argsort` left equal integers.
 
-NumPy 1.25 sorts with vector instructions, and orders ties in another way on each kind of
-processor. Sorting sentences by length then gives other batches. Floats seldom tie, and are left,
-but for distances between points, which do on a grid, and for what a network computes: float32
-scores saturate, and are equal wherever the image is flat.
+Since NumPy 1.25, equal keys come out in an order that depends on the processor. Sorting sentences
+by length then gives other batches. Floats seldom tie, so most sorts of floats are left alone. Two
+kinds do get the shim: distances between points, which tie on a grid, and a network's float32
+scores, which tie when they saturate or where an image is flat.
 """
 
 from __future__ import annotations

@@ -1,7 +1,8 @@
 """Say once that code with no CPU path needs CuPy.
 
 Chainer v1 shipped CuPy; later versions do not. A project counts as GPU-only if it imports `cupy`
-unconditionally, or moves things to the GPU and never does so under a condition.
+unconditionally, or if it calls `to_gpu` and no such call stands under a condition. The code is not
+edited: the report gets a note.
 """
 
 import ast

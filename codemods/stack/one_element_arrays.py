@@ -1,9 +1,9 @@
 """Take the number out of a one-element array with `.item()`.
 
-Today's NumPy lets `float`, `int` and `math` read only arrays that have no axes, and stores only
-those in a single element. The output of a layer has some, even for a batch of one. A Variable of
-unknown shape is taken to have some too, unless the project shows that it has none, as a loss
-function's result does.
+Today's NumPy lets `float`, `int` and `math` read an array only if it has no axes. The same holds
+for assigning an array to one element of another. A layer's output has axes, even for a batch of
+one. So a Variable's array gets `.item()` unless the project shows that it has no axes, as with the
+result of a loss function.
 """
 
 from __future__ import annotations

@@ -1,9 +1,11 @@
 """Keep a float32 array float32 when it meets a NumPy scalar.
 
-Since NumPy 2, `x / np.sqrt(2)` is float64, which links refuse and other code silently carries on
-with. A Python number still leaves the dtype alone, so the scalar becomes one. A Variable needs no
-edit, nor does an array that is float64 anyway or is cast afterwards. The other way round, a
-number too large for float32, as in `best = 1e100`, now overflows, so it becomes a `np.float64`.
+Since NumPy 2, `x / np.sqrt(2)` is float64. Links refuse that, and other code silently goes on in
+float64. A Python number does not change the dtype, so the scalar is made one. No edit is needed if
+`x` is a Variable, is float64 anyway, or is cast afterwards.
+
+A Python number that is too large for float32, as in `best = 1e100`, now overflows when it meets a
+float32. It becomes a `np.float64`.
 """
 
 from __future__ import annotations

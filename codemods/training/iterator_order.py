@@ -1,8 +1,9 @@
 """Keep the order of batches, and the random numbers that shuffling uses up.
 
-From the second epoch on, later iterators shuffle differently, and they also shuffle after a pass
-that does not repeat. They give a list where v1 gave a slice of the dataset, and their position
-cannot be assigned. One unshuffled pass, as for validation, mostly keeps the stock class.
+From the second epoch on, later iterators shuffle differently. They also shuffle once more after a
+pass with `repeat=False`, which changes later random numbers. They give a list where v1 gave a slice
+of the dataset, and their position cannot be assigned. An iterator for one unshuffled pass, as for
+validation, mostly keeps the stock class.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
-"""Report a list in place of a tuple, which summaries now read as a value and its weight.
+"""Give `chainer.report` a list where it was given a tuple.
 
-v1 left a tuple out of its means, as it did everything but a scalar, so that a program could hand
-one to its own extension. Now `LogReport` and `Evaluator` average a pair of numbers, and raise for
-most other tuples. They still pass over a list.
+Before Chainer 5, `LogReport` and `Evaluator` skipped a reported tuple, so a program could pass one
+to its own extension. Now they read it as a value and its weight: they average a pair of numbers,
+and raise for most other tuples. They still skip a list.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ rule = Rule(
     changed_in=[5],
 )
 
-_CHANGE = "a summary now reads a tuple as a value and its weight, where v1 passed over it"
+_CHANGE = "a summary now reads a tuple as a value and its weight, where it used to skip it"
 
 
 @rule.nodes(ast.Module)

@@ -1,8 +1,9 @@
 """Report a Variable whose data is edited between its use and `backward`.
 
-Later Chainer works out the gradient of `relu` from its output where v1 used the input, and that of
-`tanh`, `sigmoid`, `softmax` and `exp` from whatever array the output holds by then. Chainer 2.x
-alone does not see a new array bound to an input.
+Later Chainer works out the gradient of `relu` from its output, where v1 used its input. For `tanh`,
+`sigmoid`, `softmax` and `exp`, it uses whatever array the output holds when `backward` runs.
+Editing those outputs now changes the gradient. Chainer 2 also ignores a new array that is assigned
+to an input, which matters under `--target 2`.
 """
 
 from __future__ import annotations

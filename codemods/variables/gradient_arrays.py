@@ -1,8 +1,8 @@
 """Keep the gradient arrays that `backward` used to leave.
 
-Later Chainer clears the gradient of the root, binds a new array to `.grad` where v1 added into the
-old one, and leaves a read-only gradient behind `F.sum`. Only code that depends on one of these
-calls `v1.backward`.
+In later Chainer, `y.backward()` clears `y.grad`. It puts a new array in each `.grad`, where v1
+added into the old one. And the gradient of an input of `F.sum` is read-only. Only code that depends
+on one of these gets `v1.backward`.
 """
 
 from __future__ import annotations

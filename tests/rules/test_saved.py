@@ -66,6 +66,12 @@ def test_a_deserializer_of_an_optimizer_is_reported():
     assert_untouched(body.format("L.Linear(1, 1)"), **STATE)
 
 
+def test_a_deserializer_of_chainer_2_is_sent_to_the_loader_of_that_release():
+    body = "serializers.NpzDeserializer(arrays).load(optimizers.Adam())\n"
+    (finding,) = migrate_body(body, from_chainer=2, **STATE).findings
+    assert "`chainercompat.v2.load_npz`" in finding.message
+
+
 @pytest.mark.parametrize("target", [2, 7])
 def test_draws_after_loading_a_lazy_link_from_a_path(target):
     body = """

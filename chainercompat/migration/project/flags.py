@@ -10,15 +10,38 @@ from chainercompat.migration.project.settings import CHOICES, LISTS
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("settings, also read from [tool.chainercompat]").add_argument
-    add("--target", type=int, choices=CHOICES["target"], help="Chainer to write for (default: 7)")
-    add("--plain", action="store_true", default=None, help="never import chainercompat")
+    add = parser.add_argument_group(
+        "settings, also read from [tool.chainercompat] in pyproject.toml"
+    ).add_argument
+    add(
+        "--target",
+        type=int,
+        choices=CHOICES["target"],
+        help="the Chainer that the result must run on (default: 7)",
+    )
+    add(
+        "--plain",
+        action="store_true",
+        default=None,
+        help="write no shims from chainercompat; report the places that need one",
+    )
     names: dict[str, Any] = {"action": "extend", "type": _split, "metavar": "RULE,.."}
     add("--select", **names, help="apply only these rules or topics")
     add("--ignore", **names, help="leave out these rules or topics")
     add("--exclude", action="append", metavar="GLOB", help="leave matching paths alone")
-    add("--from", type=int, choices=CHOICES["from"], metavar="N", help="the source's Chainer")
-    add("--from-python", type=int, choices=CHOICES["from-python"], help="the source's Python")
+    add(
+        "--from",
+        type=int,
+        choices=CHOICES["from"],
+        metavar="N",
+        help="the Chainer, 1 to 7, that the code was written for (default: detect it)",
+    )
+    add(
+        "--from-python",
+        type=int,
+        choices=CHOICES["from-python"],
+        help="the Python that the code was written for (default: detect it)",
+    )
 
 
 def given_settings(arguments: Mapping[str, Any]) -> dict[str, Any]:
