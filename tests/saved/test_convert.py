@@ -4,6 +4,7 @@ import gzip
 import io
 import pickle
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -45,6 +46,7 @@ BAD = {
     "damaged npz": (NPZ[:60] + bytes(20) + NPZ[80:], "cannot read"),
     "cut HDF5": (HDF5[:999], "cut short"),
     "other pickle": (pickle.dumps({"a": 1}), "no Chainer model"),
+    "later pickle": (pickle.dumps(SimpleNamespace(_params={"W"})), "v4.load_pickle"),
     "hostile pickle": (pickle.dumps(CreatesAFile()), "no Chainer model"),
     "hostile npz": (npz(W=CreatesAFile()), "only running code can rebuild"),
     "SGD": (npz(t=3, epoch=0), "--model"),
