@@ -33,6 +33,8 @@ rule = Rule(
     applies=Applies.PYTHON2,
 )
 
+_MIXED = "this file gets both text and bytes; open it as bytes and convert the text"
+
 
 @rule.calls(*OPENERS)
 def check_open(call: Call, file: File) -> Results:
@@ -44,9 +46,7 @@ def check_open(call: Call, file: File) -> Results:
     is_archive = not call.name.startswith("builtins.")
     is_binary = is_binary_mode(mode, call.name)
     if stream.is_binary and stream.is_text:
-        yield Manual(
-            node, "this file gets both text and bytes; open it as bytes and convert the text"
-        )
+        yield Manual(node, _MIXED)
         return
     plain = "".join(letter for letter in mode if letter in "rwax+") or "r"
     if stream.is_binary and not is_binary:
@@ -57,6 +57,22 @@ def check_open(call: Call, file: File) -> Results:
         yield Fix(node, "mode `U` is gone", _set_mode(node, given, plain + "b" * is_binary))
     if stream.is_binary or (is_binary and not stream.is_text):
         yield from _check_bytes(stream, file)
+
+
+@rule.calls("tempfile.NamedTemporaryFile", "tempfile.TemporaryFile")
+def check_temporary(call: Call, file: File) -> Results:
+    mode = literal(call["mode"]) if "mode" in call else "w+b"
+    if not mode or call.may_hide("mode") or python_switches(call.node, file):
+        return
+    stream = Stream(call.node, file)
+    if stream.is_binary and stream.is_text:
+        yield Manual(call.node, _MIXED)
+    elif stream.is_text and "b" in mode:
+        plain = Quoted(mode.replace("b", ""))
+        yield Fix(call.node, "this file holds text", call.set("mode", plain))
+    elif stream.is_binary and "b" not in mode:
+        binary = Quoted(mode.replace("t", "") + "b")
+        yield Fix(call.node, "this file holds bytes", call.set("mode", binary))
 
 
 @rule.calls("codecs.getwriter", "codecs.getreader")

@@ -16,6 +16,13 @@ PARAMETERS: dict[str, str] = {
     "numpy.asarray": "a, dtype, order",
     "numpy.asfarray": "a, dtype",
     "numpy.load": "file, mmap_mode, allow_pickle, fix_imports, encoding",
+    **dict.fromkeys(
+        ("subprocess.Popen", "subprocess.check_output"),
+        "args, bufsize, executable, stdin, stdout, stderr, preexec_fn, close_fds, shell, cwd, env, "
+        "universal_newlines",
+    ),
+    "tempfile.NamedTemporaryFile": "mode",
+    "tempfile.TemporaryFile": "mode",
     "yaml.load": "stream, Loader",
     **{f"{module}.load": "file" for module in PICKLE_MODULES},
     **{f"{module}.loads": "data" for module in PICKLE_MODULES},
