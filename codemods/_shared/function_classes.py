@@ -12,8 +12,8 @@ _V1 = api.release(1)
 CLASSES = [name for name in _V1.subclasses("chainer.Function") if name != "chainer.Function"]
 
 _INTERNAL_WITH_SHIM = (
-    "BatchNormalizationFunction Convolution2DFunction Deconvolution2DFunction "
-    "DilatedConvolution2DFunction EmbedIDFunction LinearFunction Pooling2D"
+    "BatchNormalizationFunction Convolution2DFunction ConvolutionND Deconvolution2DFunction "
+    "DeconvolutionND DilatedConvolution2DFunction EmbedIDFunction LinearFunction Pooling2D"
 )
 _PUBLIC_WITHOUT_SHIM = (
     "ClassificationSummary ConnectionistTemporalClassification Forget Im2Col Pad PadSequence "

@@ -152,6 +152,39 @@ def test_function_objects_become_plain_functions():
     assert "F.sum(x, axis=0)" in migrated.text
 
 
+@pytest.mark.parametrize(("major", "reference"), [(1, "1.24"), (2, "2.1")])
+def test_a_weight_normalized_convolution_of_any_rank_keeps_its_numbers(major, reference):
+    body = """
+        from chainer.functions.connection import convolution_nd, deconvolution_nd
+
+        class Scaled(object):
+            def check_type_forward(self, in_types):
+                pass
+
+            def forward(self, inputs):
+                x, V, g = inputs
+                return super(Scaled, self).forward((x, V * g))
+
+            def backward(self, inputs, gys):
+                x, V, g = inputs
+                gx, gW = super(Scaled, self).backward((x, V * g), gys)
+                return gx, gW * g, gW * V
+
+        class Down(Scaled, convolution_nd.ConvolutionND):
+            pass
+
+        class Up(Scaled, deconvolution_nd.DeconvolutionND):
+            pass
+
+        x, V, g = Variable(randn(2, 3, 8)), Variable(randn(3, 3, 3)), Variable(randn(3, 3, 3))
+        down, up = Down(1, 2, 1, cover_all=True), Up(1, 2, outsize=(12,))
+        y = up(down(x, V, g), V, g)
+        F.sum(y * y).backward()
+        show(y.data, x.grad, V.grad, g.grad, down.stride, down.pad, up.outs)
+    """
+    assert not assert_same_numbers(body, reference, from_chainer=major).manual
+
+
 def test_every_class_that_a_rule_names_exists_at_run_time():
     public = api.release(1).subclasses("chainer.Function")
     migrated = migrate_body("".join(f"{name}\n" for name in public), select="function-classes")

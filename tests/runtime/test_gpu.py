@@ -149,6 +149,8 @@ FUNCTION_CLASSES = [
     ("Triplet", (1.0,), "xxx"),
     ("Convolution2DFunction", (3, 1, False, True), "iW"),
     ("Deconvolution2DFunction", (2, (1, 0)), "iW"),
+    ("ConvolutionND", (2, 3, 1), "iW"),
+    ("DeconvolutionND", (2, 2, (1, 0)), "iW"),
     ("DilatedConvolution2DFunction", (1, 0, 2), "iW"),
     ("BatchNormalizationFunction", (1e-3, None, None, True), "gww"),
 ]

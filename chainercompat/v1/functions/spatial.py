@@ -7,6 +7,7 @@ from typing import Any
 
 import chainer
 import chainer.functions as F
+from chainer.utils import conv_nd
 
 from chainercompat.v1.functions.base import Builtin
 
@@ -153,3 +154,41 @@ class DilatedConvolution2DFunction(_Convolution):
     def _compute(self, *inputs: Any) -> Any:
         operands = self._operands(*inputs)
         return F.dilated_convolution_2d(*operands, (self.dy, self.dx), self.cover_all)
+
+
+class _ConvolutionND(Builtin):
+    def _slide(self, ndim: int, stride: Any, pad: Any, use_cudnn: bool) -> None:
+        self.ndim, self.use_cudnn = ndim, use_cudnn
+        self.stride, self.pad = conv_nd.as_tuple(stride, ndim), conv_nd.as_tuple(pad, ndim)
+
+
+class ConvolutionND(_ConvolutionND):
+    def __init__(
+        self,
+        ndim: int,
+        stride: Any = 1,
+        pad: Any = 0,
+        use_cudnn: bool = True,
+        cover_all: bool = False,
+    ) -> None:
+        self._slide(ndim, stride, pad, use_cudnn)
+        self.cover_all = cover_all
+
+    def _compute(self, *inputs: Any) -> Any:
+        return F.convolution_nd(*inputs, stride=self.stride, pad=self.pad, cover_all=self.cover_all)
+
+
+class DeconvolutionND(_ConvolutionND):
+    def __init__(
+        self,
+        ndim: int,
+        stride: Any = 1,
+        pad: Any = 0,
+        outsize: Any = None,
+        use_cudnn: bool = True,
+    ) -> None:
+        self._slide(ndim, stride, pad, use_cudnn)
+        self.outs = outsize
+
+    def _compute(self, *inputs: Any) -> Any:
+        return F.deconvolution_nd(*inputs, stride=self.stride, pad=self.pad, outsize=self.outs)
