@@ -56,7 +56,7 @@ _FAULTS = (
         "the package index has no {package} for this Python",
     ),
     _Fault(
-        r"Failed to (download and )?build `(?P<package>[^`]+)`",
+        r"Failed (to (download and )?build `|building wheel for )(?P<package>[^` ]+)",
         "{package} has no wheel for this Python, and its source does not build; "
         "ask for another release, or install what the build misses",
     ),
@@ -65,7 +65,7 @@ _FAULTS = (
         "the requirements cannot be met; correct or loosen the one named below",
     ),
     _Fault(
-        r"Permission denied|Read-only file system|externally.managed",
+        r"Permission denied|Read-only file system|externally( managed|-managed-environment)",
         "the location may not be written to; use a virtual environment or a folder of your own",
         lies_with_a_package=False,
     ),

@@ -19,6 +19,8 @@ COMMON_PYTHON = (3, 9)
 
 #: Chainer's setup.py imports pkg_resources, which later setuptools lack.
 BUILD_CONSTRAINT = "setuptools<81"
+#: Later releases of these need Python 3, and do not tell pip so.
+PYTHON2_CONSTRAINTS = ("nltk<3.5",)
 
 
 def resolve(version: str) -> str:

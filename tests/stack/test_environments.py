@@ -9,7 +9,7 @@ import pytest
 import chainercompat
 from chainercompat.environments import Spec, building, ensure, interpreters, releases
 from chainercompat.environments.installing import Change, left_unmet
-from chainercompat.environments.processes import call
+from chainercompat.environments.processes import InstallerError, call
 from chainercompat.errors import ToolError
 from support.oracle import python_of
 
@@ -110,3 +110,18 @@ def test_a_full_disk_is_named():
 def test_a_downgrade_names_the_packages_that_it_leaves_wanting():
     assert "chainercompat needs six>=1.16" in left_unmet(Change("six", "1.17.0", "1.9.0"))
     assert not list(left_unmet(Change("six", "1.9.0", "1.17.0")))
+
+
+@pytest.mark.parametrize(
+    ("output", "cause", "lies_with_a_package"),
+    [
+        ("ERROR: Failed building wheel for regex\n--single-version-externally-managed", "regex", 1),
+        ("setup.py install --single-version-externally-managed", "status 1", 1),
+        ("error: externally-managed-environment", "may not be written to", 0),
+        ("The interpreter at /usr is externally managed", "may not be written to", 0),
+    ],
+)
+def test_a_failed_build_is_told_from_a_protected_python(output, cause, lies_with_a_package):
+    error = InstallerError("install", "pip", 1, output)
+    assert cause in error.cause
+    assert error.lies_with_a_package == lies_with_a_package
