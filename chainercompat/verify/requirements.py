@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,16 +18,19 @@ class Packages(NamedTuple):
     candidate: tuple[str, ...] = ()
 
 
-def project_packages(folders: Iterable[Path], named: Iterable[str] = ()) -> Packages:
+def project_packages(
+    folders: Iterable[Path], named: Iterable[str] = (), versions: Sequence[tuple[Path, bytes]] = ()
+) -> Packages:
     """What the folders import or declare, less the `named` packages, which the user has chosen.
 
+    `versions` are the files that a side runs in place of those in its folder.
     Pins are left out, since they cannot suit both sides. Only an add-on is migrated to suit.
     """
     chosen = {package_names.present_name(each.name) for each in parsed(named)}
     covered = {*map(package_names.usual_variant, chosen), *package_names.PROVIDED}
     found: dict[str, Dependency] = {}
     for folder in dict.fromkeys(folders):
-        for dependency in find_dependencies(folder).wanted():
+        for dependency in find_dependencies(folder, versions).wanted():
             package = package_names.usual_variant(dependency.name)
             # Only a build needs setuptools itself.
             if package not in covered and dependency.modules != ["setuptools"]:

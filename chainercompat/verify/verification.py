@@ -108,7 +108,13 @@ def _specs(
 ) -> tuple[Spec, Spec]:
     named, files = tuple(sorted({*request.packages})), tuple(request.requirements)
     folders = sides.original.folder, sides.candidate.folder
-    found = Packages() if files else project_packages(folders, named)
+    versions = [
+        (side.path_of(name), data)
+        for side in (sides.original, sides.candidate)
+        for name, data in side.replaced.items()
+        if data
+    ]
+    found = Packages() if files else project_packages(folders, named, versions)
     new = Spec(LATEST, None, named, files, found.candidate)
     old = Spec(reference.release, python, named, files, found.original)
     return old, new

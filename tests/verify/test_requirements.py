@@ -33,3 +33,9 @@ def test_a_package_that_cannot_be_installed_is_named_and_costs_no_other(tmp_path
     verdict = verify(tmp_path, files)
     assert verdict["status"] == 0
     assert "the original ran without lost @" in " ".join(verdict["notes"])
+
+
+def test_an_import_that_only_the_kept_original_has_counts(tmp_path):
+    write_files(tmp_path, {"main.py": "import chainer", "helper.py": ""})
+    kept = [(tmp_path / "main.py", b"import helper, tqdm\nprint 1"), (tmp_path / "a.py", b"(")]
+    assert project_packages([tmp_path], versions=kept).original == ("tqdm",)

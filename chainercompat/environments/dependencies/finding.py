@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Dependencies:
         return [it for it in self.all if it.package and it.need in (Need.REQUIRED, Need.OPTIONAL)]
 
 
-def find_dependencies(root: Path) -> Dependencies:
+def find_dependencies(root: Path, versions: Iterable[tuple[Path, bytes]] = ()) -> Dependencies:
+    """`versions` are other contents that its files have had or will have, whose imports count."""
     if not root.is_dir():
         raise ToolError(f"{root} is not a folder; name the one that holds the project")
     root = root.resolve()
@@ -76,6 +78,10 @@ def find_dependencies(root: Path) -> Dependencies:
             collector.add_imports(sources.read(file))
         except sources.SourceError as error:
             unread.append((file, error.cause))
+    for file, data in versions:
+        if file.is_relative_to(root):
+            with suppress(sources.SourceError):
+                collector.add_imports(sources.load(file, data))
     collector.add_declarations()
     causes = [f"{file.relative_to(root).as_posix()}: {cause}" for file, cause in unread]
     found = sorted(collector.found.values(), key=lambda each: each.name.lower())
