@@ -121,6 +121,16 @@ def test_cpu(run):
     assert "launches a CUDA kernel of its own" in done.stderr
 
 
+def test_cpu_reduces_over_any_sequence_of_axes(run):
+    main = program("""
+        x = np.ones((2, 3, 4))
+        xp = chainer.cuda.get_array_module(x)
+        show(xp.sum(x, axis=range(1, 3)), xp.max(x, [0, 2], keepdims=True).shape, xp.sum(x))
+    """)
+    done = run(main, "--cpu", "main.py")
+    assert done.stdout == "[[12.0, 12.0], [1, 3, 1], 24.0]\n", done.stderr
+
+
 def test_cpu_has_cupys_draws_and_members(run):
     main = program("""
         import cupy, pickle

@@ -22,6 +22,8 @@ _TYPED_DRAWS = {
     "noncentral_chisquare normal uniform vonmises wald",
     4: "hypergeometric noncentral_f triangular",
 }
+# CuPy takes any sequence for their `axis`, and NumPy only a tuple.
+_REDUCTIONS = "all amax amin any max mean min prod std sum var"
 
 
 class KernelError(RuntimeError):
@@ -86,6 +88,8 @@ def install():
         for name in names.split():
             # In NumPy itself, since that is what `link.xp` and `get_array_module` give.
             setattr(numpy.random, name, _typed(name, position))
+    for name in _REDUCTIONS.split():
+        setattr(numpy, name, _over_any_sequence(name))
     cupy = _Like(
         "cupy",
         numpy,
@@ -170,6 +174,20 @@ def _typed(name, position):
     # Chainer's iterators find the generator there.
     vars(draw)["__self__"] = getattr(plain_draw, "__self__", None)
     return draw
+
+
+def _over_any_sequence(name):
+    plain_reduction = getattr(numpy, name)
+
+    def reduction(a, axis=None, *args, **kwargs):
+        if isinstance(axis, (list, type(range(0)))):
+            axis = tuple(axis)
+        return plain_reduction(a, axis, *args, **kwargs)
+
+    reduction.__module__ = "numpy"
+    reduction.__name__ = reduction.__qualname__ = name
+    reduction.__doc__ = plain_reduction.__doc__
+    return reduction
 
 
 def _add_member(builtin_type, name, member):
