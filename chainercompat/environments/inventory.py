@@ -23,7 +23,8 @@ def installed_versions(folders: Iterable[str]) -> dict[str, str]:
 def main_modules(package: str) -> list[str]:
     """The modules of an installed package that bear its name. Others may be tests or plug-ins."""
     files = (file for each in metadata.distributions(name=package) for file in each.files or ())
-    modules = {file.parts[0].removesuffix(".py") for file in files if file.suffix == ".py"}
+    paths = (file.with_suffix("").parts for file in files if file.suffix == ".py")
+    modules = {".".join(path[: end + 1]) for path in paths for end in range(len(path))}
     return sorted(each for each in modules if canonicalize_name(each) == canonicalize_name(package))
 
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from chainercompat.environments.dependencies import Need, find_dependencies, standard_library
+from chainercompat.environments.inventory import main_modules
 from chainercompat.errors import ToolError
 from support.oracle import write_files
 
@@ -38,6 +39,30 @@ def test_a_package_is_never_guessed_from_an_import(find):
         "caffe": None,
         "rare-tool": "rare-tool",
     }
+
+
+def test_an_import_from_a_namespace_belongs_to_the_package_below_it(find):
+    found = find(
+        {
+            "a.py": "from google.cloud import language\nimport ruamel.yaml.error",
+            "requirements.txt": "google-cloud-language==1.0.0\nruamel.yaml\n",
+        }
+    )
+    assert {name: it.modules for name, it in found.items()} == {
+        "google-cloud-language": ["google.cloud.language"],
+        "ruamel-yaml": ["ruamel.yaml"],
+    }
+
+
+def test_a_declared_package_is_tried_by_its_module_in_a_namespace(tmp_path, monkeypatch):
+    files = {
+        "big_small_part-1.dist-info/METADATA": "Name: big-small-part\nVersion: 1\n",
+        "big_small_part-1.dist-info/RECORD": "big/small_part/__init__.py,,\n",
+        "big/small_part/__init__.py": "",
+    }
+    write_files(tmp_path, files)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert main_modules("big-small-part") == ["big.small_part"]
 
 
 def test_the_projects_own_modules_are_no_packages(find):

@@ -11,11 +11,13 @@ from chainercompat.environments.dependencies import package_names
 _CATCH_A_FAILED_IMPORT = {"BaseException", "Exception", "ImportError", "ModuleNotFoundError"}
 _ASK_WHICH_PYTHON = {"PY2", "PY3", "TYPE_CHECKING", "platform", "version_info"}
 _IMPORT_FUNCTIONS = {"__import__", "import_module"}
+# Each is shared by many packages, and can be imported when none of those can.
+_NAMESPACES = {"google", "google.cloud", "ruamel", "zope"}
 _EXITS = {"exit", "quit"}
 
 
 class Import(NamedTuple):
-    module: str  # The top-level name, or `google.protobuf`.
+    module: str  # The top-level name, or the first below a namespace: `google.protobuf`.
     line: int
     is_optional: bool  # The file goes on without it.
 
@@ -67,8 +69,10 @@ def _imported_paths(node: ast.Import | ast.ImportFrom | ast.Call) -> list[str]:
 
 
 def _top_level(path: str) -> str:
-    parts = path.split(".")
-    return ".".join(parts[:2]) if parts[0] == "google" else parts[0]
+    module, *rest = path.split(".")
+    while rest and module in _NAMESPACES:
+        module += f".{rest.pop(0)}"
+    return module
 
 
 def _late_imports(tree: ast.Module) -> Iterator[Import]:
