@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import pickle
+import signal
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -93,6 +94,11 @@ class Recording:
         """The traceback of a Python that failed, though the command as a whole ended well."""
         file = self.folder / UNCAUGHT_FILE
         return file.read_bytes() if self.status == 0 and file.exists() else b""
+
+    @property
+    def hung_after_error(self) -> bool:
+        """Whether the probe had to end a Python that had failed."""
+        return self.status == -signal.SIGALRM and (self.folder / UNCAUGHT_FILE).exists()
 
     def events(self, *kinds: str) -> Iterator[Event]:
         for trace in self.traces:

@@ -123,6 +123,8 @@ class Trial:
                 result, what = Result.CRASHED, f"ended with status {recording.status}"
                 if recording.hidden_crash:
                     what = "ran a Python that failed, though the command's status was 0"
+                if recording.hung_after_error:
+                    what = "failed, and then did not exit"
                 if not recording.crashed:
                     result = Result.TIMED_OUT
                     what = f"was still running after {executor.timeout:g} s; try --steps"

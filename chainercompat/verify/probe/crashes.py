@@ -6,6 +6,7 @@ import atexit
 import errno
 import multiprocessing.process
 import os
+import signal
 import sys
 import traceback
 
@@ -13,6 +14,7 @@ from . import UNCAUGHT_FILE
 
 # The other end has gone on purpose, as `| head` or a worker's parent does.
 _HUNG_UP = (errno.EPIPE, errno.ECONNRESET)
+_SECONDS_TO_EXIT = 10
 
 
 def report_uncaught(trace, folder):
@@ -22,9 +24,29 @@ def report_uncaught(trace, folder):
             with open(os.path.join(folder, UNCAUGHT_FILE), "ab") as file:
                 file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
 
-    last = ("last_type", "last_value", "last_traceback")
-    atexit.register(lambda: report(*map(vars(sys).get, last)))
+    def report_last():
+        if not reported:
+            reported.append(True)
+            report(*map(vars(sys).get, ("last_type", "last_value", "last_traceback")))
+
+    reported = []
+    atexit.register(report_last)
+    _watch_exit(report_last)
     _watch_workers(report)
+
+
+def _watch_exit(report_last):
+    """After an error, a thread that still waits or a lock that is still held prevents the exit."""
+    show = sys.excepthook
+
+    def hook(*error):
+        show(*error)
+        if sys._getframe().f_back is None:  # Python calls it, not a program that goes on.
+            report_last()
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(_SECONDS_TO_EXIT)
+
+    sys.excepthook = hook
 
 
 def _watch_workers(report):
