@@ -5,6 +5,17 @@ from chainercompat.py2.arithmetic import cmp, div, idiv, round
 from chainercompat.py2.evaluating import expression
 from chainercompat.py2.hashing import ordered
 from chainercompat.py2.ordering import comparable
-from chainercompat.py2.text import decode
+from chainercompat.py2.text import as_bytes, decode
 
-__all__ = ["cmp", "comparable", "decode", "div", "expression", "idiv", "ordered", "random", "round"]
+__all__ = [
+    "as_bytes",
+    "cmp",
+    "comparable",
+    "decode",
+    "div",
+    "expression",
+    "idiv",
+    "ordered",
+    "random",
+    "round",
+]
