@@ -13,6 +13,7 @@ from chainercompat.environments.addons import Preparer
 from chainercompat.environments.processes import InstallerError, call, uv
 from chainercompat.environments.requirements import parsed
 from chainercompat.environments.spec import LEFT_OUT, Spec
+from chainercompat.environments.stale_cython import install_with_fresh_c
 
 _LAST_VIRTUALENV_FOR_PYTHON_2 = "virtualenv<20.22"
 _IMPORT_CHECK = """
@@ -42,7 +43,12 @@ def build(spec: Spec, folder: Path) -> Path:
 
     def install(more: Sequence[str]) -> None:
         packages = preparer.prepare([*spec.packages, *more])
-        _install(purpose, replace(spec, packages=tuple(packages)), python, base.minor, folder)
+
+        def install_beside(wheels: Sequence[str]) -> None:
+            whole = replace(spec, packages=(*packages, *wheels))
+            _install(purpose, whole, python, base.minor, folder)
+
+        install_with_fresh_c(install_beside, base.path)
 
     (folder / LEFT_OUT).write_text(json.dumps(_as_many_as_possible(spec.if_possible, install)))
     call(f"import Chainer {spec.chainer}", python, "-c", _IMPORT_CHECK)

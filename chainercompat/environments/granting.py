@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from packaging.requirements import Requirement
@@ -12,6 +14,7 @@ from chainercompat.environments.installing import install
 from chainercompat.environments.inventory import main_modules
 from chainercompat.environments.lookups import look_up
 from chainercompat.environments.processes import InstallerError
+from chainercompat.environments.stale_cython import install_with_fresh_c
 from chainercompat.environments.wishes import FLOORS, Wish
 
 
@@ -65,17 +68,20 @@ class _Granter:
                 self._grant_alone(wish, is_upgrade=not add_on)
 
     def _grant_alone(self, wish: Wish, *, is_upgrade: bool = False) -> None:
-        error = self._attempt([wish], is_upgrade=is_upgrade)
-        if error and wish.pin and _may_come_from_the_index(wish.pin, wish.package):
+        may_unpin = wish.pin and _may_come_from_the_index(wish.pin, wish.package)
+        error = self._attempt([wish], is_upgrade=is_upgrade, is_last=not may_unpin)
+        if error and may_unpin:
             remark = wish.set_pin_aside("it cannot be installed on this Python, beside the rest")
-            if not (error := self._attempt([wish])):
+            if not (error := self._attempt([wish], is_last=True)):
                 self.result.remarks.append(remark)
         if error and wish.is_optional:
             self.result.remarks.append(f"Left out {wish.package}, which is optional: {error.cause}")
         elif error:
             self.result.errors.append(str(error))
 
-    def _attempt(self, wishes: list[Wish], *, is_upgrade: bool = False) -> InstallerError | None:
+    def _attempt(
+        self, wishes: list[Wish], *, is_upgrade: bool = False, is_last: bool = False
+    ) -> InstallerError | None:
         """Raises an error that no other choice of packages would avoid."""
         together = [*self._granted, *wishes]
         names = ", ".join(wish.package for wish in wishes)
@@ -83,8 +89,16 @@ class _Granter:
         options = [f"--only-binary={it.package}" for it in together if it.pin and _is_compiled(it)]
         options += [f"--upgrade-package={wish.package}" for wish in wishes if is_upgrade]
         lines = [wish.pin or wish.requirement for wish in together]
+
+        def install_beside(wheels: Sequence[str]) -> None:
+            install(self._release, [*self._preparer.prepare(lines), *wheels], options, names)
+
         try:
-            install(self._release, self._preparer.prepare(lines), options, subject=names)
+            if is_last:  # A later release with a wheel is quicker, and so is tried first.
+                rebuilt = install_with_fresh_c(install_beside, sys.executable)
+                self.result.remarks += [f"Built {it} anew with today's Cython" for it in rebuilt]
+            else:
+                install_beside(())
         except InstallerError as error:
             if not error.lies_with_a_package:
                 raise

@@ -82,6 +82,8 @@ class InstallerError(ToolError):
                 self.cause = fault.cause.format_map(match.groupdict())
                 self.lies_with_a_package = fault.lies_with_a_package
                 break
+        unbuilt = re.search(r"Failed to (?:download and )?build `([^` ]+==[^` ]+)`", words)
+        self.unbuilt = unbuilt[1] if unbuilt else None  # As `name==version`.
         quoted = textwrap.indent("\n".join(output.splitlines()[-_QUOTED_LINES:]), "    ")
         super().__init__(f"cannot {purpose}: {self.cause}\n{quoted}")
 

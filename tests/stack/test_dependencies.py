@@ -41,6 +41,11 @@ def test_a_package_is_never_guessed_from_an_import(find):
     }
 
 
+def test_a_declared_package_may_spell_its_module_without_separators(find):
+    found = find({"a.py": "import word_list", "requirements.txt": "WordList==1.0"})
+    assert {name: it.modules for name, it in found.items()} == {"wordlist": ["word_list"]}
+
+
 def test_an_import_from_a_namespace_belongs_to_the_package_below_it(find):
     found = find(
         {

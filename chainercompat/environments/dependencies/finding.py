@@ -131,8 +131,9 @@ class _Collector:
                 dependency.declared, dependency.declared_in = requirement, self._spell(file)
 
     def _package_of(self, module: str) -> str | None:
-        namesake = package_names.present_name(module)
-        declared = namesake if namesake in self._declarations else None
+        # `word_list` is given by a declared `WordList`, too.
+        letters = package_names.present_name(module).replace("-", "")
+        declared = next((it for it in self._declarations if it.replace("-", "") == letters), None)
         return package_names.PACKAGE_OF_MODULE.get(module, declared)
 
     def _add(self, package: str | None, name: str, need: Need, place: str) -> Dependency:
