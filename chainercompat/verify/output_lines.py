@@ -54,6 +54,8 @@ _VALUE = re.compile(
     r"|-?\b(?:nan|inf(?:inity)?|true|false|none|null)\b",
     re.IGNORECASE,
 )
+_NAMESPACE = re.compile(r"[Nn]amespace\(")
+_STRING_OR_PUNCTUATION = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[][(){},]""")
 _MOST_JOINED = 500
 _CONTEXT = 60
 
@@ -73,7 +75,8 @@ class Line(NamedTuple):
 
 def parse(output: bytes) -> Iterator[Line]:
     for text, offset in _joined(_plain_lines(output)):
-        text = _INCIDENTAL.sub(" ", _in_key_order(_SPELLING.sub("", text)))
+        text = _SPELLING.sub("", _in_field_order(text))
+        text = _INCIDENTAL.sub(" ", _in_key_order(text))
         times = [_time(match, offset) for match in _WORDED_AS_TIME.finditer(text)]
         text = _WORDED_AS_TIME.sub(" ", text) if times else text
         values, words, label, done = [], [], "", 0
@@ -137,10 +140,27 @@ def _joined(lines: Iterator[tuple[str, int]]) -> Iterator[tuple[str, int]]:
     yield " ".join(pieces), offset
 
 
+def _in_field_order(text: str) -> str:
+    """Before Python 3.9 a namespace, such as the parsed arguments, printed its fields sorted."""
+    if not (opening := _NAMESPACE.search(text)):
+        return text
+    head, rest = text[: opening.end()], _in_field_order(text[opening.end() :])
+    fields, start, depth = [], 0, 0
+    for mark in _STRING_OR_PUNCTUATION.finditer(rest):
+        if depth == 0 and mark[0] in (",", ")"):
+            fields.append(rest[start : mark.start()].strip())
+            start = mark.end()
+        depth += (mark[0] in ("(", "[", "{")) - (mark[0] in (")", "]", "}"))
+        if depth < 0:
+            return head + ", ".join(sorted(fields)) + rest[mark.start() :]
+    return head + rest
+
+
 def _in_key_order(text: str) -> str:
     """Python 2 prints a dict in another order."""
     start, end = text.find("{"), text.rfind("}") + 1
-    if 0 <= start < end:
+    # An `OrderedDict` keeps its order, and has braces only since Python 3.12.
+    if 0 <= start < end and not text[:start].endswith("OrderedDict("):
         for load in (json.loads, ast.literal_eval):
             try:
                 return text[:start] + json.dumps(load(text[start:end]), sort_keys=True) + text[end:]
