@@ -62,6 +62,9 @@ def with_libraries_of(era: Era, spec: Spec) -> Spec:
         python = _OLD_PYTHON
     if libraries.SCIKIT_IMAGE["0.14"] in used:  # Before it, it took private names from NumPy.
         constraints += _unless_chosen(["numpy<1.16"], spec)
+    # Any package may bring SciPy, which before 1.1 imported parts of NumPy's test tools.
+    elif python == _OLD_PYTHON and {"scipy<1.0", "scipy<1.1"} & set(constraints):
+        constraints += _unless_chosen(["numpy<1.18"], spec)
     return replace(spec, python=python, constraints=constraints)
 
 

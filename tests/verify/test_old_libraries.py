@@ -35,6 +35,8 @@ def test_a_changed_default_tells_an_unmigrated_copy_from_a_migrated_one(tmp_path
     [
         (1, "pillow", "3.6", "pillow<4.2"),
         (1, "scikit-image", "3.6", "numpy<1.16"),
+        (1, "scikit-learn", "3.6", "numpy<1.18"),
+        (3, "scipy", "3.6", "numpy<1.18"),
         (4, "opencv-python-headless", None, "opencv-python-headless<4.0"),
         (5, "scikit-learn", "3.6", "scikit-learn<0.22"),
         (7, "pillow", None, "pillow<10.0"),
@@ -44,6 +46,12 @@ def test_the_era_chooses_the_release_and_a_python_that_has_it(chainer, package, 
     spec = with_libraries_of(era(chainer), Spec("1.24.0", if_possible=(package,)))
     assert spec.python == python
     assert constraint in spec.constraints
+
+
+@pytest.mark.parametrize(("chainer", "python"), [(4, None), (1, "2.7")])
+def test_numpy_is_held_back_only_where_scipy_needs_that(chainer, python):
+    spec = with_libraries_of(era(chainer), Spec("1.24.0", python, if_possible=("scipy",)))
+    assert not any(text.startswith("numpy") for text in spec.constraints)
 
 
 @pytest.mark.parametrize("package", ["tqdm", "Pillow==9.5"])
