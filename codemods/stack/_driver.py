@@ -42,6 +42,7 @@ from ._tables import ROWS
 from ._templates import can_stand_for, filled
 
 _PYPLOT = "matplotlib.pyplot."
+MOVED = {row.old: row for row in ROWS if isinstance(row, Moved)}
 
 
 @functools.cache
@@ -64,7 +65,7 @@ def follow_tables(rule: Rule, name: str) -> None:
 
 
 def rule_that_moves(name: str) -> str | None:
-    return next((row.rule for row in ROWS if isinstance(row, Moved) and row.old == name), None)
+    return MOVED[name].rule if name in MOVED else None
 
 
 def is_rewritten(function: ast.expr, file: File) -> bool:

@@ -13,7 +13,8 @@ from chainercompat.migration.queries.guards import is_guarded
 from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport, Results, Rule
 
-from ._driver import is_rewritten, rule_that_moves
+from ._driver import MOVED, is_rewritten, rule_that_moves
+from ._names import enclosing, package_still_needed, root
 from ._package_versions import version_lookups
 from ._rows import Removed
 from ._source_loading import LOAD_SOURCE
@@ -43,38 +44,30 @@ def check(_: ast.Module, file: File) -> Results:
         if (
             not row
             or not file.name_of(alias)
-            or _moving_rule(path, file)
+            or _moving_rule(enclosing(path, MOVED) or path, file)
             or is_guarded(alias, file)
         ):
             continue
-        through_it = [node for node in uses if _root(node) == bound_name(alias)]
+        through_it = [node for node in uses if root(node) == bound_name(alias)]
         if not all(_is_mended_now(node, file) for node in through_it):
             continue
         if isinstance(file.parent(alias), ast.ImportFrom) and file.exports(bound_name(alias)):
             first_uses.setdefault(row, alias)
         else:
-            edit = MoveImport(alias, _package_still_needed(alias, through_it, file))
+            edit = MoveImport(alias, package_still_needed(alias, through_it, file))
             yield Fix(alias, f"`{row.name}` was removed, and is not needed here", edit)
     for row, place in first_uses.items():
         yield Manual(place, f"`{row.name}` was removed; use {row.successor}")
 
 
 def _row_of(name: str) -> Removed | None:
-    while name and name not in _REMOVED:
-        name = name.rpartition(".")[0]
-    return _REMOVED.get(name)
+    return _REMOVED.get(enclosing(name, _REMOVED) or "")
 
 
 def _is_whole_name(node: ast.expr, file: File) -> bool:
     """False for the `imp` of `imp.reload`."""
     parent = file.parent(node)
     return not (isinstance(parent, ast.Attribute) and file.name_of(parent))
-
-
-def _root(node: ast.expr) -> str | None:
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return getattr(node, "id", None)
 
 
 def _moving_rule(name: str, file: File) -> str | None:
@@ -95,11 +88,3 @@ def _is_mended_now(node: ast.expr, file: File) -> bool:
     if mending is None or is_guarded(node, file) or file.directives.ignores(node, mending):
         return False
     return file.project.options.enables(mending)
-
-
-def _package_still_needed(alias: ast.alias, mended: list[ast.expr], file: File) -> str | None:
-    """`import sklearn.grid_search` also binds `sklearn`, unless another import does."""
-    package = bound_name(alias)
-    is_dotted = "." in alias.name and not alias.asname
-    is_sole = file.scope(alias).imported.get(package) == [alias]
-    return package if is_dotted and is_sole and len(file.names(package)) > len(mended) else None

@@ -67,6 +67,8 @@ def test_leaves_alone(body):
         ("import sklearn.cross_validation\n", ""),
         ("import sklearn.grid_search\nsklearn.clone\n", "import sklearn\nsklearn.clone\n"),
         ("from sklearn.cross_validation import LabelKFold\n", ""),
+        ("from sklearn.externals.six.moves import zip\n", "from six.moves import zip\n"),
+        ("from sklearn.manifold.t_sne import TSNE\n", "from sklearn.manifold import TSNE\n"),
         ("from imp import find_module\n", ""),
         ("import asyncore, os\n", "import os\n"),
     ],
@@ -158,3 +160,9 @@ def test_workers_are_forked_where_that_is_no_longer_the_default():
     default = "import multiprocessing\nmultiprocessing.set_start_method('forkserver', True)\n"
     assert migrated.manual == []
     assert oracle.run("today", default + migrated.text) == oracle.run("1.24", oracle.program(body))
+
+
+def test_a_name_that_only_a_private_module_has_is_imported_and_reported():
+    result = migrate("import chainer\nfrom sklearn.manifold.t_sne import _cost\n_cost(1)\n")
+    assert "from sklearn.manifold._t_sne import _cost" in result.text
+    assert result.manual == ["removed-features"]

@@ -1,5 +1,7 @@
 """scikit-learn."""
 
+from collections.abc import Iterator
+
 from chainercompat.migration.api.libraries import SCIKIT_LEARN
 from chainercompat.migration.queries.surroundings import consumer
 from chainercompat.migration.rules import Call
@@ -34,6 +36,74 @@ _MACHINES = (
 _FORESTS = "RandomForestClassifier RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor"
 _UNSHUFFLED = any_of(absent("shuffle"), equals("shuffle", False))
 _STRATIFIED = "stratified folds hold other examples"
+
+_HIDDEN = SCIKIT_LEARN["0.24"]
+# Each package's modules that became private. `old:new` is one that was renamed as well.
+_PRIVATE_MODULES = {
+    "cluster": """affinity_propagation_ bicluster birch dbscan_ hierarchical:agglomerative
+        k_means_:kmeans mean_shift_ spectral""",
+    "covariance": "empirical_covariance_ graph_lasso_ robust_covariance shrunk_covariance_",
+    "cross_decomposition": "cca_:pls pls_",
+    "datasets": """base california_housing covtype kddcup99 lfw olivetti_faces rcv1
+        samples_generator species_distributions svmlight_format:svmlight_format_io
+        twenty_newsgroups""",
+    "decomposition": """base factor_analysis fastica_ incremental_pca kernel_pca nmf online_lda:lda
+        pca sparse_pca truncated_svd""",
+    "ensemble": "bagging base forest gradient_boosting:gb iforest weight_boosting",
+    "feature_extraction": "dict_vectorizer hashing:hash stop_words",
+    "feature_selection": "base from_model rfe univariate_selection variance_threshold",
+    "gaussian_process": "gpc gpr",
+    "linear_model": """base bayes coordinate_descent huber least_angle logistic omp perceptron
+        ransac ridge sag stochastic_gradient theil_sen""",
+    "manifold": "isomap locally_linear mds spectral_embedding_ t_sne",
+    "metrics": "base classification ranking regression scorer",
+    "metrics.cluster": "bicluster supervised unsupervised",
+    "mixture": "base bayesian_mixture gaussian_mixture",
+    "neighbors": """ball_tree base classification graph kd_tree kde nearest_centroid regression
+        unsupervised""",
+    "neural_network": "multilayer_perceptron rbm",
+    "preprocessing": "data label",
+    "semi_supervised": "label_propagation",
+    "svm": "base bounds classes",
+    "tree": "export tree:classes",
+    "utils": "mocking testing",
+}
+# What is commonly taken from them, and their package offers too.
+_PUBLIC_NAMES = {
+    "cluster.k_means_": "KMeans MiniBatchKMeans",
+    "datasets.base": "get_data_home load_digits load_iris",
+    "datasets.samples_generator": """make_blobs make_circles make_classification make_moons
+        make_regression make_s_curve make_swiss_roll""",
+    "decomposition.pca": "PCA",
+    "ensemble.forest": _FORESTS,
+    "linear_model.logistic": "LogisticRegression",
+    "manifold.t_sne": "TSNE",
+    "metrics.classification": """accuracy_score classification_report confusion_matrix f1_score
+        log_loss precision_recall_fscore_support precision_score recall_score""",
+    "metrics.cluster.supervised": "adjusted_rand_score normalized_mutual_info_score",
+    "metrics.ranking": "auc average_precision_score precision_recall_curve roc_auc_score roc_curve",
+    "metrics.regression": "mean_absolute_error mean_squared_error r2_score",
+    "metrics.scorer": "make_scorer",
+    "neighbors.kde": "KernelDensity",
+    "neighbors.nearest_centroid": "NearestCentroid",
+    "preprocessing.data": "MinMaxScaler OneHotEncoder StandardScaler normalize scale",
+    "preprocessing.label": "LabelBinarizer LabelEncoder",
+    "svm.classes": "LinearSVC SVC SVR",
+}
+
+
+def _made_private() -> Iterator[Row]:
+    """The import of such a module is mended, so the file loads. Its other names are reported."""
+    for package, modules in _PRIVATE_MODULES.items():
+        home = f"sklearn.{package}"
+        for old, _, new in (name.partition(":") for name in modules.split()):
+            private = f"_{new or old.rstrip('_')}"
+            yield Moved(_HIDDEN, f"{home}.{old}", f"{home}.{private}")
+            advice = f"what `{home}` offers, since the private `{private}` changes without notice"
+            yield Removed(_HIDDEN, f"{home}.{old}", advice)
+    for module, names in _PUBLIC_NAMES.items():
+        old = f"sklearn.{module}"
+        yield from moved(_HIDDEN, old, names, old.rpartition(".")[0])
 
 
 def _splits(splitter: str) -> str:
@@ -109,6 +179,7 @@ ROWS: list[Row] = [
         "sklearn.utils.linear_assignment_",
         "`np.transpose(scipy.optimize.linear_sum_assignment(cost))`",
     ),
+    *_made_private(),
     KeywordRenamed(
         SCIKIT_LEARN["0.24"],
         _FOLDS,
