@@ -149,6 +149,13 @@ REPAIRS = (
         {r"(?<=g2 \+ )self\.hyperparam\.eps": r"float(\g<0>)"},
     ),
     Repair(
+        "alias-table",
+        ("utils.walker_alias",),
+        numpy_2,
+        # NumPy 1 did this arithmetic in float64, and the rounding decides which outcomes pair up.
+        {r"\bprob(?= \* len\(probs\))|(?<=1\.0 - )threshold\[ir\]": r"float(\g<0>)"},
+    ),
+    Repair(
         "sequence-order",
         ("links.rnn.n_step_rnn",),
         lambda: at_least("numpy", 1, 25),

@@ -106,6 +106,11 @@ def test_numpy_scalars_as_settings_act_like_python_numbers(normalize):
     assert y.array.tolist() == normalize(x, 0.5).array.tolist()
 
 
+def test_the_alias_table_is_worked_out_in_float64():
+    # In float32 the middle outcome fills its bucket exactly, and the others pair up differently.
+    assert chainer.utils.WalkerAlias([3, 2, 1]).values.tolist() == [2, 1, 1, 0, 0, 0]
+
+
 @latest_only
 def test_smorms3_state_keeps_its_dtype():
     model = L.Linear(3, 2)
