@@ -1,13 +1,20 @@
 """Keep `.wscale`, `.initialW`, `.use_cudnn` and `.deterministic` on links that are asked for them.
 
 The built-in links no longer store these, so a link from which one is read becomes a subclass that
-does. Subclasses that draw their own weights are the usual readers.
+does. Subclasses that draw their own weights are the usual readers. A read from a link inside a
+built-in one, such as `lstm.upward`, is reported.
 """
 
 from __future__ import annotations
 
-from chainercompat.migration.queries.link_state import REMOVED_ATTRIBUTES, is_attribute_read
-from chainercompat.migration.rules import Call, Edit, Rule
+import ast
+
+from chainercompat.migration.queries.link_state import (
+    REMOVED_ATTRIBUTES,
+    is_attribute_read,
+    reads_inner_link,
+)
+from chainercompat.migration.rules import Call, Edit, File, Manual, Results, Rule
 
 from .._shared.link_classes import TRIMMED
 from ._constructors import edit_or_swap
@@ -29,3 +36,11 @@ def rewrite(call: Call) -> list[Edit] | None:
 
 
 edit_or_swap(rule, TRIMMED, "the program reads an attribute that only v1's link had", rewrite)
+
+
+@rule.attributes(*REMOVED_ATTRIBUTES)
+def check_inner(node: ast.Attribute, file: File) -> Results:
+    if reads_inner_link(node, file):
+        yield Manual(
+            node, f"the links inside a built-in one have no `{node.attr}`: keep the value yourself"
+        )

@@ -8,10 +8,11 @@ from collections import defaultdict
 from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import PARAMETER
+from chainercompat.migration.inference.models.links import CHAIN, CHAIN_LIST, LINK, is_built_in
 from chainercompat.migration.inference.values import UNKNOWN
-from chainercompat.migration.queries.definitions import bound_from, origins
+from chainercompat.migration.queries.definitions import bound_from, ingredients, origins
 from chainercompat.migration.queries.links import family
-from chainercompat.migration.queries.objects import rebound_owners
+from chainercompat.migration.queries.objects import owners_of, rebound_owners
 from chainercompat.migration.queries.surroundings import consumer
 from chainercompat.migration.queries.syntax import literal, method_name, short_name
 from chainercompat.migration.rules.files import Call, File, Files
@@ -78,6 +79,27 @@ def is_attribute_read(call: Call, *attributes: str) -> bool:
     if call.is_direct:
         return not read.isdisjoint(call.file.values(call.node))
     return any(isinstance(link, Instance) and link.is_a(call.name) for link in read)
+
+
+def reads_inner_link(node: ast.Attribute, file: File) -> bool:
+    """Whether it is read from a link that a built-in one makes, as an LSTM does its `upward`."""
+    if not isinstance(node.ctx, ast.Load) or _is_dropped(node, file):
+        return False
+    owners = file.values(node.value) - owners_of(file.project, node.attr, context=ast.Store)
+    unseen = owners - file.project.ask(_constructed_links)
+    if not any(each is UNKNOWN or _is_built_in(each, LINK) for each in unseen):
+        return False
+    sources = (home.values(part) for part, home in ingredients(node.value, file))
+    return any(_is_built_in(each, CHAIN, CHAIN_LIST) for values in sources for each in values)
+
+
+def _is_built_in(value: object, *bases: str) -> bool:
+    return type(value) is Object and is_built_in(value) and value.is_a(*bases)
+
+
+def _constructed_links(project: Files) -> set[object]:
+    calls = project.calls("chainer.links.*", "chainercompat.v*")
+    return {link for call in calls for link in call.file.values(call.node)}
 
 
 def _readers(project: Files) -> dict[str, set[Object]]:
