@@ -38,6 +38,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "StatefulZoneoutLSTM",
         "StatelessLSTM",
     ),
+    "sampling": ("BlackOut", "NegativeSampling", "WalkerAlias"),
     "caffe": ("CaffeFunction",),
     "vision": (
         "BottleneckA",

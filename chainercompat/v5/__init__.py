@@ -6,6 +6,7 @@ from chainercompat.shims.tables import ShimTable
 TABLE = ShimTable(
     {
         "v1.initializers": "Orthogonal",
+        "v1.sampling": "BlackOut NegativeSampling WalkerAlias",
         "v5.backprop": "backward",
         "v5.functions": "functions",
         "v5.gradients": "clip elu selu",

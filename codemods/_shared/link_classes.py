@@ -19,6 +19,7 @@ def links(names: str) -> list[str]:
 WEIGHTED = links("Linear Convolution2D Deconvolution2D DilatedConvolution2D")
 SCALED = WEIGHTED + links("MLPConvolution2D Maxout")
 BIDIRECTIONAL = links("NStepBiLSTM NStepBiGRU NStepBiRNNTanh NStepBiRNNReLU")
+SAMPLING = links("NegativeSampling BlackOut")
 # These had arguments that are gone, and attributes that held them.
 TRIMMED = (
     SCALED
@@ -31,6 +32,7 @@ TRIMMED = (
 _ALWAYS_SWAPPED = [
     *links("BatchNormalization LayerNormalization StatefulZoneoutLSTM InceptionBN"),
     *BIDIRECTIONAL,
+    *SAMPLING,
 ]
 # Each rule that may swap a link's class adds the question of where it does.
 SWAP_QUESTIONS: list[Callable[[Files], Sized]] = []

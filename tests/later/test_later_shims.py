@@ -85,6 +85,11 @@ PROBES = {
             for link, states in [(L.NStepBiLSTM, [None, None]), (L.NStepBiGRU, [None]),
                 (L.NStepBiRNNTanh, [None]), (L.NStepBiRNNReLU, [None])]]""",
     ),
+    "negative samples": (
+        2,
+        """[(link(2, 10**5 // np.arange(1, 10**4), 1).sampler.sample(10**5) % 7).sum() % 101
+            for link in (C(L.NegativeSampling), C(L.BlackOut))]""",
+    ),
     "serial iterator": (
         2,
         """[passes(C(iterators.SerialIterator)(list(range(10)), 3, repeat, shuffle))

@@ -37,6 +37,7 @@ _SHIMMED_PACKAGES = (
     "training",
     "training.extensions",
     "training.triggers",
+    "utils",
 )
 
 
