@@ -21,6 +21,7 @@ from chainercompat.migration.rules.files import File, Files
 
 _TAKE_TEXT = ("builtins.print", "builtins.str", ".format", ".join")
 _DECODERS = ("builtins.unicode", "codecs.*", "io.open", "json.load*", "chainercompat.py2.decode")
+_BINARY_CODECS = ("base64", "bz2", "hex", "quopri", "uu", "zlib")
 _GIVE_BYTES = (".check_output", ".encode", ".read", ".recv")
 
 
@@ -84,6 +85,12 @@ def is_utf8(encoding: ast.expr | None, file: File) -> bool:
     values = file.values(encoding) if encoding else ()
     names = [literal(encoding), *(it.pattern for it in values if isinstance(it, Text))]
     return all(_codec(name) in ("utf-8", "ascii", None) for name in names if name)
+
+
+def is_binary_codec(encoding: ast.expr | None) -> bool:
+    """One that turns bytes into bytes, such as `base64`."""
+    name = literal(encoding)
+    return isinstance(name, str) and _codec(name) in _BINARY_CODECS
 
 
 def decodes_text(project: Files) -> bool:
