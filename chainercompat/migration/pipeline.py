@@ -14,9 +14,11 @@ from chainercompat.migration.output.originals import find_originals
 from chainercompat.migration.output.planning import SelectedPart, plan_project
 from chainercompat.migration.output.record import Record
 from chainercompat.migration.output.results import FileResult, Mode, RunResult
+from chainercompat.migration.output.settled_eras import eras_to_record
 from chainercompat.migration.output.undo import restore
 from chainercompat.migration.project.copying import Copy
 from chainercompat.migration.project.discovery import discover
+from chainercompat.migration.project.era import Era
 from chainercompat.migration.project.loading import Project
 from chainercompat.migration.project.roots import find_roots
 from chainercompat.migration.project.selection import Selection
@@ -46,7 +48,8 @@ class Migration:
     def preview(self) -> RunResult:
         results = self._begin(Mode.PREVIEW)
         for scope in self._scopes:
-            self._plan(scope, results)
+            project, _ = self._plan(scope, results)
+            _eras_to_record(project, scope)  # A preview is refused where a run would be.
         return results
 
     def write(self) -> RunResult:
@@ -57,11 +60,12 @@ class Migration:
             if resumed:
                 results.notes.add("Finished the edits of a run that was cut short.")
             project, files = self._plan(scope, results)
+            eras = _eras_to_record(project, scope)
             edits = [file.edit for file in files if file.edit]
             if edits:
-                _mark(files, journal.commit(edits, project.engine.eras, project.survey.stores))
+                _mark(files, journal.commit(edits, eras, project.survey.stores))
             elif (record := Record(scope.root)).eras:  # `--from` may have settled a guess.
-                record.add(project.engine.eras, migrated=())
+                record.add(eras, migrated=())
             for file in files:
                 file.changed |= file.path in resumed
         return results
@@ -109,6 +113,13 @@ class Migration:
         paths = [path for path in sorted(project.survey.files) if path in scope]
         plan_project(project, scope, self._progress(paths), results)
         return project, results.files[first:]
+
+
+def _eras_to_record(project: Project, scope: SelectedPart) -> dict[Path, Era]:
+    if not (project.options.from_chainer or project.options.from_python):
+        return project.engine.eras
+    record = Record(scope.root)
+    return eras_to_record(project.engine.eras, record, project.survey.stores, scope.__contains__)
 
 
 def _mark(files: Iterable[FileResult], failures: Mapping[Path, str]) -> None:

@@ -33,6 +33,10 @@ def test_what_a_flag_set_stays(opened):
     assert opened("flag").versions() == {"a.py": 3}
 
 
+def test_a_later_release_gives_way_to_a_flag_since_no_edit_rests_on_it(opened):
+    assert opened("flag").versions("chainer", "--from", "1") == {"a.py": 1}
+
+
 def test_a_guess_stays_only_where_an_edit_for_chainer_1_rests_on_it(opened):
     tree = opened("guess")
     assert tree.versions() == {"edited.py": (1, [*range(1, 8)]), "printing.py": 5, "plain.py": 5}

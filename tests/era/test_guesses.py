@@ -1,5 +1,6 @@
 import pytest
 
+from chainercompat.cli import main
 from support.command import chainercompat, verify
 from support.oracle import program, python_of
 
@@ -53,6 +54,44 @@ def test_a_recorded_guess_stays_one_until_a_flag_settles_it(tree):
     assert "forget_bias_init=0" in (tree.folder / "a.py").read_text()
     assert len(tree.write({"requirements.txt": "chainer==7.8.1"}).guesses()) == 1
     assert tree.guesses("--from", "1") == tree.guesses() == []
+
+
+NORM = HEAD + "L.BatchNormalization(3)\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["--from=3"], "--from=1"),
+        (["--from=1"], "--from=4"),
+        ([], "--from=7"),
+        (["--from=1", "--from-python=3"], "--from-python=2"),
+    ],
+)
+def test_another_era_is_refused_until_the_edits_are_undone(tree, capfd, first, second):
+    tree.write({"a.py": NORM}).report(".", *first)
+    migrated = (tree.folder / "a.py").read_text()
+    for flags in ([second], [second, "--check"]):
+        assert main(["migrate", ".", *flags]) == 2
+        assert "a.py was migrated as" in capfd.readouterr().err
+    assert (tree.folder / "a.py").read_text() == migrated != NORM
+    tree.report(".", "--undo")
+    assert main(["migrate", ".", second]) != 2
+
+
+def test_another_era_is_taken_after_a_checkout(tree):
+    tree.write({"a.py": NORM}).report(".", "--from=3")
+    tree.write({"a.py": NORM}).report(".", "--from=1")
+    assert "v1.BatchNormalization" in (tree.folder / "a.py").read_text()
+    assert tree.versions() == {"a.py": 1}
+
+
+def test_a_flag_does_not_redate_the_files_that_were_migrated_before(tree):
+    tree.write({"pyproject.toml": "", "a.py": NORM, "b.py": NORM}).report("a.py", "--from=3")
+    tree.report("b.py", "--from=1")
+    assert main(["migrate", ".", "--from=7", "--from-python=3"]) == 0
+    tree.report(".")
+    assert tree.versions() == {"a.py": 3, "b.py": 1}
 
 
 def test_the_next_command_settles_a_guess(tree):

@@ -13,7 +13,7 @@ from chainercompat.migration.inference.facts import Facts
 from chainercompat.migration.inference.scopes import ParsedModule
 from chainercompat.migration.model import Options, Outcome, Tier
 from chainercompat.migration.project.dating import date_files, date_pythons
-from chainercompat.migration.project.era import Era, Guess
+from chainercompat.migration.project.era import LATEST, Era, Guess
 from chainercompat.migration.project.imported_names import imported_paths
 from chainercompat.migration.project.loaded_files import files_at
 from chainercompat.migration.project.subprojects import find_subprojects
@@ -88,10 +88,11 @@ class Engine:
 
     def _act_on(self, guess: Guess) -> Guess:
         subject, found = guess.subject, guess.detected
-        # An older Chainer gets every edit that the newest gets. An edit for Python 3 can erase
+        # Chainer 7 gets no edit that an older one would not. An edit for Python 3 can erase
         # what would differ in Python 2, such as the order of a constructor's keywords.
-        is_newest = found.version == max(found.candidates)
-        if is_newest and (subject == "Chainer" or not self._is_edited(guess)):
+        if subject == "Chainer" and found.version == LATEST:
+            return guess
+        if subject == "Python" and found.version == 3 and not self._is_edited(guess):
             return guess
         acted_on = replace(found, is_acted_on=True)
         for path, era in self.eras.items():

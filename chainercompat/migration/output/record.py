@@ -27,6 +27,8 @@ class Record:
         self.migrated: set[Path] = set()
         #: Migrated as Chainer 1 by the first release, which did not note what rests on that.
         self.unexplained: set[Path] = set()
+        #: Taken for a later Chainer by the first release, which made no edits for those.
+        self.without_chainer_edits: set[Path] = set()
         try:
             self._parse(self.file.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
@@ -63,6 +65,8 @@ class Record:
         for name, entry in content["files"].items():
             era = Era(_detected(entry["chainer"]), _detected(entry["python"]))
             if "candidates" not in entry["chainer"]:
+                if era.chainer.version > 1:
+                    self.without_chainer_edits.add(self.root / name)
                 era = from_first_version(era, entry["migrated"])
                 if not era.chainer.is_provisional and entry["chainer"]["reason"] != "--from":
                     self.unexplained.add(self.root / name)
