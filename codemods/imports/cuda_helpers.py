@@ -16,6 +16,7 @@ from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.inference.values import UNKNOWN
 from chainercompat.migration.queries.syntax import imported_path, literal, short_name
 from chainercompat.migration.rules import (
+    Applies,
     Call,
     Code,
     Edit,
@@ -34,6 +35,7 @@ from chainercompat.migration.rules import (
 rule = Rule(
     before="h = chainer.cuda.zeros((2, 3))",
     after="h = chainer.cuda.cupy.zeros((2, 3), dtype='float32')",
+    applies=Applies.ALWAYS,
 )
 
 _MAKERS = [
@@ -64,6 +66,7 @@ _GONE = {
 }
 
 
+@rule.only(2)
 @rule.calls(*_MAKERS)
 def check(call: Call, file: File) -> Results:
     name = short_name(call.name)
@@ -79,6 +82,7 @@ def check(call: Call, file: File) -> Results:
     yield Fix(call.node, f"`cuda.{name}` is gone", *edits)
 
 
+@rule.only(2)
 @rule.calls("chainer.cuda.init")
 def check_init(call: Call, file: File) -> Results:
     """`moved-names` respells the function itself."""
@@ -86,6 +90,7 @@ def check_init(call: Call, file: File) -> Results:
         yield Fix(call.node, "the argument was ignored", call.drop("arg"))
 
 
+@rule.only(2, 4)
 @rule.calls("builtins.hasattr")
 def check_probe(call: Call, file: File) -> Results:
     for module, name in zip(call.node.args, call.node.args[1:]):
@@ -173,7 +178,7 @@ def _imports_cupy(file: File) -> bool:
 
 
 def _asks_first(gone: str, file: File) -> bool:
-    """v1 could lack cuDNN too, so most code has a path without it."""
+    """Chainer could always lack cuDNN, so most code has a path without it."""
     return _GONE[gone] == _NO_CUDNN and bool(file.references("chainer.cuda.cudnn_enabled"))
 
 

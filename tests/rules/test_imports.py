@@ -161,6 +161,14 @@ def test_cupy_names_keep_the_spelling_that_needs_no_gpu_to_import():
     )
 
 
+@pytest.mark.parametrize("release", [3, 7])
+def test_cupys_names_are_mended_in_code_for_any_chainer(release):
+    source = "import chainer, cupy\ncupy.util.memoize\n"
+    assert migrate(source, from_chainer=release).text == source.replace(".util", "")
+    guarded = "from chainer.backends import cuda\nif cuda.cudnn_enabled:\n    cudnn = cuda.cudnn\n"
+    assert migrate(guarded, from_chainer=release).manual == []
+
+
 def test_imports_of_cupy_modules_that_are_gone():
     assert_rewrites(
         """
