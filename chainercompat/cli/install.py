@@ -15,7 +15,7 @@ from chainercompat.environments.granting import grant
 from chainercompat.environments.health import Check, examine
 from chainercompat.environments.installing import changes_since, install, install_wheel, left_unmet
 from chainercompat.environments.inventory import installed_versions
-from chainercompat.environments.project_health import examine_libraries
+from chainercompat.environments.project_health import examine_libraries, examine_names
 from chainercompat.environments.project_link import link_to
 from chainercompat.environments.wishes import named_wish, project_wishes
 from chainercompat.errors import ToolError
@@ -61,10 +61,17 @@ def run(options: argparse.Namespace) -> int:
     _say(_describe_changes(before, release))
     checks = _examine_and_cure(release)
     print()
-    status = report(checks, examine_libraries(project, options.project) if project else ())
+    status = report(checks, _examine_project(project, options.project) if project else ())
     if granted.errors:
         raise ToolError("\n".join(granted.errors))
     return status
+
+
+def _examine_project(project: Dependencies, spelling: str) -> list[Check]:
+    """No installation cures a name that is gone, so here that is only a warning."""
+    gone = (check for check in examine_names(project, spelling) if check.cure)
+    warnings = [check._replace(cure=None, is_warning=True) for check in gone]
+    return [*examine_libraries(project, spelling), *warnings]
 
 
 def _say(lines: Iterable[str]) -> None:

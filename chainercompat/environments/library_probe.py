@@ -1,4 +1,7 @@
-"""Run as a script, looks up the dotted names on standard input, and prints JSON line by line."""
+"""Run as a script, looks up the dotted names on standard input, and prints JSON line by line.
+
+`numpy.reshape(newshape=)` asks for a keyword of that function.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +11,13 @@ import inspect
 import json
 import sys
 import warnings
+from typing import Any
 
 
 def look_up(name: str) -> tuple[str, str] | None:
     """The first part of the name that is missing, and the error unless it is merely absent."""
-    parts = name.split(".")
+    dotted, _, keyword = name.removesuffix("=)").partition("(")
+    parts = dotted.split(".")
     owner: object = None
     for count, part in enumerate(parts, start=1):
         path = ".".join(parts[:count])
@@ -27,7 +32,22 @@ def look_up(name: str) -> tuple[str, str] | None:
             is_absent = isinstance(error, ModuleNotFoundError) and error.name == path
             cause = f"{type(error).__name__}: {error}".strip().partition("\n")[0]
             return path, "" if is_absent else cause
-    return None
+    return (name, "") if keyword and _refuses(owner, keyword) else None
+
+
+def _refuses(function: Any, keyword: str) -> bool:
+    """A decorator may take more than the signature shows, such as a parameter's old name."""
+    code = function.__init__ if inspect.isclass(function) else function
+    if inspect.isfunction(code) and hasattr(code, "__wrapped__"):
+        return False
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):  # Compiled code need not say.
+        return False
+    return not any(
+        it.kind is it.VAR_KEYWORD or (it.name == keyword and it.kind is not it.POSITIONAL_ONLY)
+        for it in parameters
+    )
 
 
 def main() -> None:

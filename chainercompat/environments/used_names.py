@@ -19,7 +19,7 @@ _NOT_FIXED = ("builtins.", "__future__.", "chainer.cuda.", "chainer.backends.cud
 
 
 def used_names(root: Path) -> dict[str, str]:
-    """Each dotted name, with the first place that uses it without a guard."""
+    """Each dotted name and each `name(keyword=)`, with the first unguarded place that uses it."""
     # Naming a Chainer has the project analysed even if no file imports one.
     project = Project(root, replace(load_settings(root, {}).options, from_chainer=7))
     return with_deep_stack(lambda: _places(project))
@@ -32,7 +32,8 @@ def _places(project: Project) -> dict[str, str]:
     for file in files:
         document = project.documents[file.module.path]
         for node, name in sorted(_mentions(file), key=lambda mention: _line(mention[0], file)):
-            if name in places or name.startswith(_NOT_FIXED) or f"{name}.".startswith(assigned):
+            is_assigned = f"{name.partition('(')[0]}.".startswith(assigned)
+            if name in places or name.startswith(_NOT_FIXED) or is_assigned:
                 continue
             if not is_guarded(node, file) and not python_switches(node, file):
                 places[name] = place_in(document, _line(node, file), project.root)
@@ -48,6 +49,9 @@ def _mentions(file: File) -> Iterator[tuple[ast.AST, str]]:
     for node in [*file.references(*file.referenced_names), *file.nodes(ast.alias)]:
         if name := file.name_of(node):
             yield node, name
+            call = file.parent(node)
+            if isinstance(call, ast.Call) and call.func is node:
+                yield from ((node, f"{name}({it.arg}=)") for it in call.keywords if it.arg)
 
 
 def _assigned_names(file: File) -> Iterator[str]:

@@ -33,6 +33,7 @@ from numpy import linalg
 open('ran', 'w')
 np.float(1), linalg.norm, np.pi.anything, time.clock()
 old = np.bool8 if hasattr(np, 'bool8') else np.bool_
+np.sort([1], axis=0, gone=True)
 """
 ADD_ONS = """
 import chainer, chainercv, chainerrl, gym, numpy as np
@@ -143,8 +144,12 @@ def check_names(bare):
     write_files(bare.folder / "names", {"a.py": NAMES})
     done = bare.run("chainercompat", "doctor", "--project", "names")
     faults = [line.split()[2] for line in done.stdout.splitlines() if line.startswith("FAULT")]
-    assert (done.returncode, sorted(faults)) == (1, ["cc_unheard_of", "numpy.float", "time.clock"])
+    gone = ["numpy.float", "numpy.sort(gone=)", "time.clock"]
+    assert (done.returncode, sorted(faults)) == (1, ["cc_unheard_of", *gone])
     assert "(a.py:4)" in done.stdout
+    done = bare.run("chainercompat", "install", "--project", "names")
+    warned = [line.split()[2] for line in done.stdout.splitlines() if line.startswith("WARN")]
+    assert sorted(warned) == gone
     assert not (bare.folder / "ran").exists()
 
 
