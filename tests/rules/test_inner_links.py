@@ -12,6 +12,8 @@ MLP = "mlp = L.MLPConvolution2D(3, (4, 4), 2)\n"
     [
         (MLP + "for i, conv in enumerate(mlp):\n    print(conv.use_cudnn)", True),
         (MLP + "print(mlp[0].wscale)", True),
+        (MLP + "def switch(link):\n    link.use_cudnn = False\nprint(mlp[0].use_cudnn)", True),
+        (MLP + "L.VGG16Layers().extract(images)\nprint(mlp[0].wscale)", True),
         ("print(L.LSTM(2, 3).upward.wscale)", True),
         (MLP + "for conv in mlp:\n    conv.use_cudnn = False\nprint(mlp[0].use_cudnn)", False),
         ("print(L.Classifier(L.Linear(2, 3)).predictor.wscale)", False),

@@ -9,10 +9,10 @@ from chainercompat.migration.inference.definitions import Instance
 from chainercompat.migration.inference.externals import Object
 from chainercompat.migration.inference.kinds import PARAMETER
 from chainercompat.migration.inference.models.links import CHAIN, CHAIN_LIST, LINK, is_built_in
-from chainercompat.migration.inference.values import UNKNOWN
+from chainercompat.migration.inference.values import UNKNOWN, Value
 from chainercompat.migration.queries.definitions import bound_from, ingredients, origins
 from chainercompat.migration.queries.links import family
-from chainercompat.migration.queries.objects import owners_of, rebound_owners
+from chainercompat.migration.queries.objects import rebound_owners
 from chainercompat.migration.queries.surroundings import consumer
 from chainercompat.migration.queries.syntax import literal, method_name, short_name
 from chainercompat.migration.rules.files import Call, File, Files
@@ -85,8 +85,12 @@ def reads_inner_link(node: ast.Attribute, file: File) -> bool:
     """Whether it is read from a link that a built-in one makes, as an LSTM does its `upward`."""
     if not isinstance(node.ctx, ast.Load) or _is_dropped(node, file):
         return False
-    owners = file.values(node.value) - owners_of(file.project, node.attr, context=ast.Store)
-    unseen = owners - file.project.ask(_constructed_links)
+    writes = (each for each in file.attributes(node.attr) if isinstance(each.ctx, ast.Store))
+    return _is_of_inner_link(node, file) and not any(_is_of_inner_link(it, file) for it in writes)
+
+
+def _is_of_inner_link(node: ast.Attribute, file: File) -> bool:
+    unseen = file.values(node.value) - file.project.ask(_constructed_links)
     if not any(each is UNKNOWN or _is_built_in(each, LINK) for each in unseen):
         return False
     sources = (home.values(part) for part, home in ingredients(node.value, file))
@@ -97,9 +101,9 @@ def _is_built_in(value: object, *bases: str) -> bool:
     return type(value) is Object and is_built_in(value) and value.is_a(*bases)
 
 
-def _constructed_links(project: Files) -> set[object]:
+def _constructed_links(project: Files) -> set[Value]:
     calls = project.calls("chainer.links.*", "chainercompat.v*")
-    return {link for call in calls for link in call.file.values(call.node)}
+    return {link for call in calls for link in call.file.values(call.node)} - {UNKNOWN}
 
 
 def _readers(project: Files) -> dict[str, set[Object]]:
