@@ -80,6 +80,16 @@ def test_a_split_without_a_seed_gets_one(tmp_path):
     assert verify(tmp_path, main)["verdict"] == "same"
 
 
+def test_a_gym_environment_without_a_seed_gets_one(tmp_path):
+    files = {
+        "main.py": program("from gym.utils import seeding\nprint(*bytearray(seeding.entropy()))"),
+        "gym/__init__.py": "",
+        "gym/utils/__init__.py": "",
+        "gym/utils/seeding.py": "import os\nentropy = lambda: os.urandom(8)",
+    }
+    assert verify(tmp_path, files)["verdict"] == "same"
+
+
 def test_nothing_compared_is_not_a_pass(tmp_path):
     verdict = verify(tmp_path, program("print('ready, took 1.5 s')"))
     assert (verdict["verdict"], verdict["status"]) == ("nothing-recorded", 2)

@@ -3,6 +3,7 @@
 from __future__ import absolute_import
 
 import fcntl
+import importlib
 import json
 import os
 import random
@@ -37,6 +38,7 @@ def start():
     _stand_in_for_installing(settings["import_roots"])
     # Not yet: Python 2 has not chosen its encodings, and the program may set CHAINER_TYPE_CHECK.
     on_import(["numpy"], lambda: _prepare_numpy(settings))
+    on_import(["gym.utils.seeding"], _seed_gym)
     libraries = ["chainer", "cupy", "cupyx"] if settings["cpu"] else ["chainer"]
     on_import(libraries, lambda: _prepare_chainer(settings, trace, identity))
     identity.tell()
@@ -51,6 +53,18 @@ def _prepare_numpy(settings):
         vars(numpy.random.bit_generator)["randbits"] = lambda bits: SEED
     if settings["leads"]:
         _read_pickles_by_default(numpy.load)
+
+
+class _WithoutEntropy(object):
+    @staticmethod
+    def urandom(count):
+        return b"\0" * count
+
+
+def _seed_gym():
+    """An environment or a space that is given no seed takes one from `os.urandom`."""
+    seeding = importlib.import_module("gym.utils.seeding")
+    vars(seeding)["os"] = _WithoutEntropy
 
 
 def _prepare_chainer(settings, trace, identity):
