@@ -7,7 +7,7 @@ import re
 from packaging.utils import canonicalize_name
 
 _NAMED_AS_THEIR_MODULE = """
-    albumentations cached_property chainer_chemistry chainercv chainermn chainerrl
+    albumentations Augmentor cached_property chainer_chemistry chainercv chainermn chainerrl
     chainerui click cloudpickle colorama configargparse cycler Cython dill docopt easydict
     editdistance fastcache fire flask funcsigs future gdown gensim graphviz gym h5py hyperopt
     hypothesis imageio imgaug ipdb IPython ipywidgets janome jieba jinja2 joblib Levenshtein librosa
@@ -30,6 +30,7 @@ _NAMED_OTHERWISE = {
     "cv2": "opencv-python-headless",
     "dateutil": "python-dateutil",
     "distutils": "setuptools",
+    "gflags": "python-gflags",
     "mpl_toolkits": "matplotlib",
     "onnx_chainer": "onnx",
     "past": "future",
