@@ -3,7 +3,8 @@
 From the second epoch on, later iterators shuffle differently. They also shuffle once more after a
 pass with `repeat=False`, which changes later random numbers. They give a list where v1 gave a slice
 of the dataset, and their position cannot be assigned. An iterator for one unshuffled pass, as for
-validation, mostly keeps the stock class.
+validation, mostly keeps the stock class. A batch that is larger than the dataset ended one epoch,
+and held the dataset twice at most; since Chainer 6 it is filled, and counts every pass.
 """
 
 from __future__ import annotations
@@ -44,6 +45,7 @@ rule.symptom("call", _CAUSE, within="next __next__")
 _THREADS = "chainer.iterators.MultithreadIterator"
 _ITERATORS = (SERIAL_ITERATOR, "chainer.iterators.MultiprocessIterator", _THREADS)
 _DIFFERS = "later Chainer gives other batches from the second epoch on"
+_LAPS = "a batch that is larger than the dataset has other examples and epochs since Chainer 6"
 
 
 @rule.references(*_ITERATORS)
@@ -52,12 +54,19 @@ def check(node: ast.expr, file: File) -> Results:
     call = file.call_at(node)
     if name == _THREADS and file.chainer == 1:
         return  # It came with Chainer 4, so this code is half ported.
-    if not file.plain and not (call and (is_one_plain_pass(call, file) or _is_kept(call, file))):
-        yield Fix(node, _DIFFERS, Replace(node, file.shim(short_name(name))))
+    if file.plain or (call and is_one_plain_pass(call, file)):
+        return
+    shim = Replace(node, file.shim(short_name(name)))
+    if not (call and _is_kept(call, file)):
+        yield Fix(node, _DIFFERS, shim)
+    elif _may_lap_the_dataset(call, file):
+        yield Fix(node, _LAPS, shim)
 
 
 @rule.calls(*_ITERATORS)
 def check_plain(call: Call, file: File) -> Results:
+    if file.plain and _is_kept(call, file) and _may_lap_the_dataset(call, file):
+        yield Note(f"Check that no training set is smaller than its batch: {_LAPS}.")
     if not file.plain or ("order_sampler" in call and file.crosses(2, 5)) or _is_kept(call, file):
         return
     shuffles, repeats = _flag(call, "shuffle"), _flag(call, "repeat")
@@ -98,6 +107,12 @@ def _is_kept(call: Call, file: File) -> bool:
         lists = ("builtins.list", "chainer.dataset.DatasetMixin", "chainer.datasets.TupleDataset")
         return "dataset" in call and file.is_a(call["dataset"], *lists)
     return call.name == _THREADS or file.chainer != 4  # That release drew a seed for its workers.
+
+
+def _may_lap_the_dataset(call: Call, file: File) -> bool:
+    if call.name != SERIAL_ITERATOR or not file.crosses(6) or _flag(call, "repeat") is False:
+        return False
+    return not is_constant(call.get("batch_size"), 1)
 
 
 def _flag(call: Call, name: str) -> bool | None:

@@ -4,7 +4,13 @@ import pytest
 
 from chainercompat.migration.engine.registry import rules
 from support import oracle
-from support.migration import assert_rewrites, assert_same_numbers, assert_untouched, migrate_body
+from support.migration import (
+    assert_rewrites,
+    assert_same_numbers,
+    assert_untouched,
+    migrate,
+    migrate_body,
+)
 
 NORM = "bn = L.BatchNormalization(3)\n"
 
@@ -28,7 +34,7 @@ def test_the_edit_depends_on_the_release(release, before, after):
     [
         (2, "y = F.softmax_cross_entropy(x, t, False).data\nnet = chainer.Chain(a=L.LSTM(2, 3))\n"),
         (5, NORM),
-        (5, "h = F.leaky_relu(x)\nbatches = iterators.SerialIterator(data, 3)\n"),
+        (5, "h = F.leaky_relu(x)\nbatches = iterators.SerialIterator(data, 1)\n"),
         (6, "h = F.clip(x, 0.0, 1.0)\nbatches = iterators.SerialIterator(data, 3, False)\n"),
         (7, "init = initializers.Orthogonal()\n"),
     ],
@@ -45,6 +51,17 @@ def test_a_set_order_is_reported_where_it_was_fixed(release, python, count):
     """
     migrated = migrate_body(body, from_chainer=release, from_python=python)
     assert migrated.manual.count("link-order") == count
+
+
+@pytest.mark.parametrize("release", [4, 5, 6])
+def test_a_batch_may_be_larger_than_the_dataset(release):
+    program = oracle.program("""
+        for batches in (iterators.SerialIterator([1, 2, 3], 5, shuffle=False),
+                        iterators.SerialIterator([1, 2, 3], 7)):
+            show([(next(batches), batches.epoch) for _ in range(3)])
+    """)
+    real = oracle.run(oracle.STACK_OF[release], program)
+    assert oracle.run("today", migrate(program, from_chainer=release).files) == real
 
 
 def test_a_change_after_the_target_is_left_alone():
