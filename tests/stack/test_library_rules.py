@@ -130,6 +130,20 @@ def test_the_order_of_a_sparse_matrix_is_reported_until_it_is_sorted():
     assert migrate_body(f"{body}order = np.lexsort((rows, columns))\n").manual == []
 
 
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        ("m = sparse.csr_matrix(a)[rows]\nm.data = F.dropout(m.data).data", True),
+        ("m = a.dot(b)\nm.data *= np.random.rand(len(m.data)) < 0.5\nm.eliminate_zeros()", True),
+        ("m = sparse.csr_matrix(a)[rows]\nm.sort_indices()\nF.dropout(m.data)", False),
+        ("m = sparse.csr_matrix(a)[rows]\nF.relu(m.data), F.dropout(h.data)", False),
+    ],
+)
+def test_random_numbers_for_a_sparse_matrix_are_reported(body, is_reported):
+    result = migrate_body(f"from scipy import sparse\n{body}\n", select="sparse-order")
+    assert result.manual == ["sparse-order"] * is_reported
+
+
 def test_a_packages_version_is_read_without_pkg_resources():
     code = "import pkg_resources\nshow(pkg_resources.get_distribution('six').version > '1')"
     result = assert_same_numbers(code, from_python=3)
