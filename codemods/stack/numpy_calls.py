@@ -1,19 +1,22 @@
 """Rewrite the NumPy calls that no longer work.
 
 These are `asscalar`, `asfarray`, `in1d`, `trapz`, binary `fromstring`, `array(copy=False)`, the
-methods `tostring` and `ptp`, `histogram(normed=)`, a print threshold of NaN, and stacking an
-iterator.
+methods `tostring` and `ptp`, `histogram(normed=)`, `reshape(newshape=)`,
+`percentile(interpolation=)`, a print threshold of NaN, stacking an iterator, and summing a
+generator.
 """
 
 import ast
 
-from chainercompat.migration.queries.syntax import argument, keyword_arguments
+from chainercompat.migration.queries.array_calls import is_builtin_sum, numpy_name
+from chainercompat.migration.queries.syntax import argument, has_spread, keyword_arguments
 from chainercompat.migration.rules import (
     Applies,
     Call,
     Code,
     File,
     Fix,
+    Manual,
     Ref,
     Rename,
     Replace,
@@ -84,6 +87,30 @@ def stacked_iterator(call: Call, file: File) -> Results:
         message = "NumPy no longer stacks an iterator"
         if is_lazy or isinstance(arrays, ast.GeneratorExp):
             yield Fix(arrays, message, Replace(arrays, call_of(Ref("builtins.list"), arrays)))
+
+
+@rule.calls("numpy.reshape", uncertain=True)
+def new_shape(call: Call, file: File) -> Results:
+    """By position, the array and the shape suit every NumPy and CuPy."""
+    keywords = keyword_arguments(call.node)
+    named = [keywords.pop(name) for name in ("a", "newshape") if name in keywords]
+    message = "`reshape` no longer takes `a` or `newshape` by keyword"
+    if named and has_spread(call.node):
+        yield Manual(call.node, f"{message}: pass them by position")
+    elif named:
+        by_position = call_of(call.node.func, *call.node.args, *named, **keywords)
+        yield Fix(call.node, message, Replace(call.node, by_position))
+
+
+@rule.calls("numpy.sum", uncertain=True)
+def summed_generator(call: Call, file: File) -> Results:
+    node = call.node
+    if is_builtin_sum(node, file) and numpy_name(node.func, file):
+        message = "NumPy no longer hands a generator over to Python's `sum`"
+        if len(node.args) > 1 or node.keywords:
+            yield Manual(node, f"{message}: call that, without the other arguments")
+        else:
+            yield Fix(node, message, Replace(node.func, Ref("builtins.sum")))
 
 
 @rule.attributes("tostring", "ptp")

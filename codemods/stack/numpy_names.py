@@ -26,7 +26,7 @@ from chainercompat.migration.rules import (
 
 from ._cython import numpy_members
 from ._driver import follow_tables, moves_of
-from ._names import moved, sibling
+from ._names import moved, respell, sibling
 
 rule = Rule(
     before="size = np.product(x.shape, dtype=np.int)",
@@ -39,6 +39,10 @@ follow_tables(rule, "numpy-names")
 _MOVES = {old: new for old, new in moves_of("numpy-names").items() if old.count(".") == 1}
 _CYTHON_TYPES = {"numpy.int_t": "numpy.intp_t", "numpy.long_t": "numpy.int64_t"}
 _HIDDEN_BUILTINS = ("max", "min", "round")
+_EXCEPTIONS = {
+    f"numpy.{name}": f"numpy.exceptions.{name}"
+    for name in ("AxisError", "ComplexWarning", "RankWarning", "VisibleDeprecationWarning")
+}
 
 
 @rule.attributes(*(old.partition(".")[2] for old in _MOVES))
@@ -55,6 +59,12 @@ def through_xp(node: ast.Attribute, file: File) -> Results:
 def negative_infinity(node: ast.expr, file: File) -> Results:
     edit = Replace(node, Code("-{}", Ref("numpy.inf")))
     yield Fix(node, "`numpy.NINF` is now `-numpy.inf`", edit)
+
+
+@rule.nodes(ast.Module)
+def exceptions(_: ast.Module, file: File) -> Results:
+    if file.target > 2:  # Chainer 2 cannot run on a NumPy that has their new home.
+        yield from respell(file, _EXCEPTIONS)
 
 
 @rule.nodes(ast.ImportFrom)

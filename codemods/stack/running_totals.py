@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.queries.array_calls import is_builtin_sum
 from chainercompat.migration.queries.syntax import has_spread
 from chainercompat.migration.queries.totals import float32_total_starts, may_be_long_float32_series
 from chainercompat.migration.rules import (
@@ -48,10 +49,10 @@ def check(_: ast.Module, file: File) -> Results:
         yield Fix(node, _MESSAGE, Replace(node, call_of(Ref("numpy.float64"), node)))
 
 
-@rule.calls("builtins.sum")
+@rule.calls("builtins.sum", "numpy.sum")
 def check_sum(call: Call, file: File) -> Results:
     node = call.node
     is_plain = len(node.args) == 1 and not node.keywords and not has_spread(node)
-    if is_plain and may_be_long_float32_series(node.args[0], file):
+    if is_plain and is_builtin_sum(node, file) and may_be_long_float32_series(node.args[0], file):
         as_floats = call_of(Ref("builtins.map"), Ref("numpy.float64"), node.args[0])
         yield Fix(node, _MESSAGE, Replace(node.args[0], as_floats))

@@ -10,6 +10,7 @@ import ast
 from collections.abc import Iterator
 
 from chainercompat.migration.inference.kinds import INT
+from chainercompat.migration.queries.array_calls import is_builtin_sum
 from chainercompat.migration.queries.array_types import Dtype
 from chainercompat.migration.queries.arrays import array_type
 from chainercompat.migration.queries.definitions import origins, reaching_definitions
@@ -58,9 +59,9 @@ def running_total(node: ast.AugAssign, file: File) -> Results:
             yield from _widen(node.value, file)
 
 
-@rule.calls("builtins.sum")
+@rule.calls("builtins.sum", "numpy.sum")
 def builtin_sum(call: Call, file: File) -> Results:
-    if len(call.node.args) != 1 or call.node.keywords:
+    if len(call.node.args) != 1 or call.node.keywords or not is_builtin_sum(call.node, file):
         return
     (items,) = call.node.args
     if isinstance(items, (ast.GeneratorExp, ast.ListComp)):

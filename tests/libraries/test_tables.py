@@ -23,6 +23,7 @@ _DATA = "x, y = randn(30, 4).astype(float), np.arange(30) ** 2 % 7 % 3\n"
 _RIDGE = f"from sklearn.linear_model import RidgeClassifier as R\n{_DATA}"
 _PLOT = "import matplotlib\nmatplotlib.use('Agg')\nimport matplotlib.pyplot as plt\n"
 RISKS = [
+    "x = np.zeros(2)\nx.itemset(0, 1)\nshow(x)",
     "show(np.histogram([1, 2, 5], [0, 1, 9], normed=True))",
     "from scipy import sparse\nshow(sparse.find(sparse.csr_matrix(np.ones((2, 2)))))",
     "import cv2\nshow(np.shape(cv2.findContours(np.eye(3, dtype='uint8'), 0, 1)[1]))",

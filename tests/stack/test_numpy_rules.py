@@ -36,6 +36,20 @@ PROGRAMS = {
              np.array([1], copy=False, ndmin=2), np.vstack(r for r in x), np.hstack(map(abs, x)),
              np.stack((r for r in x), axis=1))
     """,
+    "a shape by keyword": """
+        x = randn(2, 3)
+        xp = chainer.cuda.get_array_module(x)
+        show(np.reshape(x, newshape=(1,) + x.shape), xp.reshape(x, order="F", newshape=6),
+             np.reshape(newshape=-1, a=x))
+    """,
+    "the sum of a generator": """
+        x, pixels = randn(2, 3), np.full(3, 200, np.uint8)
+        show(np.sum(row for row in x), np.sum(pixel for pixel in pixels), np.sum(pixels))
+    """,
+    "exceptions": """
+        from numpy import ComplexWarning
+        show(ComplexWarning.__name__, np.VisibleDeprecationWarning.__name__)
+    """,
     "lists as indices": """
         x = randn(3, 3)
         index = [slice(None)] * x.ndim
@@ -162,6 +176,8 @@ def test_prints_what_it_printed(name, target):
     ("before", "after"),
     [
         ("a = np.zeros(3, np.bool)", "a = np.zeros(3, bool)"),
+        ("a = np.reshape(b, newshape=(1, -1))", "a = np.reshape(b, (1, -1))"),
+        ("a = np.sum(c.size for c in b)", "a = sum(c.size for c in b)"),
         ("a = np.asscalar(b + c)", "a = (b + c).item()"),
         ("a = b.astype('f') * np.sqrt(2)", "a = b.astype('f') * math.sqrt(2)"),
         ("a = F.relu(b / np.log(2))", "a = F.relu(b / float(np.log(2)))"),
@@ -181,6 +197,7 @@ def test_the_edit(before, after):
     "body",
     [
         "a = np.float32(1), np.int_, np.bool_, settings.float",
+        "a = np.reshape(b, 2, order='F'), np.sum([c for c in b]), sum(c for c in b)",
         "a = Variable(b) / np.sqrt(2)",
         "a = np.argsort(-randn(9)), np.argsort(np.random.permutation(9)), np.argsort(b)",
         "a = np.argsort([len(c) for c in b], kind='mergesort')",

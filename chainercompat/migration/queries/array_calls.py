@@ -53,6 +53,13 @@ def numpy_name(node: ast.AST, file: File) -> str | None:
     return None
 
 
+def is_builtin_sum(call: ast.Call, file: File) -> bool:
+    """NumPy's `sum` handed a generator over to Python's, and ignored its other arguments."""
+    if numpy_name(call.func, file) == "sum":
+        return any(isinstance(items, ast.GeneratorExp) for items in call.args[:1])
+    return file.name_of(call.func) == "builtins.sum"
+
+
 def library_names(call: ast.Call, file: File) -> set[str]:
     """What the call may run, by the table's names. The project's own functions have the empty one.
 
