@@ -4,7 +4,7 @@ Python 3 iterates in another order, and over a set of strings in a new one at ea
 that is rebuilt this way no longer fits the embeddings that were trained with it, and sorting by
 count leaves ties in that order. Rows of an array, seeded shuffles and steps of training follow it
 too. `py2.ordered` works out Python 2's order from the order in which the keys came; where that is
-not known, the place is reported.
+not known, the place is reported. A dict from a JSON file is put in that order as it is read.
 """
 
 from __future__ import annotations
@@ -18,6 +18,12 @@ from chainercompat.migration.queries.hash_tables import (
     ORDERED,
     HashTables,
     is_set,
+)
+from chainercompat.migration.queries.loaded_json import (
+    LOADS,
+    keeps_its_keys,
+    loaded_by,
+    may_be_written_in_new_order,
 )
 from chainercompat.migration.queries.member_order import registers_in_order
 from chainercompat.migration.queries.order import Dependence, dependence_on
@@ -62,6 +68,7 @@ def check(_: ast.Module, file: File) -> Results:
 
 def _results(project: Files) -> dict[File, list[Fix]]:
     tables, results = project.ask(HashTables), defaultdict(list)
+    loads: set[Located] = set()
     for group in tables.python2_groups():
         dependence = {it: dependence_on(it.sequence, it.file) for it in group}
         for each in group:
@@ -79,12 +86,34 @@ def _results(project: Files) -> dict[File, list[Fix]]:
             for table, file in sets or {Located(it.table, it.file) for it in unordered}:
                 results[file].append(_in_order(table, file))
             continue
+        readers = [_readers_that_can_order(it.table, it.file) for it in kept]
+        if not project.options.plain and all(readers):
+            loads.update(*readers)
+            continue
         # One finding for a table in each file, where the most depends on it.
         risky = (it for it in unordered if dependence[it] in _RISKS)
         ranked = sorted(risky, key=lambda it: (-dependence[it], start_of(it.table)), reverse=True)
         for file, worst in {it.file: it for it in ranked}.items():
             results[file].append(Manual(worst.table, _RISKS[dependence[worst]]))
+    for call in project.calls(*LOADS):
+        if Located(call.node, call.file) in loads and not call.node.keywords:
+            edit = call.set("object_hook", py2("ordered"))
+            results[call.file].append(Fix(call.node, _CHANGE, edit))
     return results
+
+
+def _readers_that_can_order(table: ast.expr, file: File) -> set[Located]:
+    """The calls of `json` that read the table, if its old order follows from the file's alone."""
+    loaded = loaded_by(table, file)
+    for each in loaded:
+        call, home = each.call
+        hooks = {it.arg: home.name_of(it.value) for it in call.keywords}
+        if hooks == {"object_pairs_hook": "collections.OrderedDict"}:
+            continue
+        is_plain = len(call.args) == 1 and hooks in ({}, {"object_hook": ORDERED})
+        if not is_plain or not keeps_its_keys(each) or may_be_written_in_new_order(each):
+            return set()
+    return {each.call for each in loaded}
 
 
 def _in_order(table: ast.expr, file: File) -> Fix:

@@ -191,3 +191,48 @@ def test_an_unseeded_shuffle_leaves_no_order_to_keep():
     source = "import chainer, random\nids = list(set(x))\nrandom.shuffle(ids)\nprint ids[:5]\n"
     migrated = migrate(source, select="hash-order")
     assert migrated.findings == []
+
+
+JSON = """
+import collections, json
+import chainer
+import numpy as np
+
+text = '{"rows": {%s}}' % ', '.join('"k%d": [%d]' % (n * 37, n) for n in range(30))
+"""
+
+
+def test_a_dict_from_json_is_ordered_as_it_is_read():
+    body = """
+        class Corpus(object):
+            def __init__(self, rows):
+                self.rows = rows
+                self.names = rows.keys()
+        corpus = Corpus(json.loads(text)['rows'])
+        del corpus.rows['k37']
+        print [int(name[1:]) for name in corpus.names[:9] + [name for name in corpus.rows]]
+        print np.array(corpus.rows.values()).tolist()
+        kept = json.loads(text, object_pairs_hook=collections.OrderedDict)
+        print np.array(kept['rows'].values()).tolist() + json.loads(text)['rows']['k0']
+    """
+    migrated = assert_same_numbers({"main.py": JSON + textwrap.dedent(body)}, reference="1.24-py2")
+    assert migrated.manual == []
+    assert migrated.text.count("py2.ordered") == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "rows['new'] = [1]",
+        "def grow(table):\n    table.update(more)\ngrow(rows)",
+        "for name, table in loaded.items():\n    table[name] = 1",
+        "json.dump({'a': 1, 'b': 2}, f)",
+        "rows = json.loads(text, object_hook=hook)",
+        "if cached:\n    import pickle\n    rows = pickle.load(f)",
+    ],
+)
+def test_a_dict_from_json_that_may_have_had_another_order_is_reported(body):
+    source = f"{JSON}loaded = json.loads(text)\nrows = loaded['rows']\n{body}\n"
+    migrated = migrate(source + "x = np.array(rows.values())\n", from_python=2)
+    assert migrated.manual == ["hash-order"]
+    assert "py2.ordered" not in migrated.text

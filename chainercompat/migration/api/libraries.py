@@ -12,6 +12,8 @@ PICKLE_MODULES = ("pickle", "cPickle", "_pickle", "six.moves.cPickle")
 PARAMETERS: dict[str, str] = {
     "h5py.File": "name, mode, driver",
     "numpy.array": "object, dtype",
+    "json.load": "fp",
+    "json.loads": "s",
     "numpy.asanyarray": "a, dtype, order",
     "numpy.asarray": "a, dtype, order",
     "numpy.asfarray": "a, dtype",
