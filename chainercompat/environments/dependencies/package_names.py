@@ -16,8 +16,8 @@ _NAMED_AS_THEIR_MODULE = """
     prettytable psutil pycocotools pydicom pydot pydub pygame pyglet pymongo pyparsing pytest pytz
     pyworld rdkit redis regex requests resampy sacrebleu scipy seaborn sentencepiece setproctitle
     setuptools shapely SimpleITK simplejson soundfile spacy statsmodels sympy tables tabulate
-    tensorboardX termcolor tifffile toml toolz tornado tqdm trimesh ujson unidecode werkzeug xgboost
-    xlrd xmltodict
+    tensorboardX termcolor tifffile tinysegmenter toml toolz tornado tqdm trimesh ujson unidecode
+    werkzeug xgboost xlrd xmltodict
 """
 _NAMED_OTHERWISE = {
     "Bio": "biopython",
