@@ -115,10 +115,10 @@ def install():
         to_gpu=_same,
     )
     vars(cuda).update(replacements)
-    if hasattr(chainer, "backends"):
-        # Later Chainer tests `isinstance(x, Device)`, and makes every device from an id.
-        vars(chainer.backends.cuda).update(replacements)
-        chainer.backends.cuda.GpuDevice.from_device_id = staticmethod(
+    backend = sys.modules.get("chainer.backends.cuda", cuda)
+    vars(backend).update(replacements)
+    if hasattr(backend, "GpuDevice"):  # From Chainer 6, every device is made from an id.
+        backend.GpuDevice.from_device_id = staticmethod(
             lambda device_id: chainer.backend.CpuDevice()
         )
     chainer.Variable.to_gpu = lambda self, device=None: None
