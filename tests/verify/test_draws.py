@@ -15,3 +15,22 @@ def test_the_order_of_a_set_is_lost_in_an_unseeded_shuffle(tmp_path):
     source = program("import random\nids = list({900, 8, 64, 1024, 33})\nrandom.shuffle(ids)\nSHOW")
     original, port = source.replace("SHOW", "print ids"), source.replace("SHOW", "print(ids)")
     assert verify(tmp_path, original, port=port)["verdict"] == "same"
+
+
+def test_a_worker_that_augments_examples_draws_alike_on_both_sides(tmp_path):
+    body = """
+        import random
+
+        class Shifted(chainer.dataset.DatasetMixin):
+            def __len__(self):
+                return 6
+
+            def get_example(self, index):
+                return np.float32(index + random.randint(0, 999))
+
+        batches = chainer.iterators.MultiprocessIterator(Shifted(), 2, n_processes=1)
+        for _ in xrange(4):
+            print float(sum(batches.next()))
+        batches.finalize()
+    """
+    assert verify(tmp_path, program(body))["verdict"] == "same"
