@@ -143,6 +143,17 @@ REPAIRS = (
         {r"_set_cover_all\(x, W\)(?=\n.*\n +self, W\.shape)": "_set_cover_all(x.shape, W.shape)"},
     ),
     Repair(
+        "progress-bar",
+        ("training.extensions.progress_bar",),
+        lambda: True,
+        # Chainer 7 stores these arguments and never reads them.
+        {
+            r"(self\._pbar = _TrainerProgressBar)\(\)$": (
+                r"\1(bar_length=bar_length, out=out); self._pbar.training_length = training_length"
+            )
+        },
+    ),
+    Repair(
         "smorms3-state",
         ("optimizers.smorms3",),
         numpy_2,

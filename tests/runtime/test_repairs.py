@@ -1,6 +1,7 @@
 """Each test states what Chainer did on the stack of its day, so it must pass on every stack."""
 
 import inspect
+import io
 import os
 import subprocess
 import sys
@@ -109,6 +110,20 @@ def test_numpy_scalars_as_settings_act_like_python_numbers(normalize):
 def test_the_alias_table_is_worked_out_in_float64():
     # In float32 the middle outcome fills its bucket exactly, and the others pair up differently.
     assert chainer.utils.WalkerAlias([3, 2, 1]).values.tolist() == [2, 1, 1, 0, 0, 0]
+
+
+def test_the_progress_bar_obeys_its_arguments():
+    model, out = L.Linear(1, 1), io.StringIO()
+    optimizer = chainer.optimizers.SGD()
+    optimizer.setup(model)
+    batches = chainer.iterators.SerialIterator(np.ones((4, 1), np.float32), 1, shuffle=False)
+    updater = chainer.training.StandardUpdater(
+        batches, optimizer, lambda batch, _: np.array(batch), loss_func=lambda x: F.sum(model(x))
+    )
+    updater.update()
+    bar = chainer.training.extensions.ProgressBar((2, "iteration"), 1, bar_length=4, out=out)
+    bar(chainer.training.Trainer(updater, lambda trainer: False))
+    assert "total [##..] 50.00%" in out.getvalue()
 
 
 @latest_only
