@@ -47,6 +47,7 @@ def test_arguments_that_the_new_code_has_no_place_for_are_reported():
         "import pandas\nrows.append(1)\nx = [rows.append(it) for it in y]\nz = text.replace(a, b)",
         "import pandas\nclass Pose:\n    def as_matrix(self): pass\nx = thing.as_matrix()",
         "import pandas as pd\nx = pd.DataFrame({'a': b, 'c': d}), pd.DataFrame(e), f.drop(1, 2)",
+        "from PIL import Image\nx = {'ANTIALIAS': 1}[name], name == 'ANTIALIAS'",
         "import os\nfrom PIL import Image\nx = os.path.getsize(a), image.convert('RGB')",
         "from sklearn.svm import SVC\nx = SVC(1, 'rbf', 3, 0.1), SVC(kernel='linear')",
         "import cv2\ncontours, hierarchy = cv2.findContours(a, b, c)",
