@@ -7,6 +7,7 @@ Once two runs are known to part in a step, they tell at which line.
 from __future__ import absolute_import
 
 import sys
+from inspect import CO_OPTIMIZED
 
 import chainer
 import numpy
@@ -17,6 +18,12 @@ from .models import own_parameters, own_statistics
 _MOST_EVENTS = 50000
 _LIBRARIES = ("chainer.", "chainercompat.")
 _ACCESSORS = ("array", "data", "grad", "__getattr__", "__init__")
+
+
+def _holds_its_locals(frame):
+    """Before Python 3.13, each event of a profiler rewrites the dict that `locals()` gave."""
+    code = frame.f_code
+    return "locals" in code.co_names and code.co_flags & CO_OPTIMIZED and frame.f_back
 
 
 class Details(object):
@@ -46,7 +53,9 @@ class Details(object):
         self._write("link " + name, numbered(arrays_in(result)), inputs=inputs, link=name)
 
     def _profile(self, frame, event, result):
-        if event == "call" and self._is_entry(frame):
+        if event == "call" and _holds_its_locals(frame):
+            self._pause_for(frame)
+        elif event == "call" and self._is_entry(frame):
             self._entered(frame)
         elif event == "return" and id(frame) in self._pending:
             inputs = self._pending.pop(id(frame))
@@ -59,9 +68,21 @@ class Details(object):
         elif event == "return" and frame.f_code.co_name == "_mark_print":
             self._describe_new_links()
 
+    def _pause_for(self, frame):
+        """Until the caller goes on. A trace of the caller alone leaves this frame in peace."""
+        sys.setprofile(None)
+        frame.f_back.f_trace = self._resume
+        sys.settrace(lambda *event: None)
+
+    def _resume(self, frame, event, result):
+        sys.settrace(None)
+        frame.f_trace = None
+        if self._left:
+            sys.setprofile(self._profile)
+
     def _is_entry(self, frame):
         return (
-            frame.f_globals.get("__name__", "").startswith(_LIBRARIES)
+            (frame.f_globals.get("__name__") or "").startswith(_LIBRARIES)
             and frame.f_code.co_name not in _ACCESSORS
             and frame.f_back is not None
             and self._trace.user_file(frame.f_back)
