@@ -15,11 +15,15 @@ from chainercompat.migration.engine.registry import rules
 from chainercompat.migration.model import Finding, Options
 from chainercompat.migration.project.era import Era
 from chainercompat.migration.rules.symptoms import Symptom
-from chainercompat.verify.events import Site
+from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Onset
 from chainercompat.verify.sides import Sides
 
 _OTHER_DRAWS = "the link draws other random numbers, or is given another initializer"
+_OTHER_PIXELS = (
+    "the two Pillows read a JPEG in colour as other pixels, since 9.0 went from libjpeg to "
+    "libjpeg-turbo; no edit undoes that, so verify on PNG files, whose names may stay as they are"
+)
 _MOST_CAUSES = 2
 
 
@@ -32,6 +36,12 @@ def agreed_once(era: Era) -> str:
     cause = "the two agreed under another `PYTHONHASHSEED`, so a set may decide an order"
     lists = ": `_children` and `_params` were lists in Chainer 1"
     return cause + lists * (era.chainer.version == 1)
+
+
+def other_input(onset: Onset, ours: Recording, theirs: Recording) -> str:
+    """A cause that lies in how the data is read, whatever the code is."""
+    decoders = {ours.jpeg_decoder, theirs.jpeg_decoder} - {""}
+    return _OTHER_PIXELS if len(decoders) > 1 and onset.what != "initial" else ""
 
 
 def findings_of_original(

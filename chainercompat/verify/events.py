@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chainercompat.verify.probe import UNCAUGHT_FILE
+from chainercompat.verify.probe import JPEG_DECODER_FILE, UNCAUGHT_FILE
 
 
 class Site(NamedTuple):
@@ -99,6 +99,12 @@ class Recording:
     def hung_after_error(self) -> bool:
         """Whether the probe had to end a Python that had failed."""
         return self.status == -signal.SIGALRM and (self.folder / UNCAUGHT_FILE).exists()
+
+    @property
+    def jpeg_decoder(self) -> str:
+        """The version of libjpeg, if Pillow read a JPEG in colour."""
+        file = self.folder / JPEG_DECODER_FILE
+        return file.read_text() if file.exists() else ""
 
     def events(self, *kinds: str) -> Iterator[Event]:
         for trace in self.traces:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chainercompat.migration.project.era import Era
-from chainercompat.verify.causes import findings_of_original, likely_cause
+from chainercompat.verify.causes import findings_of_original, likely_cause, other_input
 from chainercompat.verify.differences import Difference, Tally
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
@@ -100,7 +100,7 @@ def add_cause(verdict: Verdict, sides: Sides, era: Era, ours: Recording, theirs:
         statement = [Site(file, each) for each in span]
     findings = findings_of_original(sides, era, files_run(ours))
     cause = likely_cause(onset, statement, findings, era.chainer.version)
-    verdict.cause = cause.text
+    verdict.cause = "; or ".join(filter(None, [other_input(onset, ours, theirs), cause.text]))
     if cause.site:
         verdict.place, verdict.candidate_place = _place(sides.original, cause.site), None
 

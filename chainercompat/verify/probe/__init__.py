@@ -10,3 +10,5 @@ SETTINGS_VARIABLE = "CHAINERCOMPAT_PROBE"
 RECORDED_MARK = "recorded"
 # Holds the traceback of each error that ended a Python.
 UNCAUGHT_FILE = "uncaught"
+# Holds the version of the libjpeg with which Pillow read a picture.
+JPEG_DECODER_FILE = "jpeg-decoder"

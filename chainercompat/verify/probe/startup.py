@@ -22,13 +22,14 @@ def start():
     identity = Identity(settings["traces"], settings["environment"])
     if not identity.is_own_python:
         return
-    from . import crashes, draws, forks, hooks, saving, streams
+    from . import crashes, decoders, draws, forks, hooks, saving, streams
     from .trace import Trace
 
     trace = Trace(settings["traces"], settings["tree"])
     streams.mark_writes(trace)
     streams.note_logged_line_numbers(trace)
     crashes.report_uncaught(trace, settings["traces"])
+    decoders.note_jpeg_decoder(settings["traces"])
     saving.note_plots(trace)
     saving.move_across_layers()
     hooks.let_inspect_read_through()
