@@ -29,6 +29,8 @@ _FIRST_ON_PYTHON_3_9 = {
     libraries.SCIKIT_LEARN: "0.24",
     libraries.SCIPY: "1.5",
 }
+# Releases that took something away, from libraries that need no wheel for an old Python.
+_ON_ANY_PYTHON = (libraries.JOBLIB["1.2"],)
 _OPENCV_VARIANTS = ("opencv-python-headless", "opencv-contrib-python")
 # Nothing older can be installed.
 _OLDEST = (libraries.OPENCV["3.0"], libraries.PILLOW["3.0"])
@@ -48,6 +50,14 @@ def ensure_with_libraries_of(era: Era, spec: Spec) -> Environment:
 def with_libraries_of(era: Era, spec: Spec) -> Spec:
     """A version that the user has named stays."""
     wanted = _wanted(spec)
+    plain = [
+        f"{it.library.package}<{it.version}"
+        for it in _ON_ANY_PYTHON
+        if it.library.package in wanted
+        and era.library(it.library.package).predates(it.version, it.day)
+    ]
+    if kept_back := _unless_chosen(plain, spec):
+        spec = replace(spec, constraints=kept_back)
     limits = [
         (f"{package}<{release.version}", release)
         for release in _next_releases(era)
@@ -57,6 +67,7 @@ def with_libraries_of(era: Era, spec: Spec) -> Spec:
     used = [it for text, it in limits if text in constraints and Requirement(text).name in wanted]
     if not used:
         return spec
+    constraints += kept_back
     python = spec.python
     if python != "2.7" and any(map(_needs_old_python, used)):
         python = _OLD_PYTHON

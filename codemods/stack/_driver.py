@@ -84,6 +84,8 @@ def _spellings(function: Function) -> Iterator[str]:
     for path in function.paths:
         yield path
         yield from _former_names().get(path, ())
+        module, _, name = path.rpartition(".")
+        yield from (f"{old}.{name}" for old in _former_names().get(module, ()))
         if path.startswith(_PYPLOT):
             yield from (path.replace(_PYPLOT, it) for it in ("pylab.", "matplotlib.pylab."))
 

@@ -39,6 +39,7 @@ def test_a_changed_default_tells_an_unmigrated_copy_from_a_migrated_one(tmp_path
         (3, "scipy", "3.6", "numpy<1.18"),
         (4, "opencv-python-headless", None, "opencv-python-headless<4.0"),
         (5, "scikit-learn", "3.6", "scikit-learn<0.22"),
+        (4, "joblib", None, "joblib<1.2"),
         (7, "pillow", None, "pillow<10.0"),
     ],
 )

@@ -1,8 +1,8 @@
-"""h5py and PyYAML. What depends on how an HDF5 file is used is in `h5py-calls`."""
+"""h5py, PyYAML and joblib. What depends on how an HDF5 file is used is in `h5py-calls`."""
 
-from chainercompat.migration.api.libraries import H5PY, PYYAML
+from chainercompat.migration.api.libraries import H5PY, JOBLIB, PYYAML
 
-from .._rows import CALLS, Default, Function, Removed, Row
+from .._rows import CALLS, Default, Function, KeywordRenamed, Removed, Row
 
 ROWS: list[Row] = [
     Removed(H5PY["3.0"], "h5py.highlevel", "`h5py` itself"),
@@ -22,4 +22,5 @@ ROWS: list[Row] = [
         rule=CALLS,
         is_silent=False,
     ),
+    KeywordRenamed(JOBLIB["1.2"], Function("joblib", "Memory"), "cachedir", "location"),
 ]
