@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 from chainercompat.environments import addons, releases
 from chainercompat.environments.dependencies import package_names
 from chainercompat.environments.installing import install
-from chainercompat.environments.inventory import main_modules
+from chainercompat.environments.inventory import installed_versions, main_modules
 from chainercompat.environments.lookups import look_up
 from chainercompat.environments.processes import InstallerError
 from chainercompat.environments.stale_cython import install_with_fresh_c
@@ -71,8 +71,10 @@ class _Granter:
         may_unpin = wish.pin and _may_come_from_the_index(wish.pin, wish.package)
         error = self._attempt([wish], is_upgrade=is_upgrade, is_last=not may_unpin)
         if error and may_unpin:
+            pin = Requirement(str(wish.pin))
             remark = wish.set_pin_aside("it cannot be installed on this Python, beside the rest")
-            if not (error := self._attempt([wish], is_last=True)):
+            error = self._attempt([wish], is_last=True)
+            if not error and not _is_met(pin):  # The pinned release may have been built anew.
                 self.result.remarks.append(remark)
         if error and wish.is_optional:
             self.result.remarks.append(f"Left out {wish.package}, which is optional: {error.cause}")
@@ -110,6 +112,11 @@ class _Granter:
 def _may_come_from_the_index(pin: str, package: str) -> bool:
     """Where the project gave an address, the index's package of that name may be a stranger's."""
     return not Requirement(pin).url or bool(package_names.modules_of(package))
+
+
+def _is_met(pin: Requirement) -> bool:
+    version = installed_versions(sys.path).get(pin.name)
+    return bool(version and not pin.url and not pin.extras and version in pin.specifier)
 
 
 def _is_compiled(wish: Wish) -> bool:
