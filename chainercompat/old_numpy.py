@@ -6,13 +6,22 @@ from typing import Any
 
 import numpy
 
-__all__ = ["eig", "eigvals", "widened"]
+__all__ = ["argsort", "eig", "eigvals", "widened"]
 
 
 def widened(value: Any) -> Any:
     """One small integer as an int64, as it became beside a Python number. An array is kept."""
     is_integer = isinstance(value, (numpy.generic, numpy.ndarray)) and value.dtype.kind in "iu"
     return numpy.int64(value) if is_integer and value.ndim == 0 and value.itemsize < 8 else value
+
+
+def argsort(a: Any, axis: int | None = -1) -> Any:
+    """`numpy.argsort`, with equal keys ordered as before NumPy 1.25."""
+    if not hasattr(a, "argsort"):
+        a = numpy.asarray(a)
+    if isinstance(a, numpy.ndarray) and a.dtype.kind in "iuf":
+        a = a.astype(numpy.longdouble)  # It has no vector instructions, so it keeps the old sort.
+    return a.argsort(axis=axis)
 
 
 def eig(a: Any) -> tuple[Any, Any]:

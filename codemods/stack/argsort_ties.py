@@ -3,13 +3,15 @@
 Since NumPy 1.25, equal keys come out in an order that depends on the processor. Sorting sentences
 by length then gives other batches. Floats seldom tie, so most sorts of floats are left alone. Two
 kinds do get the shim: distances between points, which tie on a grid, and a network's float32
-scores, which tie when they saturate or where an image is flat.
+scores, which tie when they saturate or where an image is flat. Code for Chainer 2 or later
+gets the same function as `old_numpy.argsort`.
 """
 
 from __future__ import annotations
 
 import ast
 
+from chainercompat.migration.api.libraries import NUMPY
 from chainercompat.migration.queries.array_calls import library_names, numpy_name
 from chainercompat.migration.queries.array_types import INTEGERS
 from chainercompat.migration.queries.arrays import array_type
@@ -19,14 +21,28 @@ from chainercompat.migration.queries.definitions import (
     reaching_definitions,
     returned_values,
 )
+from chainercompat.migration.queries.library_use import predates
 from chainercompat.migration.queries.syntax import argument
-from chainercompat.migration.rules import File, Fix, Manual, Replace, Results, Rule, call_of, shim
+from chainercompat.migration.rules import (
+    Applies,
+    File,
+    Fix,
+    Manual,
+    Ref,
+    Replace,
+    Results,
+    Rule,
+    call_of,
+    shim,
+)
 
 rule = Rule(
     before="order = np.argsort([len(words) for words in sentences])",
     after="order = v1.argsort([len(words) for words in sentences])",
+    applies=Applies.ALWAYS,
 )
 
+_SHIM = "chainercompat.old_numpy.argsort"
 _COUNTS = frozenset({"builtins.len", "numpy.bincount", "numpy.count_nonzero"})
 # Indices and distances.
 _WITH_REPEATS = frozenset(
@@ -37,13 +53,15 @@ _WITH_REPEATS = frozenset(
 )
 _PERMUTATIONS = frozenset(
     {"numpy.argsort", "numpy.ndarray.argsort", "chainercompat.v1.argsort"}
-    | {"numpy.arange", "numpy.random.permutation"}
+    | {_SHIM, "numpy.arange", "numpy.random.permutation"}
 )
 _MESSAGE = "NumPy now puts equal keys in another order"
 
 
 @rule.attributes("argsort")
 def check(function: ast.Attribute, file: File) -> Results:
+    if file.chainer > 1 and not predates(file, NUMPY["1.25"]):
+        return
     is_method = numpy_name(function, file) is None
     if not file.is_called(function) or (is_method and file.name_of(function.value)):
         return
@@ -56,7 +74,8 @@ def check(function: ast.Attribute, file: File) -> Results:
         yield Manual(call, f"{_MESSAGE}; `kind='stable'` gives one order everywhere")
     else:
         axis = {"axis": given} if (given := argument(call, None, "axis")) else {}
-        yield Fix(call, _MESSAGE, Replace(call, call_of(shim("argsort"), *arguments, **axis)))
+        old_sort = shim("argsort") if file.chainer == 1 else Ref(_SHIM)
+        yield Fix(call, _MESSAGE, Replace(call, call_of(old_sort, *arguments, **axis)))
 
 
 def _may_tie(keys: ast.expr, file: File) -> bool:

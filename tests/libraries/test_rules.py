@@ -128,6 +128,11 @@ def test_a_networks_scores_tie():
     assert_same_numbers("show(F.relu(Variable(randn(99))).data.argsort())")
 
 
+def test_ties_keep_their_order_in_code_for_a_later_chainer():
+    body = "show(np.argsort([len(it) for it in np.split(randn(99), np.arange(1, 99, 3) | 1)]))"
+    assert "old_numpy.argsort(" in assert_same_numbers(body, "4.5", from_chainer=4).text
+
+
 def test_load_source_becomes_a_function():
     migrated = assert_same_numbers("""
         import imp, sys

@@ -101,6 +101,7 @@ for _name in _ALSO_METHODS.split():
 _add("chainer.cuda", "to_cpu to_gpu", D.FIRST, R.FIRST)
 _add("numpy", "asnumpy", D.FIRST, R.FIRST)
 _add("chainercompat.v1", "argsort", D.INTEGER, R.SOME)
+_add("chainercompat.old_numpy", "argsort", D.INTEGER, R.SOME)
 _add("chainer", "Variable as_variable", D.FIRST, R.FIRST)
 
 # Chainer's other functions, and its links, give floats of unknown rank.
