@@ -42,6 +42,8 @@ class _Printed(NamedTuple):
 
 
 # Asked about each number that differs, with the write that printed it.
+# Equal in Python, and a library may give either: `strtobool` once gave the integer.
+_TRUTHS = {"true": "1", "false": "0"}
 Excuse = Callable[[Slot, Optional[Event]], bool]
 
 
@@ -190,7 +192,8 @@ def _relative(ours: str, theirs: str) -> float:
     try:
         first, second = float(ours), float(theirs)
     except ValueError:  # true, false, None
-        return 0.0 if ours.lower() == theirs.lower() else math.inf
+        first_word, second_word = (_TRUTHS.get(it.lower(), it.lower()) for it in (ours, theirs))
+        return 0.0 if first_word == second_word else math.inf
     if first == second or (math.isnan(first) and math.isnan(second)):
         return 0.0
     if not math.isfinite(first - second):

@@ -37,6 +37,7 @@ def compare(folder, ours, theirs, stream="stdout"):
         ("W [ 1.  2.\n  3.]", "W [1. 2. 3.]", 3),
         ("array([1, 2], dtype=int32)", "variable([1, 2])", 2),
         ("loss nan", "loss nan", 1),
+        ("a=1 b=0", "a=True b=false", 2),
         ("Sat Jan  2 03:04:05 UTC 2016 at 1", "Sat Jan  2 03:04:06 UTC 2017 at 1", 1),
         ("sys.version_info(major=2, minor=7)", "sys.version_info(major=3, minor=13)", 0),
         ("to finish: -1 day, 23:59:59.9.\nloss 1", "to finish: 0:00:00.\nloss 1", 1),
@@ -57,6 +58,7 @@ def test_same(tmp_path, ours, theirs, values):
     ("ours", "theirs", "first"),
     [
         ("loss 0.51234", "loss 0.51244", ("loss", "0.51234", "0.51244")),
+        ("a=2", "a=True", ("a", "2", "True")),
         ("accuracy 0.9", "accuracy 1.0", ("accuracy", "0.9", "1.0")),
         ("count 1000000", "count 1000001", ("count", "1000000", "1000001")),
         ('{"detached": true}', '{"detached": false}', ("detached", "true", "false")),

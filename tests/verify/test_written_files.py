@@ -189,6 +189,13 @@ def test_all_that_a_trainer_writes(tmp_path, python):
     assert {"what": "result/cg.dot", "why": "a drawing or a page"} in verdict["not_compared"]
 
 
+@pytest.mark.parametrize(("data", "expected"), [("b''", "same"), ("b'0'", "different")])
+def test_an_hdf5_file_that_is_only_opened_to_append_is_no_result(tmp_path, data, expected):
+    reading = {"main.py": program("print(1)"), "in.h5": b"\x89HDF\r\n"}
+    appending = {**reading, "main.py": program(f"open('in.h5', 'ab').write({data})\nprint(1)")}
+    assert verify(tmp_path, appending, port=reading)["verdict"] == expected
+
+
 def test_a_file_outside_the_project_is_compared_too(tmp_path):
     main = program(f"np.save('{tmp_path}/elsewhere.npy', randn(3) * SCALE)")
     verdict = verify(tmp_path, main.replace("SCALE", "1"), port=main.replace("SCALE", "2"))

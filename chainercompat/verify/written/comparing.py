@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import functools
 import json
 import math
@@ -32,6 +33,12 @@ _BOOKKEEPING = re.compile(
 )
 # Beyond this many bytes, a text that is the same on both sides is not searched for numbers.
 _LARGE_TEXT = 2**20
+
+
+def _is_only_opened(file: Written) -> bool:
+    """Before h5py 3, a file was opened for appending unless a mode was given."""
+    was_there = file.path != file.stored and file.path.is_file()
+    return file.format is Format.HDF5 and was_there and filecmp.cmp(file.path, file.stored, False)
 
 
 class FileComparison:
@@ -87,6 +94,8 @@ class FileComparison:
     def _lone(self, ours: Written | None, theirs: Written | None) -> None:
         if theirs and not theirs.is_temporary:
             self._tally.not_compared[theirs.name] = "the original does not write it"
+        elif ours and _is_only_opened(ours):
+            self._tally.not_compared[ours.name] = "it is opened for writing, and stays as it was"
         elif ours and not ours.is_temporary and ours.stored.stat().st_size:
             self._differ(ours.name, "written", "not written")
 
