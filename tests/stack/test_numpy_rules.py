@@ -231,6 +231,12 @@ def test_leaves_alone(body):
     assert_untouched(body + "\n", from_python=3, **ONLY)
 
 
+def test_xp_may_come_from_the_backend():
+    xp = "xp = chainer.backend.get_array_module(b)\n"
+    before, after = "xp.reshape(b, newshape=xp.int(c))\n", "xp.reshape(b, int(c))\n"
+    assert_rewrites(xp + before, xp + after, from_chainer=5, from_python=3, **ONLY)
+
+
 def test_the_builtin_is_reached_where_its_name_is_taken():
     text = migrate("import chainer, numpy\ndef f(float):\n    return numpy.float(float)\n").text
     assert "builtins.float(float)" in text

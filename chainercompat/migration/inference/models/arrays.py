@@ -116,6 +116,7 @@ def _sum(flow: Flow, name: str, arguments: Arguments) -> Values:
     return _from_table(flow, name, arguments) if fallback == FOREIGN.alone else fallback
 
 
+@models_function("chainer.backend", "get_array_module")
 @models_function("chainer.cuda", "get_array_module")
 def _array_module(flow: Flow, name: str, arguments: Arguments) -> Values:
     return XP
