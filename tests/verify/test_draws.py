@@ -34,3 +34,10 @@ def test_a_worker_that_augments_examples_draws_alike_on_both_sides(tmp_path):
         batches.finalize()
     """
     assert verify(tmp_path, program(body))["verdict"] == "same"
+
+
+def test_what_a_library_draws_on_import_counts_only_after_the_programs_seed(tmp_path):
+    for seed, expected in (("", "same"), ("random.seed(0)", "different")):
+        original = program(f"import random\n{seed}\nshow(random.random())")
+        port = program(f"import random\n{seed}\nimport rich.style\nshow(random.random())")
+        assert verify(tmp_path, original, port=port)["verdict"] == expected

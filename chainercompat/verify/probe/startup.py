@@ -22,7 +22,7 @@ def start():
     identity = Identity(settings["traces"], settings["environment"])
     if not identity.is_own_python:
         return
-    from . import crashes, decoders, draws, forks, hooks, saving, streams
+    from . import crashes, decoders, draws, forks, hooks, library_draws, saving, streams
     from .trace import Trace
 
     trace = Trace(settings["traces"], settings["tree"])
@@ -36,6 +36,7 @@ def start():
     random.seed(SEED)
     if settings["follows_python2"]:
         draws.follow_python2()
+    library_draws.take_back()
     forks.seed_workers(SEED + 1)
     _stand_in_for_installing(settings["import_roots"])
     # Not yet: Python 2 has not chosen its encodings, and the program may set CHAINER_TYPE_CHECK.
