@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 
 _NAMED_AS_THEIR_MODULE = """
     albumentations Augmentor cached_property chainer_chemistry chainercv chainermn chainerrl
-    chainerui click cloudpickle colorama configargparse cycler Cython dill docopt easydict
+    chainerui click cloudpickle colorama configargparse cycler Cython dill docopt dominate easydict
     editdistance fastcache fire flask funcsigs future gdown gensim graphviz gym h5py hyperopt
     hypothesis imageio imgaug ipdb IPython ipywidgets janome jieba jinja2 joblib Levenshtein librosa
     lmdb lxml matplotlib mock more_itertools moviepy mpi4py msgpack munkres music21 natsort networkx
