@@ -75,11 +75,12 @@ def _prepare_chainer(settings, trace, identity):
 
     identity.tell_of(chainer)
 
-    from . import cpu, hooks, member_order, saving
+    from . import cpu, hooks, loaders, member_order, saving
     from .recorder import Recorder
 
     if settings["cpu"]:
         cpu.install()
+    loaders.seed_each_example()
     member_order.sort_members(chainer)
     saving.note_serialized_keys(trace)
     hooks.install(chainer, Recorder(trace, identity, settings))
