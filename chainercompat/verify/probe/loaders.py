@@ -9,22 +9,23 @@ import functools
 import importlib
 import random
 import sys
-import zlib
 
 import numpy
 
 from .importing import on_import
 
+_SEEDS = 2**31 - 1
 _V1_SHIM = "chainercompat.v1.multiprocess_iterator"
 
 
 def seed_each_example():
     stock = sys.modules["chainer.iterators.multiprocess_iterator"]
     _give_seeded_dataset(stock, "_worker" if hasattr(stock, "_worker") else "_fetch_setup")
-    on_import(
-        [_V1_SHIM],
-        lambda: _give_seeded_dataset(importlib.import_module(_V1_SHIM), "_adopt_dataset"),
-    )
+    on_import([_V1_SHIM], _seed_the_shim)
+
+
+def _seed_the_shim():
+    _give_seeded_dataset(importlib.import_module(_V1_SHIM), "_adopt_dataset")
 
 
 def _give_seeded_dataset(module, name):
@@ -42,10 +43,9 @@ class _SeededDataset(object):
     def __init__(self, dataset):
         self._dataset = dataset
         # So that the sides still differ if they fork with their generators in other states.
-        _, keys, position = numpy.random.get_state()[:3]
-        self._inherited = [zlib.crc32(keys.tobytes()) & 0xFFFFFFFF, position]
+        self._inherited = int(numpy.random.randint(_SEEDS))
 
     def __getitem__(self, index):
-        numpy.random.seed(self._inherited + [int(index)])
-        vars(random)["_inst"].seed(int(numpy.random.randint(2**31 - 1)))
+        numpy.random.seed([self._inherited, int(index)])
+        vars(random)["_inst"].seed(int(numpy.random.randint(_SEEDS)))
         return self._dataset[index]
