@@ -172,3 +172,21 @@ def test_a_name_that_only_a_private_module_has_is_imported_and_reported():
     result = migrate("import chainer\nfrom sklearn.manifold.t_sne import _cost\n_cost(1)\n")
     assert "from sklearn.manifold._t_sne import _cost" in result.text
     assert result.manual == ["removed-features"]
+
+
+@pytest.mark.parametrize(
+    ("call", "last_release"),
+    [
+        ("transforms.random_crop(x, (2, 2))", 3),
+        ("transforms.resize_contain(x, (2, 2), 0, True)", 4),
+        ("transforms.rotate(x, 30)", 4),
+        ("utils.read_image(x, color=False)", 4),
+        ("transforms.resize_contain(x, (2, 2), return_param=True), utils.read_image(x)", 0),
+    ],
+)
+def test_chainercvs_changes_are_reported_to_the_projects_before_them(call, last_release):
+    for release in range(3, 6):
+        migrated = migrate_body(
+            f"from chainercv import transforms, utils\n{call}\n", from_chainer=release
+        )
+        assert migrated.manual == ["chainercv-images"] * (release <= last_release)

@@ -126,3 +126,6 @@ H5PY = Library(
 )
 PYYAML = Library("PyYAML", "pyyaml", "yaml", "5.1:2019-03-13 5.4:2021-01-19 6.0:2021-10-13")
 JOBLIB = Library("joblib", "joblib", "joblib", "1.2:2022-09-16")
+CHAINERCV = Library(
+    "ChainerCV", "chainercv", "chainercv", "0.9:2018-04-20 0.11:2018-10-30 0.12:2019-02-08"
+)
