@@ -37,6 +37,7 @@ rule = Rule(
 # The tables of the releases hold methods only. Each property has the release that brought it.
 _PROPERTIES = {
     "chainer.Link": {"update_enabled": 2, "within_init_scope": 2, "device": 6},
+    "chainer.links.BatchNormalization": {"gamma": 4, "beta": 4},  # None if they are turned off.
     "chainer.Variable": {"node": 2, "requires_grad": 2, "array": 3, "grad_var": 3, "xp": 4},
     "chainer.Optimizer": {"eta": 4, "amsgrad": 4, "weight_decay_rate": 4},
 }

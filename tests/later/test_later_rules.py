@@ -64,6 +64,18 @@ def test_a_batch_may_be_larger_than_the_dataset(release):
     assert oracle.run("today", migrate(program, from_chainer=release).files) == real
 
 
+def test_a_normalization_without_gamma_has_no_such_attribute():
+    program = oracle.program("""
+        class Norm(L.BatchNormalization):
+            def members(self):
+                return hasattr(self, 'gamma'), hasattr(self, 'beta')
+
+        show(Norm(2, use_gamma=False).members(), Norm(2).members())
+    """)
+    real = oracle.run(oracle.STACK_OF[3], program)
+    assert oracle.run("today", migrate(program, from_chainer=3).files) == real
+
+
 def test_a_change_after_the_target_is_left_alone():
     assert_untouched(NORM, from_chainer=2, target=2)
 
