@@ -47,6 +47,7 @@ _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _SPELLING = re.compile(
     r"\bnp\.\w+(?=\()|\bnp\.|\b(?:array|variable)(?=\()|,?\s*(?:dtype=\w+|shape=\([\d, ]*\))"
     r"|(?<=\d)L\b|\b[ub](?=[\"'])|(?:(?<=True)|(?<=False))_"
+    r"|(?<=\bBox\()[^,()]+, [^,()]+, (?=\([\d, ]*\), \w+\))"  # Later gym adds a space's bounds.
 )
 _VALUE = re.compile(
     # Japanese has no space before a number, so only an ASCII letter makes it part of a name.

@@ -37,6 +37,7 @@ def compare(folder, ours, theirs, stream="stdout"):
         ("W [ 1.  2.\n  3.]", "W [1. 2. 3.]", 3),
         ("array([1, 2], dtype=int32)", "variable([1, 2])", 2),
         ("loss nan", "loss nan", 1),
+        ("space Box(3, 4)", "space Box(-inf, 2.0, (3, 4), float32)", 2),
         ("a=1 b=0", "a=True b=false", 2),
         ("Sat Jan  2 03:04:05 UTC 2016 at 1", "Sat Jan  2 03:04:06 UTC 2017 at 1", 1),
         ("sys.version_info(major=2, minor=7)", "sys.version_info(major=3, minor=13)", 0),
