@@ -12,7 +12,7 @@ from typing import NamedTuple
 from chainercompat.migration import sources
 from chainercompat.migration.engine.analysed_project import Engine
 from chainercompat.migration.engine.registry import rules
-from chainercompat.migration.model import Finding, Options
+from chainercompat.migration.model import Finding, Options, Tier
 from chainercompat.migration.project.era import Era
 from chainercompat.migration.rules.symptoms import Symptom
 from chainercompat.verify.events import Recording, Site
@@ -65,6 +65,34 @@ def findings_of_original(
                     site = Site(str(path.relative_to(folder)), finding.location.line)
                     found[site].append(finding)
     return dict(found)
+
+
+def without_mended(
+    findings: Mapping[Site, Sequence[Finding]], sides: Sides, statement: Collection[Site]
+) -> dict[Site, Sequence[Finding]]:
+    """What the migration has dealt with is no suspect, except in the statement at the onset."""
+    options = sides.project.options
+    if sides.is_port or options.plain:
+        return dict(findings)
+    undone = {file: _rules_still_due(sides, file) for file in {site.file for site in findings}}
+
+    def is_mended(finding: Finding, site: Site) -> bool:
+        is_edited = finding.tier is not Tier.MANUAL and options.enables(finding.rule)
+        return is_edited and site not in statement and finding.rule not in undone[site.file]
+
+    return {
+        site: [each for each in found if not is_mended(each, site)]
+        for site, found in findings.items()
+    }
+
+
+def _rules_still_due(sides: Sides, file: str) -> set[str]:
+    """An earlier run may have left some out, and the owner may have taken an edit back."""
+    path = sides.original.path_of(file)
+    if sides.was_migrated and path in sides.project.documents:
+        with suppress(sources.SourceError):
+            return {finding.rule for finding in sides.project.migrate(path).findings}
+    return set()
 
 
 def likely_cause(

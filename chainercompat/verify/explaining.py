@@ -9,7 +9,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chainercompat.migration.project.era import Era
-from chainercompat.verify.causes import findings_of_original, likely_cause, other_input
+from chainercompat.verify.causes import (
+    findings_of_original,
+    likely_cause,
+    other_input,
+    without_mended,
+)
 from chainercompat.verify.differences import Difference, Tally
 from chainercompat.verify.events import Recording, Site
 from chainercompat.verify.locating import Links, locate
@@ -99,7 +104,8 @@ def add_cause(verdict: Verdict, sides: Sides, era: Era, ours: Recording, theirs:
         span = _statement_lines(sides.original.source(file).splitlines(), line)
         statement = [Site(file, each) for each in span]
     findings = findings_of_original(sides, era, files_run(ours))
-    cause = likely_cause(onset, statement, findings, era.chainer.version)
+    suspects = without_mended(findings, sides, statement)
+    cause = likely_cause(onset, statement, suspects, era.chainer.version)
     verdict.cause = "; or ".join(filter(None, [other_input(onset, ours, theirs), cause.text]))
     if cause.site:
         verdict.place, verdict.candidate_place = _place(sides.original, cause.site), None

@@ -98,6 +98,7 @@ class Sides:
         self.original = Side("the original", folder, set(self.files))
         self.was_migrated = self._restore_originals()
         self.candidate = Side("the migrated project", folder, set(self.files), self.was_migrated)
+        self.is_port = against is not None
         if against == folder and not self.was_migrated:
             self.candidate.title = "the unmigrated copy"
         elif against:

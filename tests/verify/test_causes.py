@@ -10,6 +10,7 @@ from chainercompat.verify.causes import findings_of_original, likely_cause
 from chainercompat.verify.events import Site
 from chainercompat.verify.locating import Onset
 from chainercompat.verify.sides import Sides
+from support.command import verify
 from support.oracle import program, write_files
 
 HERE, ELSEWHERE = Site("main.py", 5), Site("main.py", 9)
@@ -61,3 +62,14 @@ def test_the_findings_are_those_of_the_original_by_every_rule(tmp_path, was_migr
     findings = findings_of_original(sides, sides.era(["python"]), {"main.py"})
     rules = {site: [each.rule for each in found] for site, found in findings.items()}
     assert rules == {Site("main.py", source.count("\n")): ["lstm-forget-bias"]}
+
+
+def test_what_the_migration_has_mended_is_no_cause(tmp_path):
+    source = program("""
+        data = np.arange(12, dtype='f').reshape(6, 2) * int(np.version.version[0])
+        batches = chainer.iterators.SerialIterator(data, 4)
+        show(L.Linear(2, 1)(np.array(batches.next())).data)
+    """)
+    migrated = verify(tmp_path, source, from_chainer=1)["first_difference"]
+    untouched = verify(tmp_path, source, port=source, from_chainer=1)["first_difference"]
+    assert "shuffle" in untouched["cause"] and "shuffle" not in (migrated["cause"] or "")
