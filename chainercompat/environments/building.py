@@ -64,8 +64,7 @@ def _install(
     purpose: str, spec: Spec, python: Path, version: releases.PythonVersion, folder: Path
 ) -> None:
     constraints = folder / "libraries.txt"
-    for_python = releases.PYTHON2_CONSTRAINTS if version < (3, 0) else ()
-    constraints.write_text("\n".join([*spec.constraints, *for_python]))
+    constraints.write_text("\n".join([*spec.constraints, *releases.OLD_PYTHON_CONSTRAINTS]))
     if _needs_pip(spec, version):
         pip = (python, "-m", "pip", "install", "--prefer-binary")
         if spec.requested():

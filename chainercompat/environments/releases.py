@@ -19,8 +19,12 @@ COMMON_PYTHON = (3, 9)
 
 #: Chainer's setup.py imports pkg_resources, which later setuptools lack.
 BUILD_CONSTRAINT = "setuptools<81"
-#: Later releases of these need Python 3, and do not tell pip so.
-PYTHON2_CONSTRAINTS = ("nltk<3.5",)
+#: Later releases of these need a later Python. NLTK does not tell pip so, and where a mirror does
+#: not say it of requests, pip tries every release of all that depends on it.
+OLD_PYTHON_CONSTRAINTS = (
+    'nltk<3.5; python_version < "3"',
+    'requests<2.28; python_version < "3.7"',
+)
 
 
 def resolve(version: str) -> str:
