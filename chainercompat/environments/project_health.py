@@ -59,7 +59,7 @@ def examine_names(project: Dependencies, spelling: str) -> Iterator[Check]:
         # A library that is missing as a whole has been reported as such.
         if "." in missing.name or missing.name in MODULES:
             lacking.setdefault(missing, places[name])
-    cure = f"{shlex.join(['chainercompat', 'migrate', spelling])}, and replace the names it leaves"
+    cure = f"{shlex.join(['chainercompat', 'migrate', spelling])}  # then replace what it leaves"
     for (name, error), place in lacking.items():
         fault = f"cannot be imported: {error}" if error else "does not exist today"
         yield Check("Name", f"{name} {fault} ({place})", cure)

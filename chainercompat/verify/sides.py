@@ -99,6 +99,8 @@ class Sides:
         self.was_migrated = self._restore_originals()
         self.candidate = Side("the migrated project", folder, set(self.files), self.was_migrated)
         self.is_port = against is not None
+        #: `--against` names the folder itself, which no longer holds the unmigrated code.
+        self.is_against_its_migration = against == folder and self.was_migrated
         if against == folder and not self.was_migrated:
             self.candidate.title = "the unmigrated copy"
         elif against:

@@ -72,6 +72,11 @@ def verify(request: Request, progress: Callable[[str], object] = lambda _: None)
     if verdict.failure and verdict.result is Result.CRASHED:
         verdict.tally.notes.update(_advice(verdict.failure, python, request.cpu))
     verdict.tally.notes.update(f"Warning: not migrated: {error}" for error in sides.errors)
+    if sides.is_against_its_migration:
+        verdict.tally.notes.add(
+            "Warning: the folder is already migrated, so the migrated code was compared. "
+            "To try the unmigrated code, run `migrate --undo` first."
+        )
     verdict.era, verdict.era_warnings = reference.era, list(reference.warnings())
     return verdict
 

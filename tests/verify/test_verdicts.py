@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.command import chainercompat, contents, verify
-from support.oracle import program
+from support.oracle import program, write_files
 
 CASES = Path(__file__).parents[1] / "cases"
 # The step is so large that the weight follows the logistic map, which doubles any error.
@@ -190,3 +190,10 @@ def test_parameters_that_chainer_2_left_in_any_order_are_filled_in_one(tmp_path)
         model.copy().a(randn(1, 2))
     """)
     assert verify(tmp_path, main, from_chainer=2)["verdict"] == "same"
+
+
+def test_a_migrated_folder_against_itself_says_what_was_compared(tmp_path):
+    write_files(tmp_path / "src", program("show(L.Linear(3, 2, wscale=2).W.data)"))
+    chainercompat("migrate", "src", cwd=tmp_path)
+    done = chainercompat("verify", "src", "--against=src", "--", "main.py", cwd=tmp_path)
+    assert done.returncode == 0 and "already migrated" in done.stderr
