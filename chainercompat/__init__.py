@@ -4,7 +4,7 @@ import importlib
 
 from chainercompat import repairs
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Importing `typing` would double the time that this package takes to import.
 TYPE_CHECKING = False

@@ -190,3 +190,10 @@ def test_chainercvs_changes_are_reported_to_the_projects_before_them(call, last_
             f"from chainercv import transforms, utils\n{call}\n", from_chainer=release
         )
         assert migrated.manual == ["chainercv-images"] * (release <= last_release)
+
+
+@pytest.mark.parametrize(("call", "is_noted"), [("open(path)", True), ("new('L', (1, 1))", False)])
+def test_reading_images_brings_a_note_on_jpeg(call, is_noted):
+    migrated = migrate_body(f"from PIL import Image\nImage.{call}\n")
+    assert any("JPEG" in note for note in migrated.notes) == is_noted
+    assert migrated.findings == []
