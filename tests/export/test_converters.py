@@ -10,6 +10,7 @@ DATA = Path(__file__).with_name("data")
 REFUSED_SHIMS = {
     # They train or draw, whatever the mode.
     *("dropout", "zoneout", "batch_normalization", "Dropout", "Gaussian"),
+    *("BlackOut", "NegativeSampling"),
     # There is no converter for them.
     *("BatchDet", "BatchInv", "Inv", "SLSTM", "Upsampling2D", "BinaryAccuracy"),
     *("Contrastive", "CrossCovariance", "DeCov", "Hinge", "HuberLoss", "Triplet"),
@@ -33,7 +34,7 @@ def test_every_shim_exports_as_what_it_computes_or_is_refused_by_name():
 
     def is_right(name, outcome):
         if name.rpartition(".")[2] in REFUSED_SHIMS:
-            return re.match(r"refused: \w+ at main\.py:\d+ ", outcome)
+            return re.match(r"refused: (an array that )?\w+ at (main|trial)\.py:\d+ ", outcome)
         return outcome in ("free", "fixed")
 
     assert {name: text for name, text in by_name.items() if not is_right(name, text)} == {}

@@ -40,7 +40,7 @@ SETTINGS = {
     **dict.fromkeys("axis2 start".split(), 0),
     **dict.fromkeys("delta dropout dropout_ratio margin spatial_scale x_max z".split(), 0.5),
     "x_min": -0.25, "shape": (3, 4), "typ": np.float64, "out_device": -1, "pooltype": "max",
-    "output_shape": (5, 3), "slices": (slice(None), 1),
+    "counts": [3, 2, 1, 1], "sample_size": 2, "output_shape": (5, 3), "slices": (slice(None), 1),
 }
 x, image, sequences = floats(3, 4), floats(3, 4, 4, 4), [floats(3, 4), floats(2, 4)]
 # A shim gets the first of these that it accepts.
