@@ -95,7 +95,10 @@ def _require_exportable(traced: Trace) -> None:
         raise ExportError(f"an input and an output would both be called `{shared[0]}`")
     for step in traced.steps:
         if is_training(step.function):
-            raise ExportError(f"{step} runs in training mode: call the model in its test mode")
+            raise ExportError(
+                f"{step} runs in training mode: call the model in its test mode. If an argument "
+                "such as `train=` or `test=` sets the mode, the script has to pass that itself"
+            )
     for step in traced.steps:
         converter_of(step)
 

@@ -199,7 +199,7 @@ class Watcher:
                 raise ExportError(f"name the link with --link:{listing(outermost)}")
             return _final_outcome(chosen, self._last_training_call)
         others = [each.name for each in outermost if each.name != chosen.name]
-        choices = [] if self._wanted else [*chosen.inner_chains, *others]
+        choices = [] if self._wanted else [*dict.fromkeys([*chosen.inner_chains, *others])]
         hint = f"--link can also choose {', '.join(choices)}."
         if isinstance(chosen.outcome, ExportError):
             return ExportError(f"{chosen.outcome}\n{hint}") if choices else chosen.outcome

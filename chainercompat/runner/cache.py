@@ -35,6 +35,13 @@ def text_key(source: str) -> str:
     return "\n".join(source.lstrip("\ufeff").rstrip().splitlines())
 
 
+_PATIENCE = 20  # Seconds.
+_SLOW_START = (
+    "chainercompat: still analysing the Python files around {}. If unrelated code lies beside or "
+    "below it, move the project to a folder of its own.\n"
+)
+
+
 class Cache:
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -76,6 +83,7 @@ class Cache:
     def _compiled(self, path: str) -> Index:
         import subprocess
         import tempfile
+        import threading
 
         try:
             os.makedirs(self._folder, exist_ok=True)
@@ -86,6 +94,9 @@ class Cache:
                 "name another folder in CHAINERCOMPAT_CACHE_DIR"
             ) from error
         optimize = ["-O"] * sys.flags.optimize
+        notice = threading.Timer(_PATIENCE, sys.stderr.write, [_SLOW_START.format(path)])
+        notice.daemon = True
+        notice.start()
         with open(descriptor, "w+b") as file:
             done = subprocess.run(
                 [sys.executable, *optimize, "-m", "chainercompat.runner.compiling", path],
@@ -95,6 +106,8 @@ class Cache:
                 stdout=file,
                 stderr=subprocess.PIPE,
             )
+            notice.cancel()
+            notice.join()  # The program may fork, or count its threads.
             if done.returncode:
                 os.unlink(draft)
                 raise ToolError(done.stderr.decode(errors="replace").strip())

@@ -82,7 +82,8 @@ def _eras(project: Project) -> dict[str, str]:
         usual = prevailing([eras[path] for path in paths], project.options)
         lines = [f"chainercompat: {folder or project.root} was written for {usual.explanation}."]
         lines += [
-            f"{it.path}:{it.location.line}:{it.location.column}: era-guess: {it.message}"
+            f"{it.path}:{it.location.line}:{it.location.column}: era-guess: "
+            + it.message_without_flags
             for it in guesses
             if it.path in paths
         ]

@@ -119,6 +119,7 @@ def test_run_says_the_era_and_the_guess_once(tree):
     first, second = (chainercompat("run", "main.py", python=python_of("today")) for _ in range(2))
     assert "was written for Chainer 1, at a guess" in first.stderr
     assert "main.py:3:8: era-guess" in first.stderr and second.stderr == ""
+    assert "`from = N`" in first.stderr and "--from" not in first.stderr
     tree.write({"README.md": "Chainer 4.1"})
     third = chainercompat("run", "main.py", python=python_of("today"))
     assert "Chainer 4: README.md names Chainer 4.1" in third.stderr

@@ -90,12 +90,22 @@ class Guess:
 
     @property
     def message(self) -> str:
+        undo = ", after `migrate --undo` if it is another" if self.detected.is_acted_on else ""
+        return f"{self._doubt} with `{FLAGS[self.subject]}` or in [tool.chainercompat]{undo}"
+
+    @property
+    def message_without_flags(self) -> str:
+        """For `run` and `export`, which take the era from the settings alone."""
+        setting = FLAGS[self.subject].removeprefix("--")
+        return f"{self._doubt} with `{setting} = N` under [tool.chainercompat] in pyproject.toml"
+
+    @property
+    def _doubt(self) -> str:
         found = self.detected
-        undo = ", after `migrate --undo` if it is another" if found.is_acted_on else ""
         return (
             f"{self.subject} {found.version} is a guess ({found.reason}). The project may be for "
             f"{self.subject} {listed(found.candidates)}, which do not all compute the same: "
-            f"name the right one with `{FLAGS[self.subject]}` or in [tool.chainercompat]{undo}"
+            "name the right one"
         )
 
 
