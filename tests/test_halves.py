@@ -19,7 +19,7 @@ RUN_TIME = (
     "shims",
     *(f"v{n}" for n in range(1, 7)),
 )
-RUN_TIME += ("old_numpy", "old_pandas", "old_pillow")
+RUN_TIME += ("old_chainercv", "old_numpy", "old_pandas", "old_pillow")
 NEITHER = ("__init__", "__main__", "cache_folder", "errors", "python2_hashing", "runner")
 TOOL_LIBRARIES = ("filelock", "fissix", "libcst", "pathspec", "rich", "uv")
 RUN_TIME_LIBRARIES = ("chainer", "cupy", "h5py", "numpy")

@@ -1,4 +1,4 @@
-"""Report the image functions of ChainerCV that give other pixels than in the project's time.
+"""Keep ChainerCV's random crops, and report its other image functions that give other pixels.
 
 `install` brings ChainerCV 0.13.1, the only release that runs today. Since 0.9, `random_crop` can
 reach the last row and column, so it draws other crops. Since 0.12, `rotate` interpolates linearly,
@@ -7,16 +7,24 @@ the fourth argument of `resize_contain` is the interpolation.
 """
 
 import ast
+from collections.abc import Iterator
 
 from chainercompat.migration.api.libraries import CHAINERCV, Release
 from chainercompat.migration.queries.library_use import predates
 from chainercompat.migration.queries.syntax import argument, is_constant
-from chainercompat.migration.rules import Applies, File, Manual, Results, Rule
+from chainercompat.migration.rules import Applies, File, Fix, Manual, Ref, Replace, Results, Rule
 
-_EXAMPLE = """from chainercv import transforms
-image = transforms.random_crop(image, (28, 28))"""
-
-rule = Rule(before=_EXAMPLE, after=_EXAMPLE, applies=Applies.ALWAYS)
+rule = Rule(
+    before="""
+        import chainercv
+        image = chainercv.transforms.random_crop(image, (28, 28))
+    """,
+    after="""
+        image = old_chainercv.random_crop(image, (28, 28))
+    """,
+    applies=Applies.ALWAYS,
+    example_from=3,
+)
 rule.symptom(
     "inputs", "ChainerCV crops, rotates or reads images in another way", arises_at_finding=True
 )
@@ -25,7 +33,9 @@ rule.symptom(
 @rule.references("chainercv.transforms.random_crop")
 def random_crop(node: ast.expr, file: File) -> Results:
     change = "`random_crop` can reach the last row and column, so it draws other crops"
-    yield from _since(CHAINERCV["0.9"], change, node, file)
+    for finding in _since(CHAINERCV["0.9"], change, node, file):
+        old_crop = Replace(node, Ref("chainercompat.old_chainercv.random_crop"))
+        yield finding if file.plain else Fix(node, finding.message, old_crop)
 
 
 @rule.references("chainercv.transforms.resize_contain")
@@ -49,6 +59,6 @@ def read_image(node: ast.expr, file: File) -> Results:
         yield from _since(CHAINERCV["0.12"], change, node, file)
 
 
-def _since(release: Release, change: str, node: ast.expr, file: File) -> Results:
+def _since(release: Release, change: str, node: ast.expr, file: File) -> Iterator[Manual]:
     if predates(file, release):
         yield Manual(node, f"since {release}, {change}")

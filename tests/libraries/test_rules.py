@@ -177,7 +177,6 @@ def test_a_name_that_only_a_private_module_has_is_imported_and_reported():
 @pytest.mark.parametrize(
     ("call", "last_release"),
     [
-        ("transforms.random_crop(x, (2, 2))", 3),
         ("transforms.resize_contain(x, (2, 2), 0, True)", 4),
         ("transforms.rotate(x, 30)", 4),
         ("utils.read_image(x, color=False)", 4),
@@ -197,3 +196,30 @@ def test_reading_images_brings_a_note_on_jpeg(call, is_noted):
     migrated = migrate_body(f"from PIL import Image\nImage.{call}\n")
     assert any("JPEG" in note for note in migrated.notes) == is_noted
     assert migrated.findings == []
+
+
+def test_random_crops_are_those_of_chainercv_0_8():
+    body = """
+        import random
+        from chainercv.transforms import random_crop
+
+        random.seed(0)
+        image = np.arange(20).reshape(1, 4, 5)
+        for_each = [random_crop(image, size, True) for size in [(2, 2), (4, 3), (3, 5)] * 3]
+        show([(crop.sum(), at['y_slice'].start, at['x_slice'].start) for crop, at in for_each])
+    """
+    printed_then = [
+        [
+            [36, 1, 1],
+            [102, 0, 0],
+            [105, 0, 0],
+            [36, 1, 1],
+            [114, 0, 1],
+            [105, 0, 0],
+            [40, 1, 2],
+            [102, 0, 0],
+            [105, 0, 0],
+        ]
+    ]
+    assert oracle.run("today", migrate(oracle.program(body), from_chainer=3).files) == printed_then
+    assert_untouched("import chainercv\nchainercv.transforms.random_crop(x, y)\n", from_chainer=4)
