@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import signal
 import sys
 from dataclasses import fields
@@ -89,8 +90,11 @@ def run(options: argparse.Namespace) -> int:
         signal.signal(number, signal.default_int_handler)
     options.stdin = 0 if sys.stdin and not sys.stdin.isatty() else None
     request = Request(**{field.name: getattr(options, field.name) for field in fields(Request)})
+    # As in `migrate`, the syntax trees live to the end, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     try:
         verdict = verify(request, show_progress)
+        gc.freeze()
         if options.format == "json":
             print(report.as_json(verdict))
         else:

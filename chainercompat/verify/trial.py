@@ -65,7 +65,7 @@ class Trial:
 
     def _judge(self, original: Recording, candidate: Recording) -> Verdict:
         ended = time.time()
-        tally = self._compare(original, candidate)
+        tally = self._first_parting(original, candidate)
         parted = bool(tally.differences)
         focus = _focus(tally)
         self._progress("Running both again, in step" if parted else "Running both again")
@@ -145,6 +145,17 @@ class Trial:
         tally = Tally()
         compare_computed(ours, theirs, tally)
         self._compare_results((ours, theirs), self._sides.candidate, tally, self._clocks.excuses)
+        return tally
+
+    def _first_parting(self, ours: Recording, theirs: Recording) -> Tally:
+        """Files come last and are slow to read, so they are left if the computation has parted."""
+        tally = Tally()
+        compare_computed(ours, theirs, tally)
+        excused = self._clocks.excuses
+        if tally.differences:
+            compare_printed(ours, theirs, tally, excused)
+        else:
+            self._compare_results((ours, theirs), self._sides.candidate, tally, excused)
         return tally
 
     def _compare_results(
