@@ -32,8 +32,8 @@ _FIRST_ON_PYTHON_3_9 = {
 # Releases that took something away, from libraries that need no wheel for an old Python.
 _ON_ANY_PYTHON = (libraries.JOBLIB["1.2"],)
 _OPENCV_VARIANTS = ("opencv-python-headless", "opencv-contrib-python")
-# Nothing older can be installed.
-_OLDEST = (libraries.OPENCV["3.0"], libraries.PILLOW["3.0"])
+# Nothing older can be installed, or in h5py's case can open the files of later ones.
+_OLDEST = (libraries.OPENCV["3.0"], libraries.PILLOW["3.0"], libraries.H5PY["2.8"])
 
 
 def ensure_with_libraries_of(era: Era, spec: Spec) -> Environment:

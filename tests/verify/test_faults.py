@@ -17,7 +17,8 @@ from support.random_programs import random_program
 
 COUNT = int(os.environ.get("VERIFY_PROGRAMS", "0"))
 CASES = sorted(path.parent for path in Path(__file__).parents[1].glob("cases/*/expected.json"))
-WRITING_FILES = [case for case in CASES if case.name == "py2-package-and-cpickle"]
+_QUICK = ("py2-package-and-cpickle", "load-hdf5-gru-and-batchnorm")
+WITH_FILES = [case for case in CASES if case.name in _QUICK]
 # Lets the oracle see the saved numbers too.
 SHOWING = "\nprint(json.dumps([out, np.random.rand(), np.load('saved.npy').tolist()]))\n"
 
@@ -35,7 +36,7 @@ def test_a_right_program_is_the_same(tmp_path, seed):
     assert verdict["verdict"] == "same", verdict["summary"]
 
 
-@pytest.mark.parametrize("case", CASES if COUNT else WRITING_FILES, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", CASES if COUNT else WITH_FILES, ids=lambda case: case.name)
 def test_a_case_is_the_same(tmp_path, case):
     shutil.copytree(case, tmp_path / "src")
     verdict = verify(tmp_path, {})
