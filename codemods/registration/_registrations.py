@@ -11,7 +11,7 @@ from chainercompat.migration.queries.function_sets import FUNCTION_SET
 from chainercompat.migration.queries.functions import receiver_at
 from chainercompat.migration.queries.members import opens_init_scope
 from chainercompat.migration.queries.places import spelled_alike
-from chainercompat.migration.queries.syntax import literal, method_name
+from chainercompat.migration.queries.syntax import literal, method_name, root_of
 from chainercompat.migration.rules import Call, Code, File, Line, Part
 
 from ._comments import has_hidden_comment, with_comments
@@ -89,12 +89,6 @@ def _is_name(name: object) -> TypeGuard[str]:
     """A leading double underscore would be mangled."""
     is_identifier = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
     return is_identifier and not str(name).startswith("__")
-
-
-def root_of(node: ast.expr) -> ast.expr:
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return node
 
 
 def _is_dotted(node: ast.AST | None) -> TypeGuard[ast.expr]:

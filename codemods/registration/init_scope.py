@@ -11,6 +11,7 @@ import ast
 
 from chainercompat.migration.queries.function_sets import FUNCTION_SET, becomes_chain
 from chainercompat.migration.queries.functions import receiver_at
+from chainercompat.migration.queries.syntax import root_of
 from chainercompat.migration.rules import (
     Call,
     Edit,
@@ -22,7 +23,7 @@ from chainercompat.migration.rules import (
     Wrap,
 )
 
-from ._registrations import CONSTRUCTORS, Registration, init_scope_of, registration_of, root_of
+from ._registrations import CONSTRUCTORS, Registration, init_scope_of, registration_of
 
 rule = Rule(
     before="""

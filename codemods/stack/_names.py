@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from chainercompat.migration.inference.scopes import bound_name
 from chainercompat.migration.queries.guards import is_guarded
-from chainercompat.migration.queries.syntax import imported_path
+from chainercompat.migration.queries.syntax import imported_path, root_of
 from chainercompat.migration.rules import (
     File,
     Files,
@@ -74,8 +74,7 @@ def _new_import(
     if path == f"builtins.{alias.asname or alias.name}":
         return None
     if _binds_a_package(alias) and path.partition(".")[0] != bound_name(alias):
-        through_it = [node for node in respelled if root(node) == bound_name(alias)]
-        return package_still_needed(alias, through_it, file)
+        return package_still_needed(alias, spelled_through(alias, respelled), file)
     return path
 
 
@@ -86,10 +85,9 @@ def enclosing(name: str, known: Collection[str]) -> str | None:
     return name or None
 
 
-def root(node: ast.expr) -> str | None:
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return getattr(node, "id", None)
+def spelled_through(alias: ast.alias, uses: list[ast.expr]) -> list[ast.expr]:
+    """Those that begin with the name which this import binds."""
+    return [node for node in uses if getattr(root_of(node), "id", None) == bound_name(alias)]
 
 
 def _binds_a_package(alias: ast.alias) -> bool:

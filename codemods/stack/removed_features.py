@@ -14,7 +14,7 @@ from chainercompat.migration.queries.syntax import imported_path
 from chainercompat.migration.rules import Applies, File, Fix, Manual, MoveImport, Results, Rule
 
 from ._driver import MOVED, is_rewritten, rule_that_moves
-from ._names import enclosing, package_still_needed, root
+from ._names import enclosing, package_still_needed, spelled_through
 from ._package_versions import version_lookups
 from ._rows import Removed
 from ._source_loading import LOAD_SOURCE
@@ -48,7 +48,7 @@ def check(_: ast.Module, file: File) -> Results:
             or is_guarded(alias, file)
         ):
             continue
-        through_it = [node for node in uses if root(node) == bound_name(alias)]
+        through_it = spelled_through(alias, uses)
         if not all(_is_mended_now(node, file) for node in through_it):
             continue
         if isinstance(file.parent(alias), ast.ImportFrom) and file.exports(bound_name(alias)):

@@ -104,3 +104,10 @@ def imported_path(alias: Any) -> str:
     """`os.path` for `import os.path` and for `from os import path`."""
     module = getattr(alias.parent, "module", None)
     return f"{module}.{alias.name}" if module else alias.name
+
+
+def root_of(node: ast.expr) -> ast.expr:
+    """`a` for `a.b.c`."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node
