@@ -41,9 +41,9 @@ class _Printed(NamedTuple):
     value: Value
 
 
-# Asked about each number that differs, with the write that printed it.
 # Equal in Python, and a library may give either: `strtobool` once gave the integer.
 _TRUTHS = {"true": "1", "false": "0"}
+# Asked about each number that differs, with the write that printed it.
 Excuse = Callable[[Slot, Optional[Event]], bool]
 
 

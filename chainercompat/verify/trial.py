@@ -65,7 +65,7 @@ class Trial:
 
     def _judge(self, original: Recording, candidate: Recording) -> Verdict:
         ended = time.time()
-        tally = self._first_parting(original, candidate)
+        tally = self._compare(original, candidate, until_parted=True)
         parted = bool(tally.differences)
         focus = _focus(tally)
         self._progress("Running both again, in step" if parted else "Running both again")
@@ -141,18 +141,10 @@ class Trial:
                 summary = f"the command, run for {job.side.title}, {doubt}"
                 raise _Ended(Verdict(Result.UNPROVEN, summary, self._title))
 
-    def _compare(self, ours: Recording, theirs: Recording) -> Tally:
-        tally = Tally()
+    def _compare(self, ours: Recording, theirs: Recording, *, until_parted: bool = False) -> Tally:
+        tally, excused = Tally(), self._clocks.excuses
         compare_computed(ours, theirs, tally)
-        self._compare_results((ours, theirs), self._sides.candidate, tally, self._clocks.excuses)
-        return tally
-
-    def _first_parting(self, ours: Recording, theirs: Recording) -> Tally:
-        """Files come last and are slow to read, so they are left if the computation has parted."""
-        tally = Tally()
-        compare_computed(ours, theirs, tally)
-        excused = self._clocks.excuses
-        if tally.differences:
+        if until_parted and tally.differences:  # Files come last, and are slow to read.
             compare_printed(ours, theirs, tally, excused)
         else:
             self._compare_results((ours, theirs), self._sides.candidate, tally, excused)
